@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+const modelInfoSchema = z.object({
+  name: z.string(),
+  quantization: z.string().nullable(),
+  size_bytes: z.number().nullable(),
+  digest: z.string().nullable(),
+  generates_text: z.boolean().describe('False for embedding models and the like'),
+  remote: z.boolean().describe('The engine forwards it to another host'),
+  synthetic: z.boolean().describe('Random weights'),
+  ready: z.boolean().describe('False when its file has yet to be written'),
+});
+
+/** An engine that a machine can reach, with what it serves. */
+export const engineInfoSchema = z.object({
+  address: z.string().describe("What a lane's `engine` names: `builtin` or a base address"),
+  kind: z.string(),
+  framework: z.string().nullable(),
+  version: z.string().nullable(),
+  models: z.array(modelInfoSchema),
+  problem: z.string().nullable().describe('Why it cannot be used, with the remedy'),
+});
+
+export type ModelInfo = z.infer<typeof modelInfoSchema>;
+export type EngineInfo = z.infer<typeof engineInfoSchema>;

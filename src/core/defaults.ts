@@ -1,0 +1,38 @@
+// Kept apart from the schemas, so that the page and `--help` can show them without loading zod.
+
+/** The engine address of the built-in llama.cpp. */
+export const BUILTIN = 'builtin';
+
+export const DEFAULT_PORT = 7489;
+export const DEFAULT_SHAPE = 'shape:smollm2-135m';
+
+/** Sent to engines that take a context size, since their own defaults differ by machine. */
+export const DEFAULT_CONTEXT = 4096;
+
+/** Asks for a long answer, so that a race is ended by its token limit and lanes do equal work. */
+export const DEFAULT_PROMPT =
+  'Write a long, detailed guide to how a racing team plans a pit stop. Cover the choice of tyres, the timing of ' +
+  'the stop, the job of each member of the crew, what can go wrong and how the team practises. Give each of ' +
+  'these its own section of several paragraphs, with examples.';
+
+export const RACE_DEFAULTS = { max_tokens: 128, repeat: 3, warmup: 1, temperature: 0.7 };
+
+export const SWEEP_DEFAULTS = { isl: 256, osl: 128, concurrency: [1, 2, 4, 8], temperature: 0.7 };
+
+export const LIMITS = {
+  lanes: 16,
+  points: 64,
+  tokens: 2_097_152,
+  concurrency: 16_384,
+  requests: 1_000_000,
+  repeat: 1000,
+  promptCharacters: 1_000_000,
+};
+
+/** Measured requests in a sweep point when the spec leaves it open: enough to refill every stream. */
+export function defaultRequests(concurrency: number): number {
+  return Math.max(8, 4 * concurrency);
+}
+
+/** The label of the race and the sweep that a hub starts by itself on an empty store. */
+export const FIRST_LAP = 'First lap';

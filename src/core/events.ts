@@ -1,0 +1,63 @@
+import type { RawResult, RequestRecord, Result } from './result.ts';
+import type { Run } from './run.ts';
+
+export type Phase = 'waiting' | 'preparing' | 'loading' | 'warming' | 'running' | 'done' | 'failed' | 'cancelled';
+
+export interface Progress {
+  done: number;
+  total: number;
+  unit: 'bytes' | 'requests';
+}
+
+/** What a lane is doing. `detail` is a short line for people, or the error when it failed. */
+export interface PhaseEvent {
+  type: 'phase';
+  lane: number;
+  phase: Phase;
+  detail: string | null;
+  progress: Progress | null;
+}
+
+/** The lane's model is loaded. */
+interface OpenedEvent {
+  type: 'opened';
+  lane: number;
+  framework: string | null;
+  hardware: string | null;
+  precision: string | null;
+  synthetic: boolean;
+  load_ms: number | null;
+}
+
+/** A race sent a measured request: the lane's text starts afresh. */
+interface RequestEvent {
+  type: 'request';
+  lane: number;
+}
+
+/** Text since the last such event. Figures are for the request so far. */
+interface TextEvent {
+  type: 'text';
+  lane: number;
+  text: string;
+  reasoning: string;
+  /** Chunks while it streams, since engines count only at the end; then the engine's count. */
+  tokens: number;
+  tokens_exact: boolean;
+  ttft_ms: number | null;
+  tok_s: number | null;
+}
+
+interface NoticeEvent {
+  type: 'notice';
+  message: string;
+}
+
+type LaneEvent = PhaseEvent | OpenedEvent | RequestEvent | TextEvent | NoticeEvent;
+
+/** What a job emits. Plain JSON, so it crosses a process boundary or a socket unchanged. */
+export type JobEvent = LaneEvent | { type: 'result'; result: RawResult; requests: RequestRecord[] };
+
+/** What watchers of a recorded run see. A result has been stored by the time that it is announced. */
+export type RunEvent =
+  LaneEvent | { type: 'started'; run: Run } | { type: 'result'; result: Result } | { type: 'ended'; run: Run };

@@ -1,0 +1,46 @@
+import type { Estimate } from './stats.ts';
+
+/** Stands for a figure that was not measured. */
+export const ABSENT = '–';
+
+function decimalsFor(value: number): number {
+  const size = Math.abs(value);
+  return size >= 100 ? 0 : size >= 10 ? 1 : 2;
+}
+
+function fixed(value: number, decimals: number): string {
+  return value.toLocaleString('en-US', { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
+/** About three significant figures: 1,234, 56.7, 8.90. */
+export function formatNumber(value: number | null | undefined): string {
+  return value == null ? ABSENT : fixed(value, decimalsFor(value));
+}
+
+export function formatCount(value: number | null | undefined): string {
+  return value == null ? ABSENT : fixed(value, 0);
+}
+
+export function formatMs(ms: number | null | undefined): string {
+  if (ms == null) return ABSENT;
+  return ms >= 1000 ? `${formatNumber(ms / 1000)} s` : `${formatNumber(ms)} ms`;
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return power === 0 ? `${bytes} B` : `${formatNumber(bytes / 1024 ** power)} ${units[power]}`;
+}
+
+/** `95.1 ± 1.2`. The margin rounds up, so that doubt is never shown as zero. */
+export function formatEstimate(estimate: Estimate | null): string {
+  if (estimate === null) return ABSENT;
+  const { value, margin } = estimate;
+  const decimals = decimalsFor(value);
+  if (margin === null) return fixed(value, decimals);
+  return `${fixed(value, decimals)} ± ${fixed(Math.ceil(margin * 10 ** decimals - 1e-9) / 10 ** decimals || 0, decimals)}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+
+const text = z.string().nullable();
+const count = z.number().nullable();
+
+const flagSchema = z.object({ code: z.string(), message: z.string() });
+
+/** Open-ended, so a new metric needs no migration. One that is unknown is absent. */
+const metricsSchema = z.record(z.string(), z.number());
+
+/** What served a result, as far as it could be told. */
+const engineFactsSchema = z.object({
+  kind: z.string().describe('How Pitwall spoke to it: ollama, openai or builtin'),
+  url: text,
+  version: text,
+  backend: text.describe('cpu, cuda, metal or vulkan; gpu when the engine does not say which'),
+  context: count.describe('Tokens of context per stream'),
+});
+
+/** A result as it is measured and stored: names stand as they were written. */
+const rawResultSchema = z.object({
+  id: z.string(),
+  run_id: z.string(),
+  kind: z.string(),
+  status: z.enum(['ok', 'failed', 'cancelled']),
+  error: text,
+  date: text,
+  label: text,
+  lane: z.number().describe("Index into the spec's lanes"),
+  method: z.string(),
+  machine: text,
+  machine_id: text,
+  model_raw: z.string(),
+  model_digest: text,
+  hardware_raw: text,
+  framework_raw: text,
+  precision_raw: text,
+  spec_method: text,
+  disagg: z.boolean().nullable(),
+  gpus: count,
+  isl: count.describe('Input tokens asked for; null for a written prompt'),
+  osl: count.describe('Output tokens asked for'),
+  concurrency: count,
+  engine: engineFactsSchema.nullable(),
+  flags: z.array(flagSchema),
+  metrics: metricsSchema,
+});
+
+/** A result as it is read, with its names resolved. */
+export const resultSchema = rawResultSchema.extend({
+  model: z.string(),
+  hardware: text,
+  framework: text,
+  precision: text,
+  unregistered: z.array(z.string()),
+});
+
+/** One measured request. Times are milliseconds on the client's clock, unless named `engine_`. */
+export const requestRecordSchema = z.object({
+  index: z.number(),
+  repeat: z.number(),
+  status: z.enum(['ok', 'failed', 'cancelled']),
+  error: text,
+  start_ms: z.number().describe('When it was sent, counted from the first request of its repeat'),
+  ttft_ms: count.describe('To the first text, reasoning or tool call'),
+  first_answer_ms: count.describe('To the first text that is not reasoning'),
+  e2el_ms: count,
+  tpot_ms: count,
+  itl_ms: z.array(z.number()).describe('Gaps between chunks that carried tokens'),
+  input_tokens: count,
+  output_tokens: count,
+  cached_tokens: count,
+  tokens_estimated: z.boolean(),
+  finish_reason: text,
+  engine_load_ms: count,
+  engine_prompt_ms: count,
+  engine_prompt_tokens: count.describe('The tokens that engine_prompt_ms covers'),
+  engine_generation_ms: count,
+  engine_generation_tokens: count.describe('The tokens that engine_generation_ms covers'),
+  output: z.string(),
+  reasoning: z.string(),
+});
+
+export type Flag = z.infer<typeof flagSchema>;
+export type Metrics = Partial<z.infer<typeof metricsSchema>>;
+export type EngineFacts = z.infer<typeof engineFactsSchema>;
+export type RawResult = z.infer<typeof rawResultSchema>;
+export type Result = z.infer<typeof resultSchema>;
+export type RequestRecord = z.infer<typeof requestRecordSchema>;

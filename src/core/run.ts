@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { specSchema } from './spec.ts';
+
+const gpuSchema = z.object({ name: z.string(), vendor: z.enum(['nvidia', 'amd', 'apple', 'intel']) });
+
+export const machineSchema = z.object({
+  id: z.string().describe('Stable across reboots, renames and data folders'),
+  name: z.string(),
+  os: z.string(),
+  arch: z.string(),
+  cpu: z.string().nullable(),
+  cores: z.number(),
+  memory_bytes: z.number(),
+  gpus: z.array(gpuSchema).nullable().describe('Null when it could not be told whether there are any'),
+});
+
+export const runSchema = z.object({
+  id: z.string(),
+  kind: z.string(),
+  status: z.enum(['running', 'ok', 'failed', 'cancelled']),
+  error: z.string().nullable(),
+  label: z.string().nullable(),
+  started_at: z.string(),
+  ended_at: z.string().nullable(),
+  spec: specSchema,
+  method: z.string(),
+  machine: machineSchema.describe('Where Pitwall ran, which for a remote engine is not what did the work'),
+  pitwall_version: z.string(),
+});
+
+export type Gpu = z.infer<typeof gpuSchema>;
+export type Machine = z.infer<typeof machineSchema>;
+export type Run = z.infer<typeof runSchema>;
+
+/** Names the recipe in docs/measuring.md. Results of different methods are never one series. */
+export const METHOD = 'pitwall';

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+function program(variable: string, ...names: string[]) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const candidates = [process.env[variable], ...names.flatMap((name) => folders.map((folder) => join(folder, name)))];
+  return candidates.find((path) => path && existsSync(path));
+}
+
+const ifPresent = (path: string) => (existsSync(path) ? path : undefined);
+
+const finders = {
+  ollama: () => program('OLLAMA_BIN', 'ollama'),
+  'llama-server': () => program('LLAMA_SERVER_BIN', 'llama-server'),
+  chromium: () => program('CHROMIUM_BIN', 'chromium', 'chromium-browser', 'google-chrome'),
+  openssl: () => program('OPENSSL_BIN', 'openssl'),
+  builtin: () => ifPresent(join(import.meta.dirname, '../../node_modules/node-llama-cpp')),
+  'newest-node': () => program('NEWEST_NODE_BIN'),
+  data: () => ifPresent(join(import.meta.dirname, '../../../shared/data')),
+};
+
+export type Part = keyof typeof finders;
+
+export const isRequired = (name: string) => (process.env.PITWALL_REQUIRE ?? '').split(/[\s,]+/).includes(name);
+
+/** The path of a real part. When it is absent, says so, or throws if PITWALL_REQUIRE names it. */
+export function findPart(part: Part) {
+  const path = finders[part]();
+  if (path) return path;
+  if (isRequired(part)) throw new Error(`PITWALL_REQUIRE names ${part}, which was not found. See CONTRIBUTING.md.`);
+  process.stderr.write(`Skipped the tests that need ${part}: it was not found. See CONTRIBUTING.md.\n`);
+  return undefined;
+}
