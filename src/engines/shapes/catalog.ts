@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { homePath } from '../../machine/home.ts';
+import { sizeOf } from '../builtin/files.ts';
+import { layoutOf } from './layout.ts';
+import { readShapes, type Shape } from './registry.ts';
+
+export interface ShapeInfo {
+  /** What `--model` takes, such as `shape:smollm2-135m`. */
+  name: string;
+  label: string;
+  parameters: number;
+  size_bytes: number;
+  quantization: string;
+  path: string;
+  /** False when its file has yet to be written. */
+  ready: boolean;
+}
+
+/** Other servers give only a file's name, and this pattern is how Pitwall knows random weights there. */
+export function shapePath(shape: Shape): string {
+  return join(homePath(), 'models', 'shapes', `shape-${shape.key}-q8_0.gguf`);
+}
+
+/** Smallest first. Writes nothing. */
+export function listShapes(): ShapeInfo[] {
+  return readShapes().map((shape) => {
+    const { name, label, parameters } = shape;
+    const { bytes } = layoutOf(shape);
+    const path = shapePath(shape);
+    return { name, label, parameters, size_bytes: bytes, quantization: 'Q8_0', path, ready: sizeOf(path) === bytes };
+  });
+}

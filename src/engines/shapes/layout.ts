@@ -1,0 +1,73 @@
+import { encodeHeader, value } from './gguf-encode.ts';
+import type { Shape } from './registry.ts';
+import { type Tensor, tensorsOf } from './tensors.ts';
+import { buildVocabulary, CHAT_TEMPLATE, SPECIAL_IDS } from './vocabulary.ts';
+
+/** Raise it when the weights change, so that files written before are known by their header. */
+const RECIPE = 1;
+
+const MOSTLY_Q8_0 = 7;
+
+/** A shape's file, short of the weights. */
+export interface Layout {
+  header: Buffer;
+  tensors: Tensor[];
+  firstWord: number;
+  bytes: number;
+}
+
+interface Tokenizer {
+  metadata: Record<string, Buffer>;
+  firstWord: number;
+}
+
+// Shapes share a few vocabulary sizes, and a vocabulary is the only slow part of a header.
+const tokenizers = new Map<number, Tokenizer>();
+
+function buildTokenizer(size: number): Tokenizer {
+  const { tokens, scores, types, firstWord } = buildVocabulary(size);
+  const metadata = {
+    'tokenizer.ggml.model': value.string('llama'),
+    'tokenizer.ggml.pre': value.string('default'),
+    'tokenizer.ggml.tokens': value.strings(tokens),
+    'tokenizer.ggml.scores': value.floats(scores),
+    'tokenizer.ggml.token_type': value.ints(types),
+    'tokenizer.ggml.unknown_token_id': value.uint(SPECIAL_IDS.unknown),
+    'tokenizer.ggml.bos_token_id': value.uint(SPECIAL_IDS.bos),
+    'tokenizer.ggml.eos_token_id': value.uint(SPECIAL_IDS.eos),
+    'tokenizer.ggml.add_bos_token': value.bool(true),
+    'tokenizer.ggml.add_eos_token': value.bool(false),
+    'tokenizer.chat_template': value.string(CHAT_TEMPLATE),
+  };
+  return { metadata, firstWord };
+}
+
+export function layoutOf(shape: Shape): Layout {
+  const tokenizer = tokenizers.get(shape.vocabulary) ?? buildTokenizer(shape.vocabulary);
+  tokenizers.set(shape.vocabulary, tokenizer);
+  const tensors = tensorsOf(shape);
+  const metadata = {
+    'general.architecture': value.string('llama'),
+    'general.name': value.string(shape.name),
+    'general.file_type': value.uint(MOSTLY_Q8_0),
+    'general.quantization_version': value.uint(2),
+    'pitwall.shape': value.string(shape.key),
+    'pitwall.recipe': value.uint(RECIPE),
+    'llama.block_count': value.uint(shape.layers),
+    'llama.context_length': value.uint(shape.context),
+    'llama.embedding_length': value.uint(shape.width),
+    'llama.feed_forward_length': value.uint(shape.feed_forward),
+    'llama.vocab_size': value.uint(shape.vocabulary),
+    'llama.attention.head_count': value.uint(shape.heads),
+    'llama.attention.head_count_kv': value.uint(shape.kv_heads),
+    'llama.attention.key_length': value.uint(shape.head_dim),
+    'llama.attention.value_length': value.uint(shape.head_dim),
+    'llama.attention.layer_norm_rms_epsilon': value.float(1e-5),
+    'llama.rope.dimension_count': value.uint(shape.head_dim),
+    'llama.rope.freq_base': value.float(shape.rope_base),
+    ...tokenizer.metadata,
+  };
+  const header = encodeHeader(metadata, tensors);
+  const bytes = tensors.reduce((sum, tensor) => sum + tensor.bytes, header.length);
+  return { header, tensors, firstWord: tokenizer.firstWord, bytes };
+}
