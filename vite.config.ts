@@ -5,5 +5,5 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   root: 'src/web',
   plugins: [react(), tailwindcss()],
-  build: { outDir: '../../dist/web', emptyOutDir: true },
+  build: { outDir: '../../dist/web', emptyOutDir: true, chunkSizeWarningLimit: 600 },
 });

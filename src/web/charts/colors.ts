@@ -1,0 +1,47 @@
+import { clampChroma, formatHex, modeOklch, modeRgb, useMode as registerMode } from 'culori/fn';
+import type { Theme } from '../shell/theme.ts';
+
+registerMode(modeRgb);
+registerMode(modeOklch);
+
+/** The middle of each vendor's OKLCH hue zone. */
+const ZONES = [
+  { names: /nvidia|geforce|\brtx\b|\b(g?[bh][123]00|gb10|a100|l40s?)\b/, hue: 148 },
+  { names: /\bamd\b|radeon|ryzen|epyc|\bmi\d{3}/, hue: 20 },
+  { names: /intel|xeon/, hue: 240 },
+  { names: /apple/, hue: 315 },
+];
+const OTHER_VENDOR_HUE = 80;
+const UNKNOWN_HARDWARE_HUE = 195;
+
+/** Steps within a zone, for series that share their hardware. */
+const SHADES = [
+  { lightness: 0, hue: 0 },
+  { lightness: 0.15, hue: 20 },
+  { lightness: -0.14, hue: -22 },
+  { lightness: 0.15, hue: -24 },
+  { lightness: -0.12, hue: 22 },
+] as const;
+
+/** The same for a name on every page and every visit. */
+export function stableIndex(name: string, count: number): number {
+  return [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) >>> 0, 0) % count;
+}
+
+function zoneOf(hardware: string | null): number {
+  if (hardware === null) return UNKNOWN_HARDWARE_HUE;
+  return ZONES.find(({ names }) => names.test(hardware))?.hue ?? OTHER_VENDOR_HUE;
+}
+
+/** A colour for each series. The first in a vendor's zone has its hardware's own colour; the rest are shades. */
+export function seriesColors(hardware: readonly (string | null)[], theme: Theme): string[] {
+  const names = hardware.map((name) => name?.toLowerCase() ?? null);
+  const zones = names.map(zoneOf);
+  return names.map((name, index) => {
+    const earlier = zones.slice(0, index).filter((zone) => zone === zones[index]).length;
+    const shade = SHADES[earlier % SHADES.length] ?? SHADES[0];
+    const l = (theme === 'dark' ? 0.68 : 0.58) + shade.lightness;
+    const h = zoneOf(name) + stableIndex(name ?? '', 17) - 8 + shade.hue;
+    return formatHex(clampChroma({ mode: 'oklch', l, c: 0.15, h }, 'oklch'));
+  });
+}

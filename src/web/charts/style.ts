@@ -1,0 +1,37 @@
+import { stableIndex } from './colors.ts';
+
+const MARKERS = ['circle', 'rect', 'triangle', 'diamond'];
+
+/** A colour from the style sheet, in the theme now showing. */
+export function themeColor(name: 'ink' | 'muted' | 'line' | 'edge' | 'panel'): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--color-${name}`).trim();
+}
+
+/** Precision is the marker's shape. */
+export function markerOf(precision: string | null): string {
+  if (precision === null) return 'emptyCircle';
+  return MARKERS[stableIndex(precision.toLowerCase(), MARKERS.length)] as string;
+}
+
+/** A tooltip as elements. ECharts reads a string as HTML, and names come from users and engines. */
+export function tooltip(title: string, rows: [string, string][]): HTMLElement {
+  const element = (tag: string, className: string, ...content: (Node | string)[]): HTMLElement => {
+    const created = Object.assign(document.createElement(tag), { className });
+    created.append(...content);
+    return created;
+  };
+  const lines = rows.map(([name, value]) =>
+    element(
+      'div',
+      'flex justify-between gap-4',
+      element('span', 'text-muted', name),
+      element('span', 'tabular-nums', value),
+    ),
+  );
+  return element(
+    'div',
+    'max-w-64 whitespace-normal text-ink text-xs leading-5',
+    element('div', 'font-medium', title),
+    ...lines,
+  );
+}

@@ -1,0 +1,32 @@
+import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import type { RunReply } from '../../core/api.ts';
+import type { SpecInput } from '../../core/spec.ts';
+import { runLink } from '../run/link.ts';
+import { request, runPath } from './http.ts';
+import { refresh } from './queries.ts';
+
+type Action<Input, Reply = RunReply> = UseMutationResult<Reply, Error, Input>;
+
+function useLaunch<Input>(launch: (input: Input) => Promise<RunReply>): Action<Input> {
+  const navigate = useNavigate();
+  return useMutation({ mutationFn: launch, onSuccess: ({ run }) => navigate(runLink(run)) });
+}
+
+/** Starts a run and opens its page. */
+export function useStartRun(): Action<SpecInput> {
+  return useLaunch((spec) => request('POST', '/api/runs', spec));
+}
+
+/** Repeats the run with this id and opens the new one's page. */
+export function useRunAgain(): Action<string> {
+  return useLaunch((id) => request('POST', `${runPath(id)}/again`));
+}
+
+export function useCancelRun(): Action<string> {
+  return useMutation({ mutationFn: (id) => request('POST', `${runPath(id)}/cancel`) });
+}
+
+export function useDeleteRun(): Action<string, void> {
+  return useMutation({ mutationFn: (id) => request<void>('DELETE', runPath(id)), onSuccess: () => refresh('runs') });
+}

@@ -1,0 +1,134 @@
+import { Plus, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { EngineInfo } from '../../core/catalog.ts';
+import { BUILTIN, LIMITS } from '../../core/defaults.ts';
+import type { Lane } from '../../core/spec.ts';
+import { Button } from '../ui/button.tsx';
+import { Problem } from '../ui/states.tsx';
+import { choicesOf, engineLabel, isAmong, laneOf, modelLabel, usableModels } from './choices.ts';
+import { SelectField, TextField } from './fields.tsx';
+
+/** The choice of a model that is not here yet, whose name is then typed. */
+const DOWNLOAD = 'hf:';
+
+type Row = Lane & { key: number };
+
+export function readLanes(form: FormData): Lane[] {
+  const models = form.getAll('model').map((model) => String(model).trim());
+  return form.getAll('engine').map((engine, index) => ({ engine: String(engine), model: models[index] ?? '' }));
+}
+
+function nextRow(engines: EngineInfo[], rows: Row[]): Row {
+  const unused = choicesOf(engines).find((choice) => !isAmong(choice, rows));
+  const lane = unused ? laneOf(unused) : { engine: engines[0]?.address ?? BUILTIN, model: '' };
+  return { ...lane, key: (rows.at(-1)?.key ?? 0) + 1 };
+}
+
+export function LanePicker({ engines }: { engines: EngineInfo[] }): ReactNode {
+  const [rows, setRows] = useState(() => [nextRow(engines, [])]);
+  return (
+    <div className="flex flex-col gap-3">
+      {rows.map((row, index) => (
+        <LaneRow
+          key={row.key}
+          number={index + 1}
+          engines={engines}
+          lane={row}
+          onChange={(lane): void => setRows(rows.with(index, { ...lane, key: row.key }))}
+          onRemove={rows.length > 1 ? (): void => setRows(rows.toSpliced(index, 1)) : undefined}
+        />
+      ))}
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <Button disabled={rows.length >= LIMITS.lanes} onClick={(): void => setRows([...rows, nextRow(engines, rows)])}>
+          <Plus /> Add a lane
+        </Button>
+        <p className="text-muted text-xs leading-5">
+          To add another server, start the hub with <code>pitwall up --engine URL</code>. A <code>shape:</code> model
+          has random weights and needs no download.
+        </p>
+      </div>
+    </div>
+  );
+}
+
+interface RowProps {
+  number: number;
+  engines: EngineInfo[];
+  lane: Lane;
+  onChange(lane: Lane): void;
+  onRemove: (() => void) | undefined;
+}
+
+function LaneRow({ number, engines, lane, onChange, onRemove }: RowProps): ReactNode {
+  const engine = engines.find(({ address }) => address === lane.engine);
+  const models = engine ? usableModels(engine) : [];
+  const downloading = lane.engine === BUILTIN && lane.model === DOWNLOAD;
+  // An engine or model can go away while the form is open. The browser would then quietly pick another.
+  const model = downloading || models.some(({ name }) => name === lane.model) ? lane.model : '';
+
+  function changeEngine(address: string): void {
+    const [first] = choicesOf(engines.filter((other) => other.address === address));
+    onChange({ engine: address, model: first?.model.name ?? '' });
+  }
+
+  return (
+    <fieldset aria-label={`Lane ${number}`} className="flex min-w-0 gap-2 max-sm:border-b max-sm:pb-3">
+      <div className="grid min-w-0 flex-1 gap-3 sm:grid-cols-[1fr_2fr]">
+        <SelectField
+          label="Engine"
+          name="engine"
+          required
+          value={engine?.address ?? ''}
+          onChange={({ target }): void => changeEngine(target.value)}
+        >
+          {!engine && <option value="">Choose an engine</option>}
+          {engines.map((option) => (
+            <option key={option.address} value={option.address}>
+              {engineLabel(option)}
+            </option>
+          ))}
+        </SelectField>
+        <SelectField
+          label="Model"
+          name={downloading ? undefined : 'model'}
+          required
+          value={model}
+          onChange={({ target }): void => onChange({ ...lane, model: target.value })}
+        >
+          {model === '' && <option value="">{models.length > 0 ? 'Choose a model' : 'No text models here'}</option>}
+          {models.map((option) => (
+            <option key={option.name} value={option.name}>
+              {modelLabel(option)}
+            </option>
+          ))}
+          {lane.engine === BUILTIN && <option value={DOWNLOAD}>Download from Hugging Face…</option>}
+        </SelectField>
+        {downloading && (
+          <div className="sm:col-start-2">
+            <TextField
+              label="Hugging Face repository"
+              name="model"
+              required
+              pattern="\s*hf:[^\s\/]+\/\S+\s*"
+              placeholder="hf:owner/repo:Q4_K_M"
+              title="hf:owner/repo, or hf:owner/repo:quant"
+              hint="A repository of GGUF files; the quantisation is optional. It is downloaded when the run starts."
+            />
+          </div>
+        )}
+        {engine?.problem && (
+          <div className="col-span-full text-[13px]">
+            <Problem error={engine.problem} />
+          </div>
+        )}
+      </div>
+      {onRemove && (
+        <div className="pt-6">
+          <Button look="icon" aria-label={`Remove lane ${number}`} onClick={onRemove}>
+            <X />
+          </Button>
+        </div>
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,50 @@
+import { AlertDialog } from 'radix-ui';
+import type { ReactNode, RefObject } from 'react';
+import { laneNames } from '../../../core/lane-names.ts';
+import type { Run } from '../../../core/run.ts';
+import { visible } from '../../../core/text.ts';
+import { useDeleteRun } from '../../data/actions.ts';
+import { formatTime } from '../../run/describe.ts';
+import { Button, buttonStyle } from '../../ui/button.tsx';
+import { PANEL } from '../../ui/panel.tsx';
+import { Problem } from '../../ui/states.tsx';
+
+interface Props {
+  run: Run;
+  /** Takes the focus back, since the menu item that opened the dialog is gone by then. */
+  opener: RefObject<HTMLElement | null>;
+  onClose(): void;
+}
+
+export function DeleteDialog({ run, opener, onClose }: Props): ReactNode {
+  const remove = useDeleteRun();
+  return (
+    <AlertDialog.Root open onOpenChange={onClose}>
+      <AlertDialog.Portal>
+        <AlertDialog.Overlay className="fixed inset-0 z-30 grid place-items-center overflow-auto bg-[#0008] p-4">
+          <AlertDialog.Content
+            onCloseAutoFocus={(): void => opener.current?.focus()}
+            className={`${PANEL} w-full max-w-md space-y-3 p-5 shadow-xl`}
+          >
+            <AlertDialog.Title className="font-semibold text-base">Delete this {run.kind}?</AlertDialog.Title>
+            <AlertDialog.Description className="text-muted leading-relaxed">
+              The {run.kind} of {visible(laneNames(run.spec.lanes).join(', '))} from {formatTime(run.started_at)} will
+              be deleted with all its results. This cannot be undone.
+            </AlertDialog.Description>
+            <Problem error={remove.error} />
+            <div className="flex justify-end gap-2 pt-1">
+              <AlertDialog.Cancel className={buttonStyle()}>Keep it</AlertDialog.Cancel>
+              <Button
+                look="danger"
+                disabled={remove.isPending}
+                onClick={(): void => remove.mutate(run.id, { onSuccess: onClose })}
+              >
+                Delete
+              </Button>
+            </div>
+          </AlertDialog.Content>
+        </AlertDialog.Overlay>
+      </AlertDialog.Portal>
+    </AlertDialog.Root>
+  );
+}

@@ -1,0 +1,34 @@
+import type { RunWithResults } from '../../../core/api.ts';
+import { formatCount, formatEstimate, formatNumber } from '../../../core/format.ts';
+import type { Result } from '../../../core/result.ts';
+import { rankRace } from '../../../core/standings.ts';
+
+/** A run's one figure, in tokens per second, with what it is and the result that it came from. */
+interface Headline {
+  figure: string;
+  meaning: string;
+  result: Result;
+}
+
+function raceHeadline(results: Result[], names: string[]): Headline | null {
+  const best = rankRace(results, names)
+    .flatMap(({ standings }) => standings)
+    .find(({ generation }) => generation.estimate);
+  if (!best) return null;
+  const { generation, result } = best;
+  const meaning = result.isl === null ? 'generation' : `generation at ${formatCount(result.isl)} tokens in`;
+  return { figure: formatEstimate(generation.estimate), meaning, result };
+}
+
+function sweepHeadline(results: Result[]): Headline | null {
+  const [peak] = results
+    .filter(({ status, metrics }) => status === 'ok' && metrics.output_throughput)
+    .sort((a, b) => (b.metrics.output_throughput ?? 0) - (a.metrics.output_throughput ?? 0));
+  if (!peak) return null;
+  const meaning = `peak at concurrency ${formatCount(peak.concurrency)}`;
+  return { figure: formatNumber(peak.metrics.output_throughput), meaning, result: peak };
+}
+
+export function headlineOf({ run, results }: RunWithResults, names: string[]): Headline | null {
+  return run.spec.kind === 'race' ? raceHeadline(results, names) : sweepHeadline(results);
+}

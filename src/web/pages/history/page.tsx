@@ -1,0 +1,90 @@
+import { createRoute, Link, useSearch } from '@tanstack/react-router';
+import { ChevronRight, ChevronsLeft } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+import type { Spec } from '../../../core/spec.ts';
+import { useRunAgain } from '../../data/actions.ts';
+import { useRuns } from '../../data/queries.ts';
+import { NoRuns } from '../../run/no-runs.tsx';
+import { rootRoute } from '../../shell/root.tsx';
+import { buttonStyle } from '../../ui/button.tsx';
+import { Page } from '../../ui/page.tsx';
+import { PANEL } from '../../ui/panel.tsx';
+import { Pending, Problem } from '../../ui/states.tsx';
+
+import { RunRow } from './row.tsx';
+
+const PAGE_SIZE = 20;
+
+const FILTERS: { label: string; kind?: Spec['kind'] }[] = [
+  { label: 'All' },
+  { label: 'Races', kind: 'race' },
+  { label: 'Sweeps', kind: 'sweep' },
+];
+
+export const historyRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: '/history',
+  staticData: { tab: 'History' },
+  validateSearch: ({ kind, cursor }): { kind?: Spec['kind']; cursor?: string } => ({
+    kind: FILTERS.find((filter) => filter.kind === kind)?.kind,
+    cursor: typeof cursor === 'string' && cursor !== '' ? cursor : undefined,
+  }),
+  component: HistoryPage,
+});
+
+function HistoryPage(): ReactNode {
+  const { kind, cursor } = useSearch({ from: '/history' });
+  const query = useRuns({ kind, cursor, limit: PAGE_SIZE });
+  const again = useRunAgain();
+
+  const page = query.data;
+  return (
+    <Page title="History" summary="Every run in this store, newest first." actions={<Filters kind={kind} />}>
+      <Problem error={again.error} />
+      {!page ? (
+        <Pending query={query} />
+      ) : page.runs.length === 0 ? (
+        <NoRuns title={cursor ? 'No older runs' : `No ${kind ?? 'run'}s yet`} />
+      ) : (
+        <ul aria-label="Runs" className={`${PANEL} divide-y`}>
+          {page.runs.map(({ run, results }) => (
+            <RunRow key={run.id} run={run} results={results} onAgain={(): void => again.mutate(run.id)} />
+          ))}
+        </ul>
+      )}
+      {(cursor || page?.next) && (
+        <nav aria-label="More runs" className="flex justify-end gap-2">
+          {cursor && (
+            <Link to="/history" search={{ kind }} activeOptions={{ exact: true }} className={buttonStyle()}>
+              <ChevronsLeft /> Newest
+            </Link>
+          )}
+          {page?.next && (
+            <Link to="/history" search={{ kind, cursor: page.next }} className={buttonStyle()}>
+              Older <ChevronRight />
+            </Link>
+          )}
+        </nav>
+      )}
+    </Page>
+  );
+}
+
+function Filters({ kind }: { kind: string | undefined }): ReactNode {
+  return (
+    <nav aria-label="Kind of run" className="flex rounded-lg border bg-panel p-0.5 font-medium text-[13px]">
+      {FILTERS.map((filter) => (
+        <Link
+          key={filter.label}
+          to="/history"
+          search={{ kind: filter.kind }}
+          activeOptions={{ exact: true }}
+          className={`rounded-md px-3 py-1 ${filter.kind === kind ? 'bg-inset' : 'text-muted hover:text-ink'}`}
+        >
+          {filter.label}
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { type Heat, rankRace } from '../../../core/standings.ts';
+import { lastResult, type RunView } from '../../run/view.ts';
+import { HeatPanel } from './heat.tsx';
+import { LaneCard } from './lane-card.tsx';
+
+export function heatsOf({ results, lanes }: RunView): Heat[] {
+  return rankRace(
+    results,
+    lanes.map(({ name }) => name),
+  );
+}
+
+export function Lanes({ view }: { view: RunView }): ReactNode {
+  const { spec } = view.run;
+  if (spec.kind !== 'race') return null;
+  const standings = heatsOf(view).flatMap((heat) => heat.standings);
+  return (
+    // Four lanes sit better two by two than three and one.
+    <div
+      className={`grid gap-4 ${view.lanes.length === 4 ? 'md:grid-cols-2' : 'grid-cols-[repeat(auto-fit,minmax(min(22rem,100%),1fr))]'}`}
+    >
+      {view.lanes.map((lane) => (
+        <LaneCard
+          key={lane.index}
+          lane={lane}
+          limit={spec.max_tokens}
+          standing={standings.find(({ result }) => result === lastResult(lane.results))}
+        />
+      ))}
+    </div>
+  );
+}
+
+export function RaceAnswer({ view }: { view: RunView }): ReactNode {
+  return (
+    <>
+      <Lanes view={view} />
+      {heatsOf(view).map((heat) => (
+        <HeatPanel key={heat.isl} heat={heat} view={view} />
+      ))}
+    </>
+  );
+}

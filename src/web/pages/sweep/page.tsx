@@ -1,0 +1,29 @@
+import { createRoute, useSearch } from '@tanstack/react-router';
+import { ChartSpline } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { runSearch } from '../../run/link.ts';
+import { type RunKind, RunPage } from '../../run/run-page.tsx';
+import { rootRoute } from '../../shell/root.tsx';
+import { SweepAnswer } from './answer.tsx';
+import { SweepForm } from './form.tsx';
+
+const SWEEP: RunKind = {
+  kind: 'sweep',
+  title: 'Sweep',
+  icon: ChartSpline,
+  purpose: 'A sweep sends more and more requests at once, to show how many users a machine serves and at what speed.',
+  Answer: SweepAnswer,
+  Form: SweepForm,
+};
+
+export const sweepRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: '/sweep',
+  staticData: { tab: SWEEP.title },
+  validateSearch: runSearch,
+  component: SweepPage,
+});
+
+function SweepPage(): ReactNode {
+  return <RunPage of={SWEEP} id={useSearch({ from: '/sweep' }).run} />;
+}

@@ -1,0 +1,29 @@
+import { createRouter } from '@tanstack/react-router';
+import { queryString } from './data/http.ts';
+import { historyRoute } from './pages/history/page.tsx';
+import { homeRoute } from './pages/home/page.tsx';
+import { raceRoute } from './pages/race/page.tsx';
+import { sweepRoute } from './pages/sweep/page.tsx';
+import { Crashed, NotFound } from './shell/dead-ends.tsx';
+import { rootRoute } from './shell/root.tsx';
+
+/** Every page. Those with `staticData.tab` appear in the header, in this order. */
+const pages = [homeRoute, raceRoute, sweepRoute, historyRoute] as const;
+
+export const router = createRouter({
+  routeTree: rootRoute.addChildren(pages),
+  defaultNotFoundComponent: NotFound,
+  defaultErrorComponent: Crashed,
+  // Plain strings: the default reads values as JSON, which would turn an id such as 12e4 into a number.
+  parseSearch: (search) => Object.fromEntries(new URLSearchParams(search)),
+  stringifySearch: queryString,
+});
+
+declare module '@tanstack/react-router' {
+  interface Register {
+    router: typeof router;
+  }
+  interface StaticDataRouteOption {
+    tab?: string;
+  }
+}

@@ -1,0 +1,64 @@
+import { Info, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatCount } from '../../core/format.ts';
+import type { Flag, Result } from '../../core/result.ts';
+import { visible } from '../../core/text.ts';
+import { PANEL } from '../ui/panel.tsx';
+import { formatCounts } from './describe.ts';
+import type { RunView } from './view.ts';
+
+export function flagName(code: string): string {
+  return visible(code.charAt(0).toUpperCase() + code.slice(1).replaceAll('_', ' '));
+}
+
+function distinctFlags(results: Result[]): { flag: Flag; raisedBy: Result[] }[] {
+  const groups = new Map<string, { flag: Flag; raisedBy: Result[] }>();
+  for (const result of results) {
+    for (const flag of result.flags) {
+      const key = flag.code + flag.message;
+      groups.set(key, { flag, raisedBy: [...(groups.get(key)?.raisedBy ?? []), result] });
+    }
+  }
+  return [...groups.values()];
+}
+
+/** Which results a flag is about. Empty when it is about them all. */
+function scopeOf(raisedBy: Result[], { run, lanes, results }: RunView): string {
+  if (raisedBy.length === results.length) return '';
+  const parts = lanes.flatMap((lane) => {
+    const own = raisedBy.filter((result) => result.lane === lane.index);
+    if (own.length === 0) return [];
+    if (own.length === lane.results.length) return [lane.name];
+    const points =
+      run.spec.kind === 'sweep'
+        ? `concurrency ${formatCounts(own.flatMap(({ concurrency }) => concurrency ?? []))}`
+        : `${own.map(({ isl }) => formatCount(isl)).join(' / ')} tokens in`;
+    return [lanes.length > 1 ? `${lane.name} at ${points}` : `at ${points}`];
+  });
+  return ` (${parts.join('; ')})`;
+}
+
+/** Reasons to doubt a run's figures, each said once, and what the job remarked on the way. */
+export function Flags({ view }: { view: RunView }): ReactNode {
+  const flags = distinctFlags(view.results);
+  if (flags.length + view.notices.length === 0) return null;
+  return (
+    <ul aria-label={`Flags on the ${view.run.kind}`} className={`${PANEL} space-y-2 px-4 py-3 text-[13px] text-muted`}>
+      {flags.map(({ flag, raisedBy }) => (
+        <li key={flag.code + flag.message} className="flex gap-3">
+          <TriangleAlert className="mt-0.5 size-4 shrink-0 text-warn" />
+          <span className="min-w-0">
+            <span className="font-medium text-ink">{flagName(flag.code)}</span>
+            {scopeOf(raisedBy, view)}: {visible(flag.message)}
+          </span>
+        </li>
+      ))}
+      {[...new Set(view.notices)].map((notice) => (
+        <li key={notice} className="flex gap-3">
+          <Info className="mt-0.5 size-4 shrink-0" />
+          <span className="min-w-0">{visible(notice)}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

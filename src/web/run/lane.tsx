@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import type { Phase, Progress } from '../../core/events.ts';
+import { formatBytes, formatCount } from '../../core/format.ts';
+import { visible } from '../../core/text.ts';
+import { Meter } from '../ui/meter.tsx';
+import type { LaneView } from './view.ts';
+
+const PHASES: Record<Phase, string> = {
+  waiting: 'Waiting its turn',
+  preparing: 'Preparing',
+  loading: 'Loading',
+  warming: 'Warming up',
+  running: 'Running',
+  done: 'Finished',
+  failed: 'Failed',
+  cancelled: 'Cancelled',
+};
+
+export function isStopped({ phase }: LaneView): boolean {
+  return phase === 'done' || phase === 'failed' || phase === 'cancelled';
+}
+
+/** A lane has no colour of its own until it is known what hardware it runs on. */
+function laneColor({ phase, hardware, color }: LaneView): string {
+  const unopened = phase === null || phase === 'waiting' || phase === 'preparing' || phase === 'loading';
+  return unopened && hardware === null ? 'var(--color-muted)' : color;
+}
+
+export function LaneName({ lane }: { lane: LaneView }): ReactNode {
+  return (
+    <span className="flex min-w-0 items-baseline gap-2">
+      <span className="size-2.5 shrink-0 rounded-[3px]" style={{ background: laneColor(lane) }} />
+      <span className="wrap-anywhere">{lane.name}</span>
+    </span>
+  );
+}
+
+function progressText({ done, total, unit }: Progress): string {
+  const format = unit === 'bytes' ? formatBytes : formatCount;
+  return `${format(done)} of ${format(total)}${unit === 'requests' ? ' requests' : ''}`;
+}
+
+/** What a lane is doing, and how far along it is. */
+export function LanePhase({ lane }: { lane: LaneView }): ReactNode {
+  const { phase } = lane;
+  const [detail, progress] = isStopped(lane) ? [null, null] : [lane.detail, lane.progress];
+  const fraction = phase === 'done' ? 1 : progress?.total ? progress.done / progress.total : 0;
+  return (
+    <div className="min-w-0 text-xs">
+      <div className="mb-1.5 flex gap-2">
+        <span className={`shrink-0 font-medium ${phase === 'failed' ? 'text-bad' : ''}`}>
+          {phase ? PHASES[phase] : 'Results to come'}
+        </span>
+        {detail && (
+          <span className="truncate text-muted" title={visible(detail)}>
+            {visible(detail)}
+          </span>
+        )}
+        {progress && <span className="ml-auto shrink-0 text-muted tabular-nums">{progressText(progress)}</span>}
+      </div>
+      <Meter fraction={fraction} color={laneColor(lane)} />
+    </div>
+  );
+}

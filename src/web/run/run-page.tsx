@@ -1,0 +1,151 @@
+import { Link, Navigate, useLocation } from '@tanstack/react-router';
+import { ChevronDown, type LucideIcon, Plus, RotateCw, SearchX } from 'lucide-react';
+import type { ComponentType, ReactNode } from 'react';
+import type { Spec } from '../../core/spec.ts';
+import { visible } from '../../core/text.ts';
+import { useRunAgain } from '../data/actions.ts';
+import { hasStatus } from '../data/http.ts';
+import { useFeed, useHubBusy } from '../data/live.ts';
+import { useIsAdmin, useRuns } from '../data/queries.ts';
+import { Button, buttonStyle } from '../ui/button.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { Page } from '../ui/page.tsx';
+import { Empty, Pending, Problem } from '../ui/states.tsx';
+import { CancelButton, ExportItems } from './controls.tsx';
+import { describeWork, formatTime } from './describe.ts';
+import { RunFacts } from './facts.tsx';
+import { Flags } from './flags.tsx';
+import { runLink } from './link.ts';
+import { Status } from './status.tsx';
+import { type RunView, useRunView } from './view.ts';
+
+/** What sets one kind of run's page apart. */
+export interface RunKind {
+  kind: Spec['kind'];
+  title: string;
+  icon: LucideIcon;
+  /** What such a run is for, told to someone who has none yet. */
+  purpose: string;
+  Answer: ComponentType<{ view: RunView }>;
+  Form: ComponentType;
+}
+
+/** A run's answer, and the form for another. With no `id`, the latest run of the kind; at `#new`, the form alone. */
+export function RunPage({ of, id }: { of: RunKind; id: string | undefined }): ReactNode {
+  const admin = useIsAdmin();
+  const formOnly = useLocation({ select: ({ hash }) => hash === 'new' }) && admin;
+  return (
+    <div className="flex flex-col gap-4">
+      {formOnly ? (
+        <Page title={of.title} summary={of.purpose} />
+      ) : id ? (
+        <ShownRun key={id} of={of} id={id} />
+      ) : (
+        <LatestRun of={of} />
+      )}
+      {admin && <of.Form />}
+    </div>
+  );
+}
+
+function LatestRun({ of }: { of: RunKind }): ReactNode {
+  const admin = useIsAdmin();
+  const query = useRuns({ kind: of.kind, limit: 1 });
+  const id = query.data?.runs[0]?.run.id;
+  if (id) return <ShownRun key={id} of={of} id={id} />;
+  return (
+    <Page title={of.title}>
+      {query.data ? (
+        <Empty icon={of.icon} title={`No ${of.kind}s yet`}>
+          {of.purpose} {admin ? 'Start one below.' : 'To start one, open the sign-in link that the hub printed.'}
+        </Empty>
+      ) : (
+        <Pending query={query} />
+      )}
+    </Page>
+  );
+}
+
+function ShownRun({ of, id }: { of: RunKind; id: string }): ReactNode {
+  const { view, query } = useRunView(id);
+  const again = useRunAgain();
+  const admin = useIsAdmin();
+  const busy = useHubBusy();
+  const connected = useFeed(({ connection }) => connection === 'open');
+
+  if (hasStatus(query.error, 404)) return <Gone of={of} />;
+  if (!view) {
+    return (
+      <Page title={of.title}>
+        <Pending query={query} />
+      </Page>
+    );
+  }
+  const { run, streamed } = view;
+  if (run.spec.kind !== of.kind) return <Navigate {...runLink(run)} replace />;
+
+  const running = run.status === 'running';
+  const summary = [run.label, describeWork(run.spec), run.machine.name, formatTime(run.started_at)];
+  const exportButton = (
+    <Button>
+      Export <ChevronDown />
+    </Button>
+  );
+  const actions = running ? (
+    admin && streamed && <CancelButton id={id} />
+  ) : (
+    <>
+      <Menu trigger={exportButton}>
+        <ExportItems id={id} />
+      </Menu>
+      {admin && (
+        <>
+          <Button disabled={busy || again.isPending} onClick={(): void => again.mutate(id)}>
+            <RotateCw /> Run again
+          </Button>
+          <Link to={`/${of.kind}`} hash="new" className={buttonStyle('primary')}>
+            <Plus /> New {of.kind}
+          </Link>
+        </>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={of.title}
+      badge={
+        <span role="status" className="flex">
+          <Status status={run.status} />
+        </span>
+      }
+      summary={visible(summary.filter(Boolean).join(' · '))}
+      actions={actions}
+    >
+      <Problem error={again.error} />
+      <Problem error={run.status === 'failed' && run.error} />
+      <of.Answer view={view} />
+      {running && connected && !streamed && (
+        <p className="text-[13px] text-muted">
+          A run from the command line is not streamed here. Each of its results appears once it is stored.
+        </p>
+      )}
+      <Flags view={view} />
+      {(!running || view.results.length > 0) && <RunFacts view={view} />}
+    </Page>
+  );
+}
+
+function Gone({ of }: { of: RunKind }): ReactNode {
+  const latest = (
+    <Link to={`/${of.kind}`} className={buttonStyle()}>
+      Open the latest {of.kind}
+    </Link>
+  );
+  return (
+    <Page title={of.title}>
+      <Empty icon={SearchX} title="This run is not in the store" actions={latest}>
+        It may have been deleted, or the link may be for another hub.
+      </Empty>
+    </Page>
+  );
+}

@@ -1,0 +1,46 @@
+import { Ban, Check, CircleAlert, CircleDot } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Run } from '../../core/run.ts';
+import { visible } from '../../core/text.ts';
+
+const STATUSES = {
+  running: { word: 'Running', icon: CircleDot, tone: 'text-link' },
+  ok: { word: 'Finished', icon: Check, tone: 'text-muted' },
+  failed: { word: 'Failed', icon: CircleAlert, tone: 'text-bad' },
+  cancelled: { word: 'Cancelled', icon: Ban, tone: 'text-muted' },
+};
+
+/** Of a run or of one result. */
+export function Status({ status }: { status: Run['status'] }): ReactNode {
+  const { word, icon: Icon, tone } = STATUSES[status];
+  return (
+    <span
+      className={`inline-flex h-6 shrink-0 items-center gap-1 rounded-full border bg-panel px-2 font-medium text-xs ${tone}`}
+    >
+      <Icon className="size-3.5" />
+      {word}
+    </span>
+  );
+}
+
+/** Fills a table's cells for a result that has no figures to show. */
+export function Unfinished({
+  status,
+  error,
+  span,
+}: {
+  status: Run['status'];
+  error: string | null;
+  span: number;
+}): ReactNode {
+  return (
+    <td colSpan={span}>
+      <div className="flex items-baseline gap-2.5 *:first:self-start">
+        <Status status={status} />
+        {status === 'failed' && error && (
+          <span className="wrap-anywhere text-[13px] text-muted leading-6">{visible(error)}</span>
+        )}
+      </div>
+    </td>
+  );
+}

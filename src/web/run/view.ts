@@ -1,0 +1,119 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { RunDetail } from '../../core/api.ts';
+import type { Phase } from '../../core/events.ts';
+import { laneNames } from '../../core/lane-names.ts';
+import type { LiveLane, LiveRun } from '../../core/live.ts';
+import type { Result } from '../../core/result.ts';
+import type { Run } from '../../core/run.ts';
+import type { Spec } from '../../core/spec.ts';
+import { visible } from '../../core/text.ts';
+import { seriesColors } from '../charts/colors.ts';
+import { useFeed } from '../data/live.ts';
+import { useRunDetail } from '../data/queries.ts';
+import { type Theme, useTheme } from '../shell/theme.ts';
+
+/** The phase is null where the store does not tell it: the lane has results still to come. */
+type LaneState = Omit<LiveLane, 'phase'> & { phase: Phase | null };
+
+export interface LaneView extends LaneState {
+  index: number;
+  /** Already safe to show. */
+  name: string;
+  color: string;
+  engine: string;
+  results: Result[];
+}
+
+/** A run, the same whether it comes from the live stream or from the store. */
+export interface RunView {
+  run: Run;
+  lanes: LaneView[];
+  results: Result[];
+  notices: string[];
+  /** The hub is running it now, so its events arrive and it can be cancelled. */
+  streamed: boolean;
+}
+
+export function hasFlag(result: Result, code: string): boolean {
+  return result.flags.some((flag) => flag.code === code);
+}
+
+export function pointsPerLane(spec: Spec): number {
+  return spec.kind === 'race' ? Math.max(1, spec.isl.length) : spec.concurrency.length;
+}
+
+function storedPhase(run: Run, results: Result[]): Phase | null {
+  if (results.length < pointsPerLane(run.spec))
+    return run.status === 'failed' || run.status === 'cancelled' ? run.status : null;
+  if (results.some(({ status }) => status === 'cancelled')) return 'cancelled';
+  return results.some(({ status }) => status === 'ok') ? 'done' : 'failed';
+}
+
+/** The result that stands for a lane once it has stopped: its last good one, else its last. */
+export function lastResult(results: Result[]): Result | undefined {
+  return results.findLast(({ status }) => status === 'ok') ?? results.at(-1);
+}
+
+function storedLane(detail: RunDetail, index: number): LaneState {
+  const results = detail.results.filter(({ lane }) => lane === index);
+  const last = lastResult(results);
+  const output = detail.outputs.find(({ result_id }) => result_id === last?.id);
+  const phase = storedPhase(detail.run, results);
+  return {
+    phase,
+    detail: phase === 'failed' ? (last?.error ?? null) : null,
+    progress: null,
+    framework: last?.framework_raw ?? null,
+    hardware: last?.hardware_raw ?? null,
+    precision: last?.precision_raw ?? null,
+    synthetic: results.some((result) => hasFlag(result, 'synthetic_weights')),
+    load_ms: null,
+    text: output?.text ?? '',
+    reasoning: output?.reasoning ?? '',
+    tokens: 0,
+    tokens_exact: false,
+    ttft_ms: null,
+    tok_s: null,
+  };
+}
+
+function viewOf(
+  { run, results }: RunDetail | LiveRun,
+  states: LaneState[],
+  theme: Theme,
+): Omit<RunView, 'notices' | 'streamed'> {
+  const names = laneNames(
+    run.spec.lanes,
+    states.map(({ framework }) => framework),
+  );
+  const colors = seriesColors(
+    states.map(({ hardware }) => hardware),
+    theme,
+  );
+  const lanes = states.map((state, index) => ({
+    ...state,
+    index,
+    name: visible(names[index] as string),
+    color: colors[index] as string,
+    engine: run.spec.lanes[index]?.engine as string,
+    results: results.filter(({ lane }) => lane === index),
+  }));
+  return { run, results, lanes };
+}
+
+/** The view is null until something has arrived; `query` then says why. */
+export function useRunView(id: string): { view: RunView | null; query: UseQueryResult } {
+  const theme = useTheme();
+  const live = useFeed((feed) => (feed.live?.run.id === id ? feed.live : null));
+  const streamed = live?.run.status === 'running';
+  const query = useRunDetail(id, streamed);
+  const stored = query.data;
+  const notices = live?.notices ?? [];
+  // The stream stands in until the store has the ending, so that nothing blinks as a run finishes.
+  if (live && (stored ? stored.run.status === 'running' : streamed)) {
+    return { query, view: { ...viewOf(live, live.lanes, theme), notices, streamed } };
+  }
+  if (!stored) return { query, view: null };
+  const states = stored.run.spec.lanes.map((_, index) => storedLane(stored, index));
+  return { query, view: { ...viewOf(stored, states, theme), notices, streamed: false } };
+}
