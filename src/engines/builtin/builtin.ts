@@ -5,6 +5,7 @@ import type { EngineInfo, ModelInfo } from '../../core/catalog.ts';
 import { BUILTIN } from '../../core/defaults.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
 import type { Engine, OpenOptions, Session } from '../engine.ts';
+import { listDownloaded } from '../huggingface/library.ts';
 import { listShapes } from '../shapes/catalog.ts';
 import { ensureShape } from '../shapes/write.ts';
 import { digestOf, knownDigest } from './digest.ts';
@@ -27,7 +28,20 @@ function listModels(): ModelInfo[] {
   const shapes = listShapes().map(({ name, quantization, size_bytes, path, ready }) => {
     return { name, quantization, size_bytes, digest: knownDigest([path]), ...local, synthetic: true, ready };
   });
-  return shapes;
+  const downloaded = listDownloaded().map(({ repo, label, quant, files, paths }) => {
+    const size_bytes = files.reduce((sum, file) => sum + file.size, 0);
+    const name = `hf:${repo}:${label}`;
+    return {
+      name,
+      quantization: quant,
+      size_bytes,
+      digest: knownDigest(paths),
+      ...local,
+      synthetic: false,
+      ready: true,
+    };
+  });
+  return [...shapes, ...downloaded];
 }
 
 async function describe(): Promise<EngineInfo> {
@@ -50,6 +64,11 @@ function preparing(detail: string, { signal, onStatus }: OpenOptions): Work {
 async function locate(model: string, options: OpenOptions): Promise<{ name: string; path: string }> {
   if (/^shape:/i.test(model))
     return { name: model, path: await ensureShape(model, preparing(`Writing ${model}`, options)) };
+  if (/^hf:/i.test(model)) {
+    // Loaded only now, since the HTTP client is large and an idle hub has no use for it.
+    const { ensureHubModel } = await import('../huggingface/download.ts');
+    return ensureHubModel(model, preparing(`Downloading ${model}`, options));
+  }
   // No shell has expanded a path that was typed into the page.
   return { name: model, path: resolve(model.replace(/^~(?=[\\/])/, homedir)) };
 }

@@ -1,6 +1,7 @@
 import type { BatchItem, Llama, LlamaModel, PrioritizedBatchItem, Token } from 'node-llama-cpp';
 import type { Load } from '../protocol.ts';
 import { BATCH_TOKENS, Batcher, type OnTokens } from './batcher.ts';
+import { timeCreation } from './internals.ts';
 import { piecesOf } from './pieces.ts';
 
 /** llama.cpp gives each stream its context in steps of this size. */
@@ -38,22 +39,24 @@ function inStreamOrder({ items }: { items: readonly BatchItem[] }): PrioritizedB
 }
 
 export async function loadModel(llama: Llama, load: Load & { gpuLayers: number }, onTokens: OnTokens): Promise<Loaded> {
-  const started = performance.now();
   // The plan has made the memory checks.
-  const model = await llama.loadModel({
-    modelPath: load.path,
-    gpuLayers: load.gpuLayers,
-    useMmap: llama.supportsMmap,
-    ignoreMemorySafetyChecks: true,
-  });
-  const context = await model.createContext({
-    ...contextOptions(load),
-    threads: llama.maxThreads,
-    batching: { itemPrioritizationStrategy: inStreamOrder },
-    ignoreMemorySafetyChecks: true,
-    failedCreationRemedy: false,
-  });
-  const loadMs = performance.now() - started;
+  const [model, modelMs] = await timeCreation(llama, 'AddonModel', () =>
+    llama.loadModel({
+      modelPath: load.path,
+      gpuLayers: load.gpuLayers,
+      useMmap: llama.supportsMmap,
+      ignoreMemorySafetyChecks: true,
+    }),
+  );
+  const [context, contextMs] = await timeCreation(llama, 'AddonContext', () =>
+    model.createContext({
+      ...contextOptions(load),
+      threads: llama.maxThreads,
+      batching: { itemPrioritizationStrategy: inStreamOrder },
+      ignoreMemorySafetyChecks: true,
+      failedCreationRemedy: false,
+    }),
+  );
 
   // Checkpoints serve a prompt cache, and copying one would stall every stream.
   const sequences = Array.from({ length: load.streams }, () =>
@@ -62,5 +65,5 @@ export async function loadModel(llama: Llama, load: Load & { gpuLayers: number }
   // The first pass pages in the weights and builds GPU kernels, which no request should pay for.
   await sequences[0]?.evaluateWithoutGeneratingNewTokens([0, 0] as Token[]);
   await sequences[0]?.clearHistory();
-  return { model, batcher: new Batcher(sequences, piecesOf(model), onTokens), loadMs };
+  return { model, batcher: new Batcher(sequences, piecesOf(model), onTokens), loadMs: modelMs + contextMs };
 }

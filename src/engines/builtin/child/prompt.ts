@@ -2,22 +2,12 @@ import type { LlamaModel } from 'node-llama-cpp';
 import { messageOf, PitwallError } from '../../../core/errors.ts';
 import type { Api } from '../../engine.ts';
 import type { Prompt } from '../protocol.ts';
+import { compileTemplate, type Renderer } from './internals.ts';
 import { THINK } from './reply.ts';
 
 export type Tokenize = (text: string, as: Api | 'text') => Prompt;
 
-interface Renderer {
-  render(variables: Record<string, unknown>): string;
-}
-
-interface Internals {
-  _bindings: { AddonJinjaRenderer: new (template: string) => Renderer };
-}
-
-/**
- * Renders one user message with llama.cpp's own Jinja, as llama-server does. That is not in the library's
- * public interface, whose chat wrappers rewrite templates; the version is pinned and a test covers it.
- */
+/** Renders one user message, and the start of the reply. */
 function templateOf(model: LlamaModel): (content: string) => string {
   const source = model.fileInfo.metadata.tokenizer.chat_template;
   let renderer: Renderer | undefined;
@@ -25,7 +15,7 @@ function templateOf(model: LlamaModel): (content: string) => string {
     // A base model has none, and takes the prompt as it is.
     if (!source) return content;
     try {
-      renderer ??= new (model.llama as unknown as Internals)._bindings.AddonJinjaRenderer(source);
+      renderer ??= compileTemplate(model.llama, source);
       return renderer.render({
         messages: [{ role: 'user', content }],
         add_generation_prompt: true,

@@ -1,0 +1,167 @@
+// Hugging Face's HTTP API. Redirects and pages are followed here, since that decides who sees the token.
+import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import { z } from 'zod';
+import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
+import type { RepoFile } from './choose.ts';
+
+const MAX_REDIRECTS = 8;
+const MAX_PAGES = 100;
+
+const listingSchema = z.array(
+  z.object({
+    type: z.string(),
+    path: z.string(),
+    size: z.number().int().nonnegative().default(0),
+    lfs: z.object({ oid: z.string(), size: z.number().int().nonnegative() }).nullish(),
+  }),
+);
+
+export type Response = Dispatcher.ResponseData;
+
+function endpoint(): URL {
+  const text = `${(process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '')}/`;
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  throw new PitwallError(
+    'usage',
+    'HF_ENDPOINT is not an address. Set it to one such as https://huggingface.co, or unset it.',
+  );
+}
+
+/** Ends a reply that is not wanted, however long it is. */
+export function discard({ body }: Response): void {
+  body.on('error', () => {}).destroy();
+}
+
+/** One repository on the hub. */
+export class Hub {
+  readonly #repo: string;
+  readonly #base = endpoint();
+  readonly #token = process.env.HF_TOKEN?.trim() || null;
+  readonly #signal: AbortSignal | undefined;
+  readonly #stallMs: number;
+  readonly #dispatcher: Dispatcher;
+
+  constructor(repo: string, signal: AbortSignal | undefined, stallMs: number) {
+    this.#repo = repo;
+    this.#signal = signal;
+    this.#stallMs = stallMs;
+    this.#dispatcher = new EnvHttpProxyAgent({ headersTimeout: stallMs, bodyTimeout: stallMs });
+  }
+
+  async list(): Promise<RepoFile[]> {
+    const files: RepoFile[] = [];
+    let url = new URL(`api/models/${this.#repo}/tree/main?recursive=true`, this.#base);
+    for (let page = 0; page < MAX_PAGES; page++) {
+      const { body, headers } = await this.#get(url, {});
+      const text = await body.text().catch((error: unknown) => this.fail(error));
+      for (const { type, path, size, lfs } of this.#parseListing(text)) {
+        if (type === 'file') files.push({ path, size: lfs?.size ?? size, sha256: lfs?.oid.toLowerCase() ?? null });
+      }
+      const next = /<([^>]+)>;\s*rel="?next/.exec(String(headers.link))?.[1];
+      if (next === undefined || !URL.canParse(next, url.href)) return files;
+      url = new URL(next, url);
+    }
+    throw new PitwallError(
+      'download',
+      `${this.#repo} has too many files to list. Download the GGUF yourself and give its path.`,
+    );
+  }
+
+  /** The server may ignore `from` and send it all, which shows in the status. */
+  file(path: string, from: number): Promise<Response> {
+    const url = new URL(`${this.#repo}/resolve/main/${path.split('/').map(encodeURIComponent).join('/')}`, this.#base);
+    return this.#get(url, from > 0 ? { range: `bytes=${from}-` } : {});
+  }
+
+  /** Throws for a fault of the network. */
+  fail(error: unknown): never {
+    this.#signal?.throwIfAborted();
+    const code = systemCode(error);
+    const { host } = this.#base;
+    if (code === 'UND_ERR_HEADERS_TIMEOUT' || code === 'UND_ERR_BODY_TIMEOUT') {
+      throw new PitwallError(
+        'timeout',
+        `${host} sent nothing for ${this.#stallMs / 1000} s while fetching ${this.#repo}. Check the network and run it again: a download resumes.`,
+      );
+    }
+    // No cause is kept, and the text is only a last resort, since either could hold a request's headers.
+    const why = code ?? (this.#token ? messageOf(error).replaceAll(this.#token, '…') : messageOf(error));
+    throw new PitwallError(
+      'download',
+      `The connection to ${host} failed while fetching ${this.#repo} (${why}). Check the network and HF_ENDPOINT, and run it again: a download resumes.`,
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
+  }
+
+  #parseListing(text: string): z.infer<typeof listingSchema> {
+    try {
+      return listingSchema.parse(JSON.parse(text));
+    } catch {
+      throw new PitwallError(
+        'download',
+        `${this.#base.host} did not answer as Hugging Face does. Check HF_ENDPOINT, and whether this network needs a sign-in.`,
+      );
+    }
+  }
+
+  async #get(first: URL, headers: Record<string, string>): Promise<Response> {
+    let url = first;
+    for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+      const trusted = this.#token !== null && url.origin === this.#base.origin;
+      const response = await request(url, {
+        dispatcher: this.#dispatcher,
+        signal: this.#signal,
+        headers: {
+          ...headers,
+          'user-agent': 'pitwall',
+          'accept-encoding': 'identity',
+          ...(trusted && { authorization: `Bearer ${this.#token}` }),
+        },
+      }).catch((error: unknown) => this.fail(error));
+      const { statusCode: status } = response;
+      if (status === 200 || status === 206) return response;
+      discard(response);
+      const { location } = response.headers;
+      if (status < 300 || status >= 400 || typeof location !== 'string' || !URL.canParse(location, url.href)) {
+        throw this.#refusal(response, url);
+      }
+      url = new URL(location, url);
+    }
+    throw new PitwallError('download', `${this.#base.host} redirects in a loop for ${this.#repo}. Check HF_ENDPOINT.`);
+  }
+
+  #refusal({ statusCode: status, headers }: Response, url: URL): PitwallError {
+    const repo = this.#repo;
+    const { host, origin } = this.#base;
+    const code = headers['x-error-code'];
+    const useToken = this.#token
+      ? 'check that HF_TOKEN is valid and may read it'
+      : 'set HF_TOKEN to a token that may read it';
+    if (code === 'GatedRepo') {
+      return new PitwallError(
+        'unauthorized',
+        `${repo} is gated. Accept its terms at ${origin}/${repo}, and ${useToken}.`,
+      );
+    }
+    // The hub answers alike for a repository that is missing and one that is private.
+    if (code === 'RepoNotFound' || (status === 404 && url.pathname.includes('/api/models/'))) {
+      return new PitwallError(
+        'unknown_model',
+        `${host} has no repository named ${repo}. Check the name, or if it is private ${useToken}.`,
+      );
+    }
+    if ((status === 401 || status === 403) && url.origin === origin) {
+      return new PitwallError(
+        'unauthorized',
+        `${host} refused ${repo} (HTTP ${status}): it is private, gated, misspelt or blocked on this network. Check the name, and ${useToken}.`,
+      );
+    }
+    return new PitwallError(
+      'download',
+      `${url.host} answered HTTP ${status} for ${repo}. Try again later: a download resumes.`,
+    );
+  }
+}

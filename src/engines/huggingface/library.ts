@@ -1,0 +1,65 @@
+// The models that have been downloaded: a folder each, with a record that is written last.
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { homePath, writeError } from '../../machine/home.ts';
+import { sizeOf } from '../builtin/files.ts';
+import { scratchPath } from '../builtin/scratch.ts';
+
+const RECORD = 'model.json';
+
+const recordSchema = z.object({
+  repo: z.string(),
+  label: z.string(),
+  stem: z.string(),
+  quant: z.string().nullable(),
+  isDefault: z.boolean().describe("It is what the repository's name alone stands for"),
+  files: z.array(z.object({ name: z.string(), size: z.number() })).min(1),
+});
+
+type ModelRecord = z.infer<typeof recordSchema>;
+
+export type Downloaded = ModelRecord & { paths: string[] };
+
+function root(): string {
+  return join(homePath(), 'models', 'hf');
+}
+
+/** In lower case, since the hub ignores the case of names. */
+export function folderOf(repo: string, label: string): string {
+  return join(root(), repo.toLowerCase(), label.toLowerCase());
+}
+
+function foldersIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+function readModel(folder: string): Downloaded[] {
+  try {
+    const record = recordSchema.parse(JSON.parse(readFileSync(join(folder, RECORD), 'utf8')));
+    const whole = record.files.every(({ name, size }) => sizeOf(join(folder, name)) === size);
+    return whole ? [{ ...record, paths: record.files.map(({ name }) => join(folder, name)) }] : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Those whose files are all there. */
+export function listDownloaded(): Downloaded[] {
+  return foldersIn(root()).flatMap(foldersIn).flatMap(foldersIn).flatMap(readModel);
+}
+
+export function recordModel(record: ModelRecord): void {
+  const path = join(folderOf(record.repo, record.label), RECORD);
+  const scratch = scratchPath(path);
+  try {
+    writeFileSync(scratch, `${JSON.stringify(record, null, 2)}\n`);
+    renameSync(scratch, path);
+  } catch (error) {
+    throw writeError(error, path);
+  }
+}
