@@ -1,5 +1,6 @@
 import { Ban, Check, CircleAlert, CircleDot } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Result } from '../../core/result.ts';
 import type { Run } from '../../core/run.ts';
 import { visible } from '../../core/text.ts';
 
@@ -23,24 +24,15 @@ export function Status({ status }: { status: Run['status'] }): ReactNode {
   );
 }
 
-/** Fills a table's cells for a result that has no figures to show. */
-export function Unfinished({
-  status,
-  error,
-  span,
-}: {
-  status: Run['status'];
-  error: string | null;
-  span: number;
-}): ReactNode {
+/** What a table shows for a result that did not end well. Null for one that did. */
+export function whyNoFigures({ status, error }: Result): ReactNode {
+  if (status === 'ok') return null;
   return (
-    <td colSpan={span}>
-      <div className="flex items-baseline gap-2.5 *:first:self-start">
-        <Status status={status} />
-        {status === 'failed' && error && (
-          <span className="wrap-anywhere text-[13px] text-muted leading-6">{visible(error)}</span>
-        )}
-      </div>
-    </td>
+    <div className="flex items-start gap-2.5">
+      <Status status={status} />
+      {status === 'failed' && error && (
+        <span className="wrap-anywhere text-[13px] text-muted leading-6">{visible(error)}</span>
+      )}
+    </div>
   );
 }

@@ -63,7 +63,9 @@ export function SweepAnswer({ view }: { view: RunView }): ReactNode {
   return (
     <>
       <CurvePanel view={view} />
-      {view.results.length > 0 && <Points view={view} />}
+      {view.lanes.map((lane) => (
+        <Points key={lane.index} lane={lane} />
+      ))}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { Chart, type ChartOption } from '../../charts/chart.tsx';
 import { markerOf, themeColor, tooltip } from '../../charts/style.ts';
 import { flagName } from '../../run/flags.tsx';
 import type { LaneView } from '../../run/view.ts';
-import { byConcurrency, isPlotted } from './plotted.ts';
+import { byConcurrency, isPlotted, usersOf } from './plotted.ts';
 
 const DASHES = ['solid', 'dashed', 'dotted'] as const;
 
@@ -39,7 +39,7 @@ function seriesOf({ index, name, color, precision, results }: LaneView): LineSer
       fontSize: 11,
       textBorderColor: themeColor('panel'),
       textBorderWidth: 3,
-      formatter: ({ dataIndex }) => plural(at(dataIndex).concurrency ?? 0, 'user'),
+      formatter: ({ dataIndex }) => usersOf(at(dataIndex)),
     },
     labelLayout: { hideOverlap: true },
     tooltip: { formatter: ({ dataIndex }) => pointTip(name, at(dataIndex)) },
