@@ -12,6 +12,7 @@ const metricsSchema = z.record(z.string(), z.number());
 const engineFactsSchema = z.object({
   kind: z.string().describe('How Pitwall spoke to it: ollama, openai or builtin'),
   url: text,
+  model: z.string().describe('The model as the engine names it'),
   version: text,
   backend: text.describe('cpu, cuda, metal or vulkan; gpu when the engine does not say which'),
   context: count.describe('Tokens of context per stream'),
@@ -74,9 +75,9 @@ export const requestRecordSchema = z.object({
   finish_reason: text,
   engine_load_ms: count,
   engine_prompt_ms: count,
-  engine_prompt_tokens: count.describe('The tokens that engine_prompt_ms covers'),
+  engine_prompt_tokens: count.describe('The tokens that the engine counts in that time'),
   engine_generation_ms: count,
-  engine_generation_tokens: count.describe('The tokens that engine_generation_ms covers'),
+  engine_generation_tokens: count.describe('The tokens that the engine counts in that time'),
   output: z.string(),
   reasoning: z.string(),
 });

@@ -24,7 +24,7 @@ const laneSchema = z.strictObject({
   model: z.string().trim().min(1, 'must not be empty').max(4096),
 });
 
-const temperature = z.number().min(0, 'must be from 0 to 2').max(2, 'must be from 0 to 2');
+const temperature = z.number('must be from 0 to 2').min(0, 'must be from 0 to 2').max(2, 'must be from 0 to 2');
 
 const common = {
   lanes: z
@@ -37,7 +37,11 @@ const common = {
   seed: whole(0, 2 ** 31 - 1)
     .nullable()
     .default(null),
-  timeout_s: z.number().positive('must be above 0').max(86_400, 'must be at most 86,400').default(600),
+  timeout_s: z
+    .number('must be a number of seconds')
+    .positive('must be above 0')
+    .max(86_400, 'must be at most 86,400')
+    .default(600),
   label: name.nullable().default(null),
   // What the user declares about a server that Pitwall cannot inspect. These win over detection.
   hardware: name.nullable().default(null),
@@ -92,12 +96,19 @@ export type Spec = RaceSpec | SweepSpec;
 /** A spec as a caller writes it, with defaults left out. */
 export type SpecInput = z.input<typeof specSchema>;
 
-/** Validates a spec and fills its defaults. `spell` gives a field the name that the caller knows it by. */
-export function parseSpec(input: unknown, spell: (field: string) => string = String): Spec {
+/** `spell` gives a field the name that the caller knows it by. */
+export function usageError(error: z.ZodError, spell: (field: string) => string = String): PitwallError {
+  const problems = error.issues.map(({ path, message }) => {
+    if (path.length === 0) return `${message}.`;
+    // Ours continue a sentence, while zod's own start one.
+    return `${spell(String(path[0]))}${/^[A-Z]/.test(message) ? ':' : ''} ${message}.`;
+  });
+  return new PitwallError('usage', [...new Set(problems)].join(' '));
+}
+
+/** Validates a spec and fills its defaults. */
+export function parseSpec(input: unknown, spell?: (field: string) => string): Spec {
   const parsed = specSchema.safeParse(input);
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) =>
-    path.length > 0 ? `${spell(String(path[0]))} ${message}.` : `${message}.`,
-  );
-  throw new PitwallError('usage', [...new Set(problems)].join(' '));
+  throw usageError(parsed.error, spell);
 }

@@ -1,0 +1,87 @@
+import type { RequestRecord, Result } from './result.ts';
+
+export type Cell = string | number | boolean | null | undefined;
+
+function cell(value: Cell): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  // Spreadsheets run a cell that starts like a formula, and an apostrophe makes it text.
+  const text = /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+export function csvLine(cells: readonly Cell[]): string {
+  return `${cells.map(cell).join(',')}\n`;
+}
+
+const RESULT_FIELDS = [
+  'id',
+  'run_id',
+  'kind',
+  'status',
+  'error',
+  'date',
+  'label',
+  'method',
+  'machine',
+  'model_raw',
+  'model',
+  'model_digest',
+  'hardware',
+  'framework',
+  'precision',
+  'spec_method',
+  'disagg',
+  'gpus',
+  'isl',
+  'osl',
+  'concurrency',
+] as const;
+
+/** Metrics are open-ended, so the caller names the ones that its results have. */
+export function resultHeader(metrics: readonly string[]): string {
+  return csvLine([...RESULT_FIELDS, 'engine_version', 'backend', 'flags', ...metrics]);
+}
+
+export function resultLine(result: Result, metrics: readonly string[]): string {
+  return csvLine([
+    ...RESULT_FIELDS.map((field) => result[field]),
+    result.engine?.version,
+    result.engine?.backend,
+    result.flags.map((flag) => flag.code).join(' '),
+    ...metrics.map((name) => result.metrics[name]),
+  ]);
+}
+
+export function resultsCsv(results: readonly Result[]): string {
+  const metrics = [...new Set(results.flatMap((result) => Object.keys(result.metrics)))];
+  return resultHeader(metrics) + results.map((result) => resultLine(result, metrics)).join('');
+}
+
+const REQUEST_FIELDS = [
+  'result_id',
+  'repeat',
+  'index',
+  'status',
+  'error',
+  'start_ms',
+  'ttft_ms',
+  'first_answer_ms',
+  'e2el_ms',
+  'tpot_ms',
+  'input_tokens',
+  'output_tokens',
+  'cached_tokens',
+  'tokens_estimated',
+  'finish_reason',
+  'engine_load_ms',
+  'engine_prompt_ms',
+  'engine_generation_ms',
+  'output',
+  'reasoning',
+] as const;
+
+export const REQUEST_HEADER = csvLine(REQUEST_FIELDS);
+
+export function requestLine(record: RequestRecord & { result_id: string }): string {
+  return csvLine(REQUEST_FIELDS.map((field) => record[field]));
+}

@@ -1,0 +1,31 @@
+// Controls other than tab and newline, and the marks that reorder text.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: matching them is the purpose
+const HIDDEN = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Spells out control characters, so that a terminal shows them instead of obeying them. */
+export function visible(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(HIDDEN, (character) => {
+    const code = character.charCodeAt(0);
+    return code > 0xff ? `\\u${code.toString(16)}` : `\\x${code.toString(16).padStart(2, '0')}`;
+  });
+}
+
+/** `visible`, on one line of at most `limit` characters. */
+export function oneLine(text: string, limit = 500): string {
+  const characters = [...visible(text.slice(0, limit * 4).replace(/\s+/g, ' ')).trim()];
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join('')}…` : characters.join('');
+}
+
+/** `a, b, c and 4 more`. */
+export function listSome(names: readonly string[], limit = 8): string {
+  const shown = names.slice(0, limit).join(', ');
+  return names.length > limit ? `${shown} and ${names.length - limit} more` : shown;
+}
+
+/** JSON that is safe to print: `JSON.stringify` alone leaves some controls that terminals obey. */
+export function safeJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    HIDDEN,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

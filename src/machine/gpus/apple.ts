@@ -1,0 +1,6 @@
+import type { Gpu } from '../../core/run.ts';
+
+/** Apple Silicon has one GPU, which goes by the chip's name. */
+export function appleGpus(cpu: string | null): Gpu[] {
+  return process.platform === 'darwin' && cpu?.startsWith('Apple ') ? [{ name: cpu, vendor: 'apple' }] : [];
+}
