@@ -1,0 +1,116 @@
+// What the servers behind the OpenAI protocol each add to it. A new one is an entry in DIALECTS.
+import { randomUUID } from 'node:crypto';
+import type { ModelInfo } from '../../core/catalog.ts';
+import type { Api } from '../engine.ts';
+import { type Endpoint, tryAsk } from '../http/client.ts';
+import { field, listAt, numberAt, textAt } from '../http/json.ts';
+import { servedFileFacts } from './served-file.ts';
+
+export interface ServedModel extends ModelInfo {
+  context: number | null;
+  files: string[] | null;
+}
+
+/** What a server says of itself, beyond the list of models. */
+interface Details {
+  version: string | null;
+  model(card: unknown): Promise<Partial<ServedModel>> | Partial<ServedModel>;
+}
+
+export interface Dialect {
+  framework: string;
+  /** Its `owned_by` in `/v1/models`. */
+  owner: string;
+  /** Extra fields for every request. */
+  body?(): object;
+  details(endpoint: Endpoint, signal: AbortSignal): Promise<Details>;
+  countTokens?(
+    endpoint: Endpoint,
+    model: string,
+    text: string,
+    as: Api | 'text',
+    signal: AbortSignal,
+  ): Promise<number | null>;
+}
+
+export const userTurn = (content: string): object[] => [{ role: 'user', content }];
+
+const llamaCpp: Dialect = {
+  framework: 'llama.cpp',
+  owner: 'llamacpp',
+  body: (): object => ({ cache_prompt: false }),
+  async details(endpoint, signal): Promise<Details> {
+    const props = await tryAsk(endpoint, '/props', signal);
+    return {
+      version: textAt(props, 'build_info'),
+      model: async (card): Promise<Partial<ServedModel>> => {
+        const size = numberAt(field(card, 'meta'), 'size');
+        const path = textAt(props, 'model_path') ?? textAt(card, 'id') ?? '';
+        return {
+          size_bytes: size,
+          context: numberAt(field(props, 'default_generation_settings'), 'n_ctx') || null,
+          ...(await servedFileFacts(endpoint.address, path, size)),
+        };
+      },
+    };
+  },
+  async countTokens(endpoint, model, text, as, signal): Promise<number | null> {
+    const content =
+      as === 'chat'
+        ? textAt(await tryAsk(endpoint, '/apply-template', signal, { model, messages: userTurn(text) }), 'prompt')
+        : text;
+    if (content === null) return null;
+    const reply = await tryAsk(endpoint, '/tokenize', signal, { model, content, add_special: as !== 'text' });
+    return listAt(reply, 'tokens')?.length ?? null;
+  },
+};
+
+async function tokenizeRoute(
+  endpoint: Endpoint,
+  model: string,
+  text: string,
+  as: Api | 'text',
+  signal: AbortSignal,
+): Promise<number | null> {
+  const input = as === 'chat' ? { messages: userTurn(text) } : { prompt: text, add_special_tokens: as !== 'text' };
+  return numberAt(await tryAsk(endpoint, '/tokenize', signal, { model, ...input }), 'count');
+}
+
+const vllm: Dialect = {
+  framework: 'vllm',
+  owner: 'vllm',
+  // Prompts differ from their first token, but the chat template before them would still be cached.
+  body: (): object => ({ cache_salt: randomUUID() }),
+  async details(endpoint, signal): Promise<Details> {
+    return { version: textAt(await tryAsk(endpoint, '/version', signal), 'version'), model: (): object => ({}) };
+  },
+  countTokens: tokenizeRoute,
+};
+
+const sglang: Dialect = {
+  framework: 'sglang',
+  owner: 'sglang',
+  async details(endpoint, signal): Promise<Details> {
+    const info =
+      (await tryAsk(endpoint, '/server_info', signal)) ?? (await tryAsk(endpoint, '/get_server_info', signal));
+    return { version: textAt(info, 'version'), model: (): object => ({ quantization: textAt(info, 'quantization') }) };
+  },
+  countTokens: tokenizeRoute,
+};
+
+const lmStudio: Dialect = {
+  framework: 'lmstudio',
+  owner: 'organization_owner',
+  async details(endpoint, signal): Promise<Details> {
+    const models = listAt(await tryAsk(endpoint, '/api/v0/models', signal), 'data') ?? [];
+    return {
+      version: null,
+      model: (card): Partial<ServedModel> => {
+        const entry = models.find((model) => field(model, 'id') === field(card, 'id'));
+        return { quantization: textAt(entry, 'quantization'), generates_text: textAt(entry, 'type') !== 'embeddings' };
+      },
+    };
+  },
+};
+
+export const DIALECTS: readonly Dialect[] = [llamaCpp, vllm, sglang, lmStudio];

@@ -1,0 +1,147 @@
+import type { EngineInfo } from '../../core/catalog.ts';
+import type { Progress } from '../../core/events.ts';
+import { listSome } from '../../core/text.ts';
+import { digestOf } from '../builtin/digest.ts';
+import type { Api, Completion, Engine, GenerateRequest, OpenOptions, Session, StreamListener } from '../engine.ts';
+import { ask, type Endpoint, exchange } from '../http/client.ts';
+import { StatusError, unknownModelError } from '../http/errors.ts';
+import { listAt, numberAt, textAt } from '../http/json.ts';
+import { DIALECTS, type Dialect, type ServedModel, userTurn } from './dialects.ts';
+import { openAiReader } from './stream.ts';
+
+interface Survey {
+  dialect: Dialect | null;
+  version: string | null;
+  models: ServedModel[];
+}
+
+/** Strict servers refuse fields that they do not know. A request means the same without these. */
+const OPTIONAL_FIELDS = ['ignore_eos', 'stream_options', 'cache_prompt', 'cache_salt'];
+
+async function survey(endpoint: Endpoint, signal: AbortSignal): Promise<Survey> {
+  const listing = await ask(endpoint, '/v1/models', signal).catch((error: unknown) => {
+    // A server may generate without listing its models.
+    if (error instanceof StatusError && [404, 405, 501].includes(error.status)) return undefined;
+    throw error;
+  });
+  const cards = (listAt(listing, 'data') ?? []).filter((card) => textAt(card, 'id'));
+  const dialect = DIALECTS.find(({ owner }) => cards.some((card) => textAt(card, 'owned_by') === owner)) ?? null;
+  const details = await dialect?.details(endpoint, signal);
+  const models = await Promise.all(
+    cards.map(async (card) => ({
+      name: textAt(card, 'id') as string,
+      quantization: null,
+      size_bytes: null,
+      digest: null,
+      generates_text: true,
+      remote: false,
+      synthetic: false,
+      ready: true,
+      files: null,
+      context: numberAt(card, 'max_model_len'),
+      ...(await details?.model(card)),
+    })),
+  );
+  return { dialect, version: details?.version ?? null, models };
+}
+
+/** By its exact name or, where only one fits, without its folder, its extension or its case. */
+export function findServed<T extends { name: string }>(models: readonly T[], name: string): T | undefined {
+  const stem = (path: string): string => path.replace(/\.gguf$/i, '').toLowerCase();
+  const file = (path: string): string => stem(path).replace(/^.*[\\/]/, '');
+  const alike = models.filter(
+    (model) =>
+      [stem(model.name), file(model.name)].includes(stem(name)) ||
+      (/\.gguf$/i.test(name) && stem(model.name) === file(name)),
+  );
+  return models.find((model) => model.name === name) ?? (alike.length === 1 ? alike[0] : undefined);
+}
+
+function requestBody(model: string, request: GenerateRequest, dialect: Dialect | null): Record<string, unknown> {
+  return {
+    model,
+    ...(request.api === 'chat' ? { messages: userTurn(request.prompt) } : { prompt: request.prompt }),
+    max_tokens: request.maxTokens,
+    temperature: request.temperature,
+    ...(request.seed !== null && { seed: request.seed }),
+    ...(request.forceLength && { ignore_eos: true }),
+    stream: true,
+    stream_options: { include_usage: true },
+    ...dialect?.body?.(),
+  };
+}
+
+async function open(endpoint: Endpoint, name: string, { signal, onStatus }: OpenOptions): Promise<Session> {
+  const { address } = endpoint;
+  const { dialect, version, models } = await survey(endpoint, signal);
+  const served = findServed(models, name);
+  const choices = models.length > 0 ? `It serves ${listSome(models.map((model) => model.name))}.` : 'Check the name.';
+  // Several of these servers answer to any name with whatever they have loaded, which would file one
+  // model's speed under another's. A gateway, though, may serve names that it does not list.
+  if (!served && dialect) throw unknownModelError(address, name, choices);
+  const model = served?.name ?? name;
+  const onProgress = (progress: Progress): void => onStatus('preparing', 'Hashing the model', progress);
+  const refusedFields = new Set<string>();
+
+  async function generate(request: GenerateRequest, listener: StreamListener, stop: AbortSignal): Promise<Completion> {
+    const body = requestBody(model, request, dialect);
+    for (const refused of refusedFields) delete body[refused];
+    try {
+      return await exchange(endpoint, {
+        path: request.api === 'chat' ? '/v1/chat/completions' : '/v1/completions',
+        body,
+        reader: openAiReader(address, listener.onChunk),
+        onSent: listener.onSent,
+        signal: stop,
+      });
+    } catch (error) {
+      if (!(error instanceof StatusError) || ![400, 404, 422].includes(error.status)) throw error;
+      const refused = OPTIONAL_FIELDS.find((key) => key in body && error.said.includes(key));
+      if (refused) {
+        refusedFields.add(refused);
+        return generate(request, listener, stop);
+      }
+      const isUnknown = /model.*(not.*(exist|found)|unknown|invalid)|(unknown|invalid|no such) model/i.test(error.said);
+      throw isUnknown && !served ? unknownModelError(address, name, choices) : error;
+    }
+  }
+
+  return {
+    facts: {
+      kind: 'openai',
+      framework: dialect?.framework ?? null,
+      version,
+      model,
+      digest: served?.files ? await digestOf(served.files, { signal, onProgress }) : null,
+      quantization: served?.quantization ?? null,
+      synthetic: served?.synthetic ?? false,
+      context: served?.context ?? null,
+      backend: null,
+      gpus: null,
+      loadMs: null,
+      flags: [],
+    },
+    generate,
+    countTokens: async (text: string, as: Api | 'text', stop: AbortSignal): Promise<number | null> =>
+      (await dialect?.countTokens?.(endpoint, model, text, as, stop)) ?? null,
+    close: async (): Promise<void> => {},
+  };
+}
+
+/** Any server with OpenAI's chat or completions route. */
+export function openAiEngine(endpoint: Endpoint): Engine {
+  return {
+    async describe(signal: AbortSignal): Promise<EngineInfo> {
+      const { dialect, version, models } = await survey(endpoint, signal);
+      return {
+        address: endpoint.address,
+        kind: 'openai',
+        framework: dialect?.framework ?? null,
+        version,
+        models: models.map(({ context: _, files: __, ...model }) => model),
+        problem: null,
+      };
+    },
+    open: (model: string, options: OpenOptions): Promise<Session> => open(endpoint, model, options),
+  };
+}

@@ -1,0 +1,100 @@
+import { createParser } from 'eventsource-parser';
+import { PitwallError } from '../../core/errors.ts';
+import { oneLine } from '../../core/text.ts';
+import type { Chunk, Completion, StreamListener, Timing } from '../engine.ts';
+import { MESSAGE_LIMIT, type Reader, tooLongError } from '../http/client.ts';
+import { streamError, unfinishedError } from '../http/errors.ts';
+import { field, listAt, numberAt, parseJson, textAt } from '../http/json.ts';
+
+function chunkOf(choice: unknown): Chunk | null {
+  const delta = field(choice, 'delta');
+  const text = textAt(delta, 'content') ?? textAt(choice, 'text') ?? '';
+  const reasoning = textAt(delta, 'reasoning') ?? textAt(delta, 'reasoning_content') ?? '';
+  return text || reasoning || listAt(delta, 'tool_calls')?.length ? { text, reasoning } : null;
+}
+
+function timingOf(timings: unknown, phase: 'prompt' | 'predicted'): Timing | null {
+  const [ms, tokens] = [numberAt(timings, `${phase}_ms`), numberAt(timings, `${phase}_n`)];
+  return ms && tokens ? { ms, tokens } : null;
+}
+
+function completionOf(finishedAt: number, finishReason: string, usage: unknown, timings: unknown): Completion {
+  const prompt = timingOf(timings, 'prompt');
+  const generation = timingOf(timings, 'predicted');
+  const cachedTokens = numberAt(field(usage, 'prompt_tokens_details'), 'cached_tokens') ?? numberAt(timings, 'cache_n');
+  return {
+    finishedAt,
+    finishReason,
+    // A zero is a placeholder: no request that produced text had no tokens.
+    inputTokens: numberAt(usage, 'prompt_tokens') || (prompt && prompt.tokens + (cachedTokens ?? 0)),
+    outputTokens: numberAt(usage, 'completion_tokens') || (generation?.tokens ?? null),
+    cachedTokens,
+    loadMs: null,
+    prompt,
+    generation,
+  };
+}
+
+/** Reads the server-sent events of a chat or a text completion. */
+export function openAiReader(address: string, onChunk: StreamListener['onChunk']): Reader<Completion> {
+  let now = 0;
+  let opening = '';
+  let events = 0;
+  let done = false;
+  let finish: { at: number; reason: string } | null = null;
+  let usage: unknown;
+  let timings: unknown;
+
+  function take(data: string, name: string | undefined): void {
+    if (done || data.trim() === '') return;
+    events += 1;
+    done = data.trim() === '[DONE]';
+    if (done) return;
+    const message = parseJson(data);
+    if (name === 'error' || field(message, 'error') || field(message, 'object') === 'error') {
+      throw streamError(address, message ?? data);
+    }
+    if (message === undefined) throw streamError(address, `it sent an event that is not JSON (${oneLine(data, 80)})`);
+
+    // Usage may come on any chunk, with or without choices, and as a running total: the last one stands.
+    usage = field(message, 'usage') ?? usage;
+    timings = field(message, 'timings') ?? timings;
+    const choice = field(field(message, 'choices'), 0);
+    const chunk = chunkOf(choice);
+    if (chunk) onChunk(chunk, now);
+    const reason = textAt(choice, 'finish_reason');
+    if (reason === 'abort' || reason === 'error') throw streamError(address, `it ended the reply with "${reason}"`);
+    if (reason) finish ??= { at: now, reason };
+  }
+
+  const parser = createParser({
+    maxBufferSize: MESSAGE_LIMIT,
+    onEvent: ({ data, event }): void => take(data, event),
+    onError: (error): void => {
+      if (error.type === 'max-buffer-size-exceeded') throw tooLongError(address);
+      // Older builds of llama.cpp report a failure on an `error:` line.
+      if (error.field === 'error') throw streamError(address, parseJson(error.value ?? '') ?? error.value);
+    },
+  });
+
+  return {
+    read(text: string, at: number): boolean {
+      now = at;
+      if (events === 0 && opening.length < 2000) opening += text;
+      parser.feed(text);
+      return done;
+    },
+    end(): Completion {
+      // Some servers leave out the blank line after their last event.
+      if (!done) parser.feed('\n\n');
+      if (finish) return completionOf(finish.at, finish.reason, usage, timings);
+      if (events > 0 || /^\s*(:|$)/.test(opening)) throw unfinishedError(address);
+      if (field(parseJson(opening), 'error')) throw streamError(address, parseJson(opening));
+      throw new PitwallError(
+        'engine',
+        `${address} did not stream its reply, so it cannot be timed. It began: ${oneLine(opening, 80)}. ` +
+          'Check that the address is an inference engine with streaming on.',
+      );
+    },
+  };
+}
