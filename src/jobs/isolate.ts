@@ -1,0 +1,53 @@
+import { PitwallError } from '../core/errors.ts';
+import type { JobEvent } from '../core/events.ts';
+import type { RequestRecord } from '../core/result.ts';
+import { oneLine } from '../core/text.ts';
+import { startChild } from '../machine/supervisor.ts';
+import type { Emit, Order, Workbench } from './job.ts';
+
+export type ToWorker = { type: 'start'; order: Order; workbench: Workbench } | { type: 'cancel' };
+
+/** A result's records go ahead of it in batches, since all of them may not fit in one string. */
+export type FromWorker = JobEvent | { type: 'records'; records: RequestRecord[] } | { type: 'finished' };
+
+/** How long a cancelled job may take to hang up and report before it is killed. */
+const CANCEL_GRACE_MS = 8000;
+
+/** Runs a job in a process of its own, so that no store write, page or terminal delays its clock. */
+export async function runIsolated(order: Order, workbench: Workbench, emit: Emit, signal: AbortSignal): Promise<void> {
+  let records: RequestRecord[] = [];
+  let finished = false;
+  let grace: NodeJS.Timeout | undefined;
+
+  const worker = startChild<ToWorker, FromWorker>('jobs/worker.js', (message) => {
+    if (message.type === 'finished') {
+      finished = true;
+      void worker.kill();
+    } else if (message.type === 'records') {
+      records.push(...message.records);
+    } else if (message.type === 'result') {
+      emit({ ...message, requests: records });
+      records = [];
+    } else {
+      emit(message);
+    }
+  });
+  function cancel(): void {
+    worker.send({ type: 'cancel' });
+    grace = setTimeout(worker.kill, CANCEL_GRACE_MS);
+  }
+
+  worker.send({ type: 'start', order, workbench });
+  if (signal.aborted) cancel();
+  signal.addEventListener('abort', cancel);
+  const { how, stderr } = await worker.exited;
+  signal.removeEventListener('abort', cancel);
+  clearTimeout(grace);
+  if (finished || signal.aborted) return;
+  const said = stderr.match(/^.*Error\b.*$/m)?.[0];
+  throw new PitwallError(
+    'engine',
+    `The timing process ended unexpectedly (${how}${said ? `: ${oneLine(said)}` : ''}). ` +
+      'If the machine ran out of memory, use fewer requests; otherwise run it again.',
+  );
+}

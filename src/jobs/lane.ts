@@ -1,0 +1,107 @@
+import { BUILTIN } from '../core/defaults.ts';
+import { messageOf } from '../core/errors.ts';
+import type { Phase, Progress } from '../core/events.ts';
+import type { Lane } from '../core/spec.ts';
+import { connect } from '../engines/connect.ts';
+import type { Session, SessionFacts } from '../engines/engine.ts';
+import { commandLines } from '../machine/processes.ts';
+import { PromptSizer } from '../measure/prompts.ts';
+import type { Measurement } from '../measure/record.ts';
+import { contextFor } from './context.ts';
+import type { Job } from './job.ts';
+import { localPlacement, type Placement, remotePlacement, runsHere } from './placement.ts';
+import { emptyResult, measuredResult, type Point, type Setting } from './result.ts';
+
+export type Report = (phase: Phase, detail: string | null, progress?: Progress) => void;
+
+/** A lane whose model is loaded. */
+export interface OpenLane {
+  job: Job;
+  index: number;
+  session: Session;
+  sizer: PromptSizer;
+  report: Report;
+}
+
+/** What a kind of job does on each lane. */
+export interface LanePlan {
+  points: Point[];
+  /** Whether to time a fresh load of the model. */
+  cold: boolean;
+  measure(lane: OpenLane, point: Point): Promise<Measurement>;
+}
+
+async function place(job: Job, lane: Lane, isLocalAddress: boolean, facts: SessionFacts | null): Promise<Placement> {
+  const isHere =
+    lane.engine === BUILTIN ||
+    (isLocalAddress && runsHere(facts?.framework ?? null, lane.engine, await commandLines()));
+  return isHere ? localPlacement(facts, job.machine) : remotePlacement(facts, lane.engine);
+}
+
+async function openSession(job: Job, lane: Lane, plan: LanePlan, report: Report): Promise<Session> {
+  const { spec, machine, signal } = job;
+  signal.throwIfAborted();
+  report('preparing', null);
+  const endpoint = { address: lane.engine, apiKey: job.keys[lane.engine] ?? null, timeoutMs: spec.timeout_s * 1000 };
+  const engine = await connect(endpoint, signal);
+  return engine.open(lane.model, {
+    context: spec.context ?? contextFor(lane, plan.points),
+    streams: Math.max(...plan.points.map((point) => point.concurrency)),
+    cold: plan.cold,
+    machine,
+    signal,
+    onStatus: report,
+  });
+}
+
+/** Loads one lane's model and measures its points in turn, emitting a result as each ends. */
+export async function runLane(job: Job, index: number, isLocalAddress: boolean, plan: LanePlan): Promise<void> {
+  const { emit, signal } = job;
+  const lane = job.spec.lanes[index] as Lane;
+  const report: Report = (phase, detail, progress): void =>
+    emit({ type: 'phase', lane: index, phase, detail, progress: progress ?? null });
+  const remaining = [...plan.points];
+  let session: Session | undefined;
+  let setting: Setting | undefined;
+  let error: string | null = null;
+  let cancelled = false;
+
+  try {
+    session = await openSession(job, lane, plan, report);
+    const { facts } = session;
+    const opened = { index, lane, facts, placement: await place(job, lane, isLocalAddress, facts) };
+    setting = opened;
+    const names = emptyResult(job, opened, plan.points[0] as Point, null);
+    emit({
+      type: 'opened',
+      lane: index,
+      framework: names.framework_raw,
+      hardware: names.hardware_raw,
+      precision: names.precision_raw,
+      synthetic: facts.synthetic,
+      load_ms: facts.loadMs,
+    });
+
+    const open = { job, index, session, sizer: new PromptSizer(), report };
+    // Points grow harder in order, so after one where nothing succeeds the rest are not tried.
+    for (const point of plan.points) {
+      signal.throwIfAborted();
+      const measurement = await plan.measure(open, point);
+      const result = measuredResult(job, opened, point, measurement, signal.aborted);
+      emit({ type: 'result', result, requests: measurement.records });
+      remaining.shift();
+      error = result.error;
+      cancelled = result.status === 'cancelled';
+      if (result.status !== 'ok') break;
+    }
+  } catch (thrown) {
+    cancelled = signal.aborted;
+    error = cancelled ? null : messageOf(thrown);
+  }
+
+  setting ??= { index, lane, facts: null, placement: await place(job, lane, false, null) };
+  for (const point of remaining)
+    emit({ type: 'result', result: emptyResult(job, setting, point, error), requests: [] });
+  report(cancelled ? 'cancelled' : error === null ? 'done' : 'failed', error);
+  await session?.close();
+}

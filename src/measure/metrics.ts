@@ -1,0 +1,78 @@
+import type { RequestRecord } from '../core/result.ts';
+import { type Summary, sum, summarize } from '../core/stats.ts';
+import type { Measurement } from './record.ts';
+
+type Figures = Record<string, number | null | undefined>;
+
+const known = (values: (number | null)[]): number[] => values.filter((value) => value !== null);
+const median = (values: (number | null)[]): number | undefined => summarize(known(values))?.median;
+
+/** A total with a request missing from it would be wrong, so it is unknown. */
+function total(values: (number | null)[]): number | null {
+  return values.length > 0 && !values.includes(null) ? sum(values as number[]) : null;
+}
+
+function per(amount: number | null, divisor: number | null): number | null {
+  return amount !== null && divisor ? amount / divisor : null;
+}
+
+const perSecond = (amount: number | null, ms: number | null): number | null => per(amount, ms && ms / 1000);
+
+function latency(name: string, summary: Summary | null): Figures {
+  return Object.fromEntries(Object.entries(summary ?? {}).map(([statistic, ms]) => [`${statistic}_${name}_ms`, ms]));
+}
+
+/** The inverse of each TPOT statistic, as InferenceX has it: `p99_intvty` is the slow end. */
+function interactivity(tpot: Summary | null): Figures {
+  const statistics = ['mean', 'median', 'p90', 'p99'] as const;
+  return Object.fromEntries(statistics.map((name) => [`${name}_intvty`, tpot && perSecond(1, tpot[name])]));
+}
+
+function prefillByClient({ input_tokens, cached_tokens, ttft_ms }: RequestRecord): number | null {
+  return perSecond(input_tokens && input_tokens - (cached_tokens ?? 0), ttft_ms);
+}
+
+/** The metrics of docs/measuring.md. Only successful requests count, and what is unknown is left out. */
+export function metricsOf({ records, durationMs }: Measurement, gpus: number | null): Record<string, number> {
+  const ok = records.filter((record) => record.status === 'ok');
+  const counts = { completed: ok.length, failed: records.filter((record) => record.status === 'failed').length };
+  if (ok.length === 0) return counts;
+
+  const input = total(ok.map((record) => record.input_tokens));
+  const output = total(ok.map((record) => record.output_tokens));
+  const both = total([input, output]);
+  const tpots = known(ok.map((record) => record.tpot_ms));
+  const tpot = summarize(tpots);
+  const enginePrefill = median(ok.map((record) => perSecond(record.engine_prompt_tokens, record.engine_prompt_ms)));
+  const figures: Figures = {
+    ...counts,
+    total_input_tokens: input,
+    total_output_tokens: output,
+    mean_input_tokens: per(input, ok.length),
+    mean_output_tokens: per(output, ok.length),
+    duration_s: durationMs / 1000,
+    ...latency('ttft', summarize(known(ok.map((record) => record.ttft_ms)))),
+    ...latency('tpot', tpot),
+    ...latency('itl', summarize(ok.flatMap((record) => record.itl_ms))),
+    ...latency('e2el', summarize(known(ok.map((record) => record.e2el_ms)))),
+    median_first_answer_ms: median(ok.map((record) => record.first_answer_ms)),
+    tpot_count: tpots.length || null,
+    ...interactivity(tpot),
+    prefill_tok_s: enginePrefill ?? median(ok.map(prefillByClient)),
+    output_throughput: perSecond(output, durationMs),
+    total_token_throughput: perSecond(both, durationMs),
+    request_throughput: perSecond(ok.length, durationMs),
+    tput_per_gpu: per(perSecond(both, durationMs), gpus),
+    input_tput_per_gpu: per(perSecond(input, durationMs), gpus),
+    output_tput_per_gpu: per(perSecond(output, durationMs), gpus),
+    engine_prefill_tok_s: enginePrefill,
+    engine_generation_tok_s: median(
+      ok.map((record) => perSecond(record.engine_generation_tokens, record.engine_generation_ms)),
+    ),
+    engine_prompt_ms: median(ok.map((record) => record.engine_prompt_ms)),
+    engine_generation_ms: median(ok.map((record) => record.engine_generation_ms)),
+  };
+  return Object.fromEntries(
+    Object.entries(figures).filter((entry): entry is [string, number] => Number.isFinite(entry[1])),
+  );
+}

@@ -1,0 +1,87 @@
+import type { RequestRecord } from '../core/result.ts';
+import type { Session } from '../engines/engine.ts';
+import type { Attempt } from './attempt.ts';
+
+/** To the microsecond, which is finer than any clock here can be trusted. */
+const round = (ms: number): number => Math.round(ms * 1000) / 1000;
+const roundOrNull = (ms: number | null | undefined): number | null => (ms == null ? null : round(ms));
+
+/**
+ * When the last token was produced. That is the last chunk with text, unless the engine counted more
+ * tokens than there were chunks: an end-of-text token has none, and arrives as the finish marker.
+ */
+export function endOf({ outcome, chunkTimes, settledAt }: Attempt): number {
+  if (outcome.status !== 'ok') return settledAt;
+  const last = chunkTimes.at(-1) as number;
+  const { outputTokens, finishedAt } = outcome.completion;
+  return (outputTokens ?? 0) > chunkTimes.length ? Math.max(last, finishedAt) : last;
+}
+
+export interface Place {
+  index: number;
+  repeat: number;
+  /** When the first request of this repeat was sent. */
+  origin: number;
+}
+
+/** `recounted` is the reply's length by the engine's tokenizer, for when the stream gave none. */
+export function recordOf(attempt: Attempt, place: Place, recounted: number | null = null): RequestRecord {
+  const { outcome, chunkTimes, sentAt } = attempt;
+  const done = outcome.status === 'ok' ? outcome.completion : null;
+  const first = chunkTimes[0];
+  const end = endOf(attempt);
+  const tokens = done ? (done.outputTokens ?? recounted) : null;
+  // A reply that came in one piece was buffered somewhere, and shows nothing of the time between tokens.
+  const streamed = first !== undefined && (chunkTimes.at(-1) as number) > first;
+  return {
+    index: place.index,
+    repeat: place.repeat,
+    status: outcome.status,
+    error: outcome.status === 'failed' ? outcome.error.message : null,
+    start_ms: round(sentAt - place.origin),
+    ttft_ms: first === undefined ? null : round(first - sentAt),
+    first_answer_ms: attempt.firstAnswerAt === null ? null : round(attempt.firstAnswerAt - sentAt),
+    e2el_ms: done ? round(end - sentAt) : null,
+    tpot_ms: streamed && tokens !== null && tokens > 1 ? (end - first) / (tokens - 1) : null,
+    itl_ms: chunkTimes.slice(1).map((at, previous) => round(at - (chunkTimes[previous] as number))),
+    input_tokens: done?.inputTokens ?? null,
+    output_tokens: tokens,
+    cached_tokens: done?.cachedTokens ?? null,
+    tokens_estimated: done !== null && done.outputTokens === null,
+    finish_reason: done?.finishReason ?? null,
+    engine_load_ms: roundOrNull(done?.loadMs),
+    engine_prompt_ms: roundOrNull(done?.prompt?.ms),
+    engine_prompt_tokens: done?.prompt?.tokens ?? null,
+    engine_generation_ms: roundOrNull(done?.generation?.ms),
+    engine_generation_tokens: done?.generation?.tokens ?? null,
+    output: attempt.output,
+    reasoning: attempt.reasoning,
+  };
+}
+
+/** The records of a point's requests, and the time that they took between them. */
+export interface Measurement {
+  records: RequestRecord[];
+  durationMs: number;
+}
+
+/** Each repeat is timed from its first send to its last token. The gaps between repeats do not count. */
+export async function measurementOf(repeats: Attempt[][], session: Session, signal: AbortSignal): Promise<Measurement> {
+  const records: RequestRecord[] = [];
+  let durationMs = 0;
+  let canRecount = true;
+  for (const [repeat, attempts] of repeats.entries()) {
+    if (attempts.length === 0) continue;
+    const origin = attempts.reduce((least, { sentAt }) => Math.min(least, sentAt), Number.POSITIVE_INFINITY);
+    durationMs += attempts.reduce((most, one) => Math.max(most, endOf(one)), origin) - origin;
+    for (const [index, one] of attempts.entries()) {
+      let recounted: number | null = null;
+      if (canRecount && one.outcome.status === 'ok' && one.outcome.completion.outputTokens === null) {
+        recounted = await session.countTokens(one.reasoning + one.output, 'text', signal).catch(() => null);
+        canRecount = recounted !== null;
+      }
+      records.push(recordOf(one, { index, repeat, origin }, recounted));
+    }
+  }
+  return { records, durationMs };
+}
