@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto';
+import { isLoopback } from '../core/address.ts';
+import type { RunWithResults } from '../core/api.ts';
+import { BUILTIN } from '../core/defaults.ts';
+import { messageOf } from '../core/errors.ts';
+import type { JobEvent, RunEvent } from '../core/events.ts';
+import { resolveResult } from '../core/names.ts';
+import type { Flag, RawResult, Result } from '../core/result.ts';
+import { type Machine, METHOD, type Run } from '../core/run.ts';
+import type { Lane, Spec } from '../core/spec.ts';
+import type { Emit, Order } from '../jobs/job.ts';
+import { pitwallVersion } from '../machine/paths.ts';
+import { saveResult } from '../store/results.ts';
+import { endRun, failAbandonedRuns, HEARTBEAT_MS, insertRun, overlappingRuns, touchRun } from '../store/runs.ts';
+import type { Store } from '../store/schema.ts';
+
+/** Whatever runs a job: a process of the CLI's, or an agent. */
+export type Execute = (order: Order, emit: Emit, signal: AbortSignal) => Promise<void>;
+
+export interface Recording {
+  store: Store;
+  execute: Execute;
+  signal: AbortSignal;
+  onEvent(event: RunEvent): void;
+}
+
+/** Stores a new run as running. Pass it to `recordRun` next. */
+export async function beginRun(store: Store, spec: Spec, machine: Machine): Promise<Run> {
+  const run: Run = {
+    id: randomBytes(8).toString('hex'),
+    kind: spec.kind,
+    status: 'running',
+    error: null,
+    label: spec.label,
+    started_at: new Date().toISOString(),
+    ended_at: null,
+    spec,
+    method: METHOD,
+    machine,
+    pitwall_version: pitwallVersion(),
+  };
+  await insertRun(store, run);
+  return run;
+}
+
+function hostOf({ engine }: Lane): string {
+  const hostname = engine === BUILTIN ? 'localhost' : new URL(engine).hostname;
+  return isLoopback(hostname) ? 'localhost' : hostname;
+}
+
+/** The hub runs one job at a time, but a terminal beside it can start another on the same hardware. */
+async function contention(store: Store, run: Run, result: RawResult, since: string): Promise<Flag[]> {
+  if (result.status !== 'ok') return [];
+  await failAbandonedRuns(store);
+  const host = hostOf(run.spec.lanes[result.lane] as Lane);
+  const rival = (await overlappingRuns(store, run, since)).find(({ spec }) => spec.lanes.map(hostOf).includes(host));
+  if (!rival) return [];
+  const message = `Run ${rival.id} was using the same machine, which slows both. Run this again by itself.`;
+  return [{ code: 'busy_machine', message }];
+}
+
+function endingOf(results: Result[], fault: string | null, interrupted: boolean): Pick<Run, 'status' | 'error'> {
+  const error = fault ?? results.find((result) => result.error)?.error ?? null;
+  if (fault === null && interrupted) return { status: 'cancelled', error };
+  return { status: error === null ? 'ok' : 'failed', error };
+}
+
+/**
+ * Runs a job and stores each point as it ends. It never rejects: whatever goes wrong is the run's
+ * error, and results that could not be stored are still returned.
+ */
+export async function recordRun(run: Run, { store, execute, signal, onEvent }: Recording): Promise<RunWithResults> {
+  const results: Result[] = [];
+  const storeFailure = new AbortController();
+  const pointStarts = new Map<number, string>();
+  let fault: string | null = null;
+  let handled = Promise.resolve();
+
+  async function handle(event: JobEvent): Promise<void> {
+    if (event.type !== 'result') {
+      if (event.type === 'opened') pointStarts.set(event.lane, new Date().toISOString());
+      return onEvent(event);
+    }
+    const { result, requests } = event;
+    try {
+      result.flags.push(...(await contention(store, run, result, pointStarts.get(result.lane) ?? run.started_at)));
+      pointStarts.set(result.lane, new Date().toISOString());
+      await saveResult(store, result, requests);
+    } catch (error) {
+      fault ??= messageOf(error);
+      storeFailure.abort();
+    }
+    const resolved = resolveResult(result);
+    results.push(resolved);
+    onEvent({ type: 'result', result: resolved });
+  }
+
+  onEvent({ type: 'started', run });
+  const heartbeat = setInterval(() => touchRun(store, run.id).catch(() => {}), HEARTBEAT_MS);
+  try {
+    const order = { run_id: run.id, date: run.started_at.slice(0, 10), spec: run.spec };
+    const emit: Emit = (event): void => {
+      handled = handled.then(() => handle(event));
+    };
+    await execute(order, emit, AbortSignal.any([signal, storeFailure.signal]));
+  } catch (error) {
+    fault ??= messageOf(error);
+  }
+  clearInterval(heartbeat);
+  await handled;
+
+  let ended: Run = { ...run, ...endingOf(results, fault, signal.aborted), ended_at: new Date().toISOString() };
+  try {
+    await endRun(store, ended);
+  } catch (error) {
+    ended = { ...ended, status: 'failed', error: fault ?? messageOf(error) };
+  }
+  onEvent({ type: 'ended', run: ended });
+  return { run: ended, results: results.sort((a, b) => a.lane - b.lane) };
+}

@@ -1,0 +1,35 @@
+import { type Migration, Migrator } from 'kysely';
+import { PitwallError } from '../core/errors.ts';
+import * as runs from './migrations/0001-runs.ts';
+import type { Store } from './schema.ts';
+
+/** A released migration is never edited: a change is a new one. */
+const MIGRATIONS: Record<string, Migration> = { '0001-runs': runs };
+
+const TABLE = 'pitwall_migrations';
+
+async function applied(store: Store): Promise<string[]> {
+  const tables = await store.introspection.getTables();
+  if (!tables.some(({ name }) => name === TABLE)) return [];
+  const rows = await store.withTables<{ [TABLE]: { name: string } }>().selectFrom(TABLE).select('name').execute();
+  return rows.map(({ name }) => name);
+}
+
+/** Writes nothing when the store is current, so that it still opens on a full disk. */
+export async function migrate(store: Store): Promise<void> {
+  const done = await applied(store);
+  if (done.some((name) => !(name in MIGRATIONS))) {
+    throw new PitwallError(
+      'store',
+      'The store was written by a newer Pitwall, and was left untouched. Update Pitwall.',
+    );
+  }
+  if (done.length === Object.keys(MIGRATIONS).length) return;
+  const { error } = await new Migrator({
+    db: store,
+    provider: { getMigrations: async (): Promise<Record<string, Migration>> => MIGRATIONS },
+    migrationTableName: TABLE,
+    migrationLockTableName: `${TABLE}_lock`,
+  }).migrateToLatest();
+  if (error) throw error;
+}

@@ -1,0 +1,105 @@
+import { PitwallError } from '../core/errors.ts';
+import type { Run } from '../core/run.ts';
+import { oneLine } from '../core/text.ts';
+import { isAlive, ownMark } from '../machine/processes.ts';
+import { type Page, pageOf, readCursor } from './cursor.ts';
+import type { RunsTable, Store } from './schema.ts';
+
+export const HEARTBEAT_MS = 30_000;
+
+function runOf({ owner: _, heartbeat_at: __, machine_id: ___, ...row }: RunsTable): Run {
+  return { ...row, status: row.status as Run['status'], spec: JSON.parse(row.spec), machine: JSON.parse(row.machine) };
+}
+
+export async function insertRun(store: Store, run: Run): Promise<void> {
+  await store
+    .insertInto('runs')
+    .values({
+      ...run,
+      spec: JSON.stringify(run.spec),
+      machine: JSON.stringify(run.machine),
+      machine_id: run.machine.id,
+      owner: JSON.stringify(await ownMark()),
+      heartbeat_at: run.started_at,
+    })
+    .execute();
+}
+
+export async function touchRun(store: Store, id: string): Promise<void> {
+  await store.updateTable('runs').set({ heartbeat_at: new Date().toISOString() }).where('id', '=', id).execute();
+}
+
+export async function endRun(store: Store, { id, status, error, ended_at }: Run): Promise<void> {
+  await store.updateTable('runs').set({ status, error, ended_at }).where('id', '=', id).execute();
+}
+
+/** Marks as failed the runs whose process has died. One in another container is judged by its heartbeat. */
+export async function failAbandonedRuns(store: Store): Promise<void> {
+  const running = await store
+    .selectFrom('runs')
+    .select(['id', 'owner', 'heartbeat_at'])
+    .where('status', '=', 'running')
+    .execute();
+  for (const { id, owner, heartbeat_at } of running) {
+    if ((await isAlive(JSON.parse(owner))) ?? Date.now() - Date.parse(heartbeat_at) < 4 * HEARTBEAT_MS) continue;
+    await store
+      .updateTable('runs')
+      .set({ status: 'failed', error: 'Pitwall was stopped before this run ended. Its finished points are kept.' })
+      .where('id', '=', id)
+      .where('status', '=', 'running')
+      .execute()
+      // Reading must still work on a full disk, and the next open tries again.
+      .catch(() => {});
+  }
+}
+
+export interface RunFilter {
+  kind?: string;
+  limit: number;
+  cursor?: string;
+}
+
+/** Newest first. */
+export async function listRuns(store: Store, { kind, limit, cursor }: RunFilter): Promise<Page<Run>> {
+  let query = store.selectFrom('runs').selectAll().orderBy('started_at', 'desc').orderBy('id', 'desc');
+  if (kind) query = query.where('kind', '=', kind);
+  if (cursor) query = query.where((eb) => eb(eb.refTuple('started_at', 'id'), '<', eb.tuple(...readCursor(cursor))));
+  const rows = await query.limit(limit + 1).execute();
+  return pageOf(rows.map(runOf), limit, (run) => [run.started_at, run.id]);
+}
+
+/** A run by its id, or by a start of it that no other has. */
+export async function findRun(store: Store, id: string): Promise<Run> {
+  const rows = /^[\w-]+$/.test(id)
+    ? await store
+        .selectFrom('runs')
+        .selectAll()
+        .where((eb) => eb(eb.fn('substr', ['id', eb.lit(1), eb.lit(id.length)]), '=', id))
+        .limit(2)
+        .execute()
+    : [];
+  if (rows.length > 1) throw new PitwallError('usage', `Several runs start with "${id}". Give more of the id.`);
+  if (!rows[0])
+    throw new PitwallError('not_found', `There is no run "${oneLine(id, 60)}". \`pitwall runs\` lists them.`);
+  return runOf(rows[0]);
+}
+
+/** With its results and their records. */
+export async function deleteRun(store: Store, run: Run): Promise<void> {
+  if (run.status === 'running') {
+    throw new PitwallError('busy', `Run ${run.id} is still running. Cancel it, or wait for it to end.`);
+  }
+  await store.deleteFrom('runs').where('id', '=', run.id).execute();
+}
+
+/** Other runs on a machine that were going at any time since `since`. */
+export async function overlappingRuns(store: Store, run: Run, since: string): Promise<Run[]> {
+  const rows = await store
+    .selectFrom('runs')
+    .selectAll()
+    .where('machine_id', '=', run.machine.id)
+    .where('id', '!=', run.id)
+    .where((eb) => eb.or([eb('status', '=', 'running'), eb('ended_at', '>', since)]))
+    .execute();
+  return rows.map(runOf);
+}

@@ -1,0 +1,105 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  type DialectAdapter,
+  type Driver,
+  SqliteAdapter,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteDriver,
+  type SqliteStatement,
+} from 'kysely';
+import { messageOf, PitwallError } from '../core/errors.ts';
+
+/** How long a write waits for another process's. */
+const BUSY_TIMEOUT_MS = 15_000;
+
+function explain(error: unknown, path: string): unknown {
+  const said = messageOf(error);
+  const room = 'Free some space, or set PITWALL_HOME to a folder on another disk.';
+  const known: [RegExp, string][] = [
+    [/disk is full/, `The disk holding ${path} is full. ${room}`],
+    [/disk I\/O error/, `Cannot write to ${path}: its disk is full or failing. ${room}`],
+    [/locked|busy/, `Another program has kept ${path} locked. Close it and try again.`],
+    [
+      /not a database|malformed/,
+      `${path} is damaged or is not a Pitwall store. Restore it, or move it away to start afresh.`,
+    ],
+    [
+      /unable to open|readonly/,
+      `Cannot open ${path} for writing. Check its permissions and free space, or set PITWALL_HOME.`,
+    ],
+  ];
+  const message = known.find(([pattern]) => pattern.test(said))?.[1];
+  return message ? new PitwallError('store', message, { cause: error }) : error;
+}
+
+async function connect(path: string): Promise<DatabaseSyncInstance> {
+  const deadline = performance.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    let database: DatabaseSyncInstance | undefined;
+    try {
+      database = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+      database.exec('pragma journal_mode = wal; pragma foreign_keys = on');
+      return database;
+    } catch (error) {
+      database?.close();
+      // When two processes create the store together, the switch to WAL fails without waiting.
+      if (!/locked/.test(messageOf(error)) || performance.now() > deadline) throw explain(error, path);
+      await sleep(20);
+    }
+  }
+}
+
+/** Gives `node:sqlite`'s interface the shape of better-sqlite3's, which Kysely expects. */
+function adapt(database: DatabaseSyncInstance, path: string): SqliteDatabase {
+  function guarded<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw explain(error, path);
+    }
+  }
+  return {
+    close: (): void => database.close(),
+    prepare(sql: string): SqliteStatement {
+      const statement = guarded(() => database.prepare(sql));
+      return {
+        reader: statement.columns().length > 0,
+        all: (values): unknown[] => guarded(() => statement.all(...values)),
+        run: (values): ReturnType<SqliteStatement['run']> => guarded(() => statement.run(...values)),
+        iterate: (values): IterableIterator<unknown> => statement.iterate(...values),
+      };
+    },
+  };
+}
+
+class ImmediateDriver extends SqliteDriver {
+  /** A deferred transaction that reads and then writes fails at once if another process wrote between. */
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+
+  /** On a full disk SQLite has rolled back already, and this second failure would hide the first. */
+  override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    await super.rollbackTransaction(connection).catch(() => {});
+  }
+}
+
+/** Migrations then run in one transaction, which is also their lock against other processes. */
+class TransactionalAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+export async function sqliteDialect(path: string): Promise<Dialect> {
+  const config = { database: adapt(await connect(path), path) };
+  return Object.assign(new SqliteDialect(config), {
+    createDriver: (): Driver => new ImmediateDriver(config),
+    createAdapter: (): DialectAdapter => new TransactionalAdapter(),
+  });
+}
