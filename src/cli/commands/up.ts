@@ -1,0 +1,103 @@
+import { once } from 'node:events';
+import { type Command, InvalidArgumentError } from 'commander';
+import { createAgent } from '../../agent/agent.ts';
+import { isLoopback } from '../../core/address.ts';
+import { DEFAULT_PORT } from '../../core/defaults.ts';
+import { messageOf } from '../../core/errors.ts';
+import { hubToken } from '../../hub/credentials.ts';
+import { type Hub, startHub } from '../../hub/hub.ts';
+import { homePath } from '../../machine/home.ts';
+import { engineAddress } from '../../services/lanes.ts';
+import { noteError } from '../fail.ts';
+import { interruption } from '../interrupt.ts';
+import { collect, keysFor, toNumber } from '../options.ts';
+import { note, paint, print, printJson } from '../terminal.ts';
+import { logRuns } from '../views/hub-log.ts';
+import { withStore } from '../with-store.ts';
+
+interface Options {
+  port: number;
+  host: string;
+  open: boolean;
+  agent: boolean;
+  firstLap: boolean;
+  public?: boolean;
+  engine?: string[];
+  json?: boolean;
+}
+
+function toPort(value: string): number {
+  const port = toNumber(value);
+  if (Number.isInteger(port) && port >= 0 && port <= 65_535) return port;
+  throw new InvalidArgumentError('Give a number up to 65535, or 0 for any free port.');
+}
+
+function toHost(value: string): string {
+  const host = value.replace(/^\[|\]$/g, '');
+  if (isLoopback(host === '::1' ? '[::1]' : host)) return host;
+  throw new InvalidArgumentError(
+    'The hub has no TLS, so it listens only on loopback. From another machine, reach it through `ssh -L`.',
+  );
+}
+
+/** Over SSH or in a container there is no screen, and a text browser would take over the terminal. */
+function hasScreen(): boolean {
+  const { DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME, BROWSER } = process.env;
+  return process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY || WSL_DISTRO_NAME || BROWSER);
+}
+
+async function openBrowser(link: string): Promise<void> {
+  const { default: open } = await import('open');
+  await open(link).catch(() => note('No browser could be started. Open the link above.'));
+}
+
+async function greet(hub: Hub, options: Options): Promise<void> {
+  const willOpen = options.open && hasScreen();
+  hub.dispatcher.watch(logRuns());
+  // Begun before the link is out, so that the page never opens on an empty store and then changes its mind.
+  const lap = options.firstLap ? await hub.beginFirstLap(willOpen) : null;
+  lap?.finished.catch((error: unknown) => noteError(messageOf(error)));
+  if (options.json) await printJson({ url: hub.url, sign_in_url: hub.signInLink });
+  else
+    await print([
+      `Pitwall is running. Sign in with this link, and stop it with Ctrl-C:`,
+      `  ${paint('cyan', hub.signInLink)}`,
+    ]);
+  if (willOpen) await openBrowser(hub.oneTimeLink());
+}
+
+async function up(options: Options): Promise<void> {
+  const { host, port } = options;
+  const engines = (options.engine ?? []).map(engineAddress);
+  const keys = keysFor(engines);
+  const stopped = once(interruption(), 'abort');
+  await withStore(async (store) => {
+    const agent = options.agent ? await createAgent({ engines, keys }) : null;
+    const hub = await startHub({
+      store,
+      agent,
+      token: hubToken(homePath()),
+      host,
+      port,
+      isPublic: options.public === true,
+    });
+    try {
+      await greet(hub, options);
+      await stopped;
+    } finally {
+      await hub.close();
+    }
+  });
+}
+
+export function define(command: Command): void {
+  command
+    .option('--port <port>', 'port to listen on', toPort, DEFAULT_PORT)
+    .option('--host <address>', 'loopback address to listen on', toHost, '127.0.0.1')
+    .option('--engine <address>', 'offer the engine at this address too, with OPENAI_API_KEY; may be repeated', collect)
+    .option('--no-open', 'do not open a browser')
+    .option('--no-agent', 'only show results, and run no jobs')
+    .option('--no-first-lap', 'do not run a first benchmark on an empty store')
+    .option('--public', 'let anyone who can reach the hub read results')
+    .action(up);
+}

@@ -1,0 +1,81 @@
+import type { Command } from 'commander';
+import { BUILTIN, DEFAULT_CONTEXT } from '../core/defaults.ts';
+import { PitwallError } from '../core/errors.ts';
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Stricter than `Number`, which reads '' as 0 and '0x10' as 16. The spec's schema explains a NaN. */
+export function toNumber(value: string): number {
+  return /^\s*-?(\d+\.?\d*|\.\d+)\s*$/.test(value) ? Number(value) : Number.NaN;
+}
+
+/** A count of tokens, where `4k` is 4,096. */
+export function toTokens(value: string): number {
+  return /^\s*\d+k\s*$/i.test(value) ? Number.parseInt(value, 10) * 1024 : toNumber(value);
+}
+
+export function listOf(parse: (value: string) => number): (value: string, earlier?: number[]) => number[] {
+  return (value, earlier = []) => [...earlier, ...value.split(',').map(parse)];
+}
+
+export interface JobOptions {
+  model: string[];
+  url?: string[];
+  apiKey?: string[];
+  api?: string;
+  temperature?: number;
+  context?: number;
+  seed?: number;
+  timeout?: number;
+  hardware?: string;
+  gpus?: number;
+  precision?: string;
+  framework?: string;
+  label?: string;
+  json?: boolean;
+}
+
+export function laneOptions(command: Command): Command {
+  return command
+    .requiredOption(
+      '--model <model>',
+      "an engine's model, a GGUF file, hf:owner/repo[:quant] or shape:NAME; repeat for more lanes",
+      collect,
+    )
+    .option('--url <address>', `an engine's base address, or "${BUILTIN}"; repeat for more lanes`, collect);
+}
+
+export function jobOptions(command: Command, temperature: number): Command {
+  return command
+    .option('--api <api>', 'chat, or completions to skip the chat template (default: chat)')
+    .option('--api-key <key>', 'for --url, once or once for each (default: OPENAI_API_KEY)', collect)
+    .option('--temperature <t>', `sampling temperature (default: ${temperature})`, toNumber)
+    .option(
+      '--context <tokens>',
+      `for Ollama and the built-in engine (default: ${DEFAULT_CONTEXT}, or what is needed)`,
+      toTokens,
+    )
+    .option('--seed <n>', 'sampling seed', toNumber)
+    .option('--timeout <seconds>', 'longest that one request may take (default: 600)', toNumber)
+    .option('--hardware <name>', 'what the engine runs on, where Pitwall cannot tell')
+    .option('--gpus <n>', 'how many GPUs it uses', toNumber)
+    .option('--precision <name>', 'its precision or quantisation')
+    .option('--framework <name>', 'its software')
+    .option('--label <text>', 'a note to keep with the run');
+}
+
+/** Pairs keys with the addresses that the user named. Engines that were only found never get one. */
+export function keysFor(addresses: readonly string[], given: readonly string[] = []): Record<string, string> {
+  if (given.length > 0 && (addresses.length === 0 || (given.length > 1 && given.length !== addresses.length))) {
+    throw new PitwallError('usage', "--api-key goes with an engine's address: give it once, or once for each.");
+  }
+  const keys = (given.length > 0 ? given : [process.env.OPENAI_API_KEY ?? '']).map((key) => key.trim());
+  if (addresses.length > 0 && keys.some((key) => /[^ -~]/.test(key))) {
+    throw new PitwallError('usage', 'The API key holds a character that HTTP cannot carry. Copy it again.');
+  }
+  return Object.fromEntries(
+    addresses.map((address, index) => [address, keys[index % keys.length]]).filter(([, key]) => key),
+  );
+}

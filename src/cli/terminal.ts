@@ -1,0 +1,38 @@
+// Answers go to standard output, and everything else to standard error.
+import { styleText } from 'node:util';
+import { safeJson } from '../core/text.ts';
+
+let printed = false;
+
+export const hasPrinted = (): boolean => printed;
+
+/** Waits for a slow reader, so that a long listing is never held in memory. */
+export async function write(text: string): Promise<void> {
+  printed = true;
+  if (!process.stdout.write(text)) await new Promise((resolve) => process.stdout.once('drain', resolve));
+}
+
+export const print = (lines: readonly string[]): Promise<void> => write(`${lines.join('\n')}\n`);
+
+export const printJson = (value: unknown): Promise<void> => write(`${safeJson(value, 2)}\n`);
+
+export function note(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+export function isInteractive(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY === true && process.env.TERM !== 'dumb';
+}
+
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+
+export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  return isInteractive(stream) && stream.hasColors() ? styleText(style, text, { stream }) : text;
+}
+
+/** Breaks prose at spaces to fit a terminal. Piped output keeps one line to a message. */
+export function wrap(text: string, indent = ''): string {
+  const width = Math.min(process.stdout.columns || 80, 120) - indent.length - 1;
+  if (!process.stdout.isTTY || width < 20) return text;
+  return text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, 'gy'), `$1\n${indent}`);
+}

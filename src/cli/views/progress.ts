@@ -1,0 +1,125 @@
+import stringWidth from 'string-width';
+import type { Phase, Progress, RunEvent } from '../../core/events.ts';
+import { formatBytes, formatCount, formatMs, formatNumber } from '../../core/format.ts';
+import { laneNames } from '../../core/lane-names.ts';
+import { applyEvent, type LiveLane, type LiveRun } from '../../core/live.ts';
+import type { Result } from '../../core/result.ts';
+import { oneLine } from '../../core/text.ts';
+import { isInteractive, note, paint } from '../terminal.ts';
+import { quoted } from './stored-run.ts';
+
+const BAR_WIDTH = 20;
+const TEXT_LINES = 4;
+
+const PHASES: Record<Phase, string> = {
+  waiting: 'Waiting its turn',
+  preparing: 'Preparing',
+  loading: 'Loading',
+  warming: 'Warming up',
+  running: 'Measuring',
+  done: 'Done',
+  failed: 'Failed',
+  cancelled: 'Cancelled',
+};
+
+function namesOf({ run, lanes }: LiveRun): string[] {
+  return laneNames(
+    run.spec.lanes,
+    lanes.map((lane) => lane.framework),
+  );
+}
+
+function activity({ phase, detail }: LiveLane): string {
+  if (detail === null || phase === 'failed') return PHASES[phase];
+  return phase === 'preparing' || phase === 'loading' ? detail : `${PHASES[phase]}, ${detail.toLowerCase()}`;
+}
+
+function bar({ done, total, unit }: Progress): string {
+  const filled = Math.round(BAR_WIDTH * Math.min(1, done / (total || 1)));
+  const format = unit === 'bytes' ? formatBytes : formatCount;
+  return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${format(done)} / ${format(total)}`;
+}
+
+function figures({ ttft_ms, tok_s, tokens, tokens_exact }: LiveLane): string {
+  const about = tokens_exact ? '' : '~';
+  return `first token ${formatMs(ttft_ms)}   ${about}${formatNumber(tok_s)} tok/s   ${about}${formatCount(tokens)} tokens`;
+}
+
+/** Breaks text into rows no wider than the terminal, so that the rows to erase can be counted. */
+function rowsOf(text: string, width: number): string[] {
+  const rows = [''];
+  let used = 0;
+  for (const character of text) {
+    const size = stringWidth(character);
+    if (used + size > width) {
+      rows.push('');
+      used = 0;
+    }
+    rows[rows.length - 1] += character;
+    used += size;
+  }
+  return rows;
+}
+
+function laneRows(lane: LiveLane, name: string, width: number): string[] {
+  const clip = (text: string): string => rowsOf(text, width)[0] ?? '';
+  const rows = [clip(`${oneLine(name)}: ${oneLine(activity(lane))}`)];
+  if (lane.progress) rows.push(paint('cyan', clip(`  ${bar(lane.progress)}`), process.stderr));
+  if (lane.phase !== 'running' || lane.ttft_ms === null) return rows;
+  const reply = lane.synthetic ? '' : oneLine((lane.reasoning + lane.text).slice(-8000), 8000);
+  const tail = reply ? rowsOf(reply, width - 2).slice(-TEXT_LINES) : [];
+  return [...rows, clip(`  ${figures(lane)}`), ...tail.map((row) => paint('dim', `  ${row}`, process.stderr))];
+}
+
+function pointLine({ concurrency, metrics }: Result, name: string): string {
+  const total = `${formatNumber(metrics.output_throughput)} tok/s`;
+  return oneLine(
+    `${name}: concurrency ${concurrency} gave ${total}, ${formatNumber(metrics.median_intvty)} for each user`,
+  );
+}
+
+/** What stays on the screen of an event: a sweep's point as it ends, and a race's reply. */
+function lasting(live: LiveRun, event: RunEvent): string[] {
+  if (event.type === 'notice') return [oneLine(event.message)];
+  if (event.type !== 'result' || event.result.status !== 'ok') return [];
+  const { result } = event;
+  const [lane, name = ''] = [live.lanes[result.lane], namesOf(live)[result.lane]];
+  if (result.kind !== 'race') return [pointLine(result, name)];
+  return lane && !lane.synthetic && result.isl === null
+    ? quoted(name, lane.text || lane.reasoning, process.stderr)
+    : [];
+}
+
+/** Shows a run on standard error: redrawn in place on a terminal, and a line for each step in a log. */
+export function watchRun(): (event: RunEvent) => void {
+  const { stderr } = process;
+  const logged = new Map<number, string>();
+  let live: LiveRun | null = null;
+  let drawn = 0;
+
+  function redraw(state: LiveRun, kept: string[]): void {
+    const names = namesOf(state);
+    const width = Math.max(10, (stderr.columns || 80) - 1);
+    const all = state.lanes.flatMap((lane, index) => laneRows(lane, names[index] ?? '', width));
+    const rows = state.run.status === 'running' ? all.slice(0, (stderr.rows || 24) - 1) : [];
+    stderr.write(`${drawn > 0 ? `\x1b[${drawn}F` : ''}\x1b[J${[...kept, ...rows].map((row) => `${row}\n`).join('')}`);
+    drawn = rows.length;
+  }
+
+  function log(state: LiveRun, event: RunEvent): void {
+    if (event.type !== 'phase' || !['preparing', 'loading', 'warming', 'running'].includes(event.phase)) return;
+    const step = activity(state.lanes[event.lane] as LiveLane);
+    if (step === PHASES.preparing || logged.get(event.lane) === step) return;
+    logged.set(event.lane, step);
+    note(oneLine(`${namesOf(state)[event.lane]}: ${step}`));
+  }
+
+  return (event) => {
+    live = applyEvent(live, event);
+    if (live === null) return;
+    const kept = lasting(live, event);
+    if (isInteractive(stderr)) return redraw(live, kept);
+    for (const line of kept) note(line);
+    log(live, event);
+  };
+}

@@ -1,0 +1,123 @@
+import type { RunWithResults } from '../../core/api.ts';
+import { formatCount, formatEstimate, formatMs, formatNumber } from '../../core/format.ts';
+import { laneNamesOf } from '../../core/lane-names.ts';
+import type { Result } from '../../core/result.ts';
+import { type Heat, type Placing, rankRace, type Standing, sweepVerdict } from '../../core/standings.ts';
+import { oneLine } from '../../core/text.ts';
+import { figure, table, text } from '../table.ts';
+import { paint, wrap } from '../terminal.ts';
+
+const namesOf = ({ run, results }: RunWithResults): string[] => laneNamesOf(run.spec.lanes, results);
+
+/** A result's status when it is not ok, else its flags. */
+export function remarks({ status, flags }: Result): string {
+  return status === 'ok' ? flags.map((flag) => flag.code).join(' ') : status;
+}
+
+const doubts = (result: Result): string =>
+  remarks({ ...result, flags: result.flags.filter((flag) => flag.code !== 'synthetic_weights') });
+
+function heatTable({ isl, standings }: Heat): string[] {
+  const ranked = ({ rank }: Placing, value: string): string =>
+    standings.length > 1 && rank !== null ? `${value} #${rank}` : value;
+  const columns = [
+    text<Standing>('Lane', ({ name }) => name),
+    figure<Standing>('Generation tok/s', ({ generation }) => ranked(generation, formatEstimate(generation.estimate))),
+    figure<Standing>('First token ms', ({ prompt }) => ranked(prompt, formatEstimate(prompt.estimate))),
+    figure<Standing>('Prompt tok/s', ({ result }) => formatNumber(result.metrics.prefill_tok_s)),
+    figure<Standing>('Load', ({ load }) => ranked(load, formatMs(load.estimate?.value))),
+    figure<Standing>('In', ({ result }) => formatCount(result.metrics.mean_input_tokens)),
+    figure<Standing>('Out', ({ result }) => formatCount(result.metrics.mean_output_tokens)),
+    text<Standing>('', ({ result }) => doubts(result)),
+  ];
+  return [
+    '',
+    ...(isl === null ? [] : [paint('bold', `Prompt of ${formatCount(isl)} tokens`)]),
+    ...table(columns, standings),
+  ];
+}
+
+const metric = (title: string, name: string, format = formatNumber): ReturnType<typeof figure<Result>> =>
+  figure<Result>(title, ({ metrics }) => format(metrics[name]));
+
+const SWEEP_COLUMNS = [
+  figure<Result>('Users', (result) => formatCount(result.concurrency)),
+  metric('Tok/s', 'output_throughput'),
+  metric('Tok/s/user', 'median_intvty'),
+  metric('TTFT ms', 'median_ttft_ms'),
+  metric('p99', 'p99_ttft_ms'),
+  metric('TPOT ms', 'median_tpot_ms'),
+  metric('E2E ms', 'median_e2el_ms'),
+  metric('In', 'mean_input_tokens', formatCount),
+  metric('Out', 'mean_output_tokens', formatCount),
+  metric('Ok', 'completed', formatCount),
+  metric('Failed', 'failed', formatCount),
+  text<Result>('', doubts),
+];
+
+function tables(outcome: RunWithResults): string[] {
+  const names = namesOf(outcome);
+  if (outcome.run.kind === 'race') return rankRace(outcome.results, names).flatMap(heatTable);
+  return names.flatMap((name, lane) => {
+    const points = outcome.results.filter((result) => result.lane === lane);
+    return points.length > 0 ? ['', paint('bold', oneLine(name)), ...table(SWEEP_COLUMNS, points)] : [];
+  });
+}
+
+/** What each lane ran on, which is what makes two lanes comparable or not. */
+function settings(outcome: RunWithResults): string[] {
+  return namesOf(outcome).flatMap((name, lane) => {
+    const result = outcome.results.find((one) => one.lane === lane && one.engine);
+    if (!result) return [];
+    const { framework_raw, engine, precision_raw, hardware_raw, gpus } = result;
+    const software = [framework_raw ?? 'OpenAI-compatible server', engine?.version].filter(Boolean).join(' ');
+    const hardware = hardware_raw ? `${gpus && gpus > 1 ? `${gpus} × ` : ''}${hardware_raw}` : 'hardware unknown';
+    const facts = [software, precision_raw, hardware, engine?.backend].filter(Boolean);
+    return [paint('dim', oneLine(`${name}: ${facts.join(', ')}`))];
+  });
+}
+
+/** Each kind of doubt once for each lane, by its last and so most loaded point. */
+function warnings(outcome: RunWithResults): string[] {
+  const names = namesOf(outcome);
+  const latest = new Map(
+    outcome.results.flatMap(({ lane, flags }) =>
+      flags.map((flag) => [`${lane} ${flag.code}`, { lane, ...flag }] as const),
+    ),
+  );
+  const lanesOf = new Map<string, string[]>();
+  for (const { lane, code, message } of latest.values()) {
+    const key = `${code}\n${message}`;
+    lanesOf.set(key, [...(lanesOf.get(key) ?? []), names[lane] ?? '']);
+  }
+  return [...lanesOf].map(([key, lanes]) => {
+    const [code = '', ...message] = key.split('\n');
+    const where = lanes.length < names.length ? ` (${lanes.join(', ')})` : '';
+    return wrap(oneLine(`${code}${where}: ${message.join(' ')}`, 2000), '  ').replace(code, paint('yellow', code));
+  });
+}
+
+export function verdictOf(outcome: RunWithResults): string[] {
+  const names = namesOf(outcome);
+  if (outcome.run.kind !== 'race') return sweepVerdict(outcome.results, names);
+  const heats = rankRace(outcome.results, names);
+  return heats.flatMap(({ isl, verdict }) =>
+    verdict.map((line) => (heats.length > 1 ? `At ${formatCount(isl)} tokens – ${line}` : line)),
+  );
+}
+
+/** Why a run failed: each cause once, however many points it took with it. */
+export function problemsOf(outcome: RunWithResults): string[] {
+  const { run, results } = outcome;
+  const names = namesOf(outcome);
+  const causes = new Map(results.flatMap(({ error, lane }) => (error ? [[error, names[lane]] as const] : [])));
+  const lines = [...causes].map(([error, name]) => (names.length > 1 ? `${name}: ${error}` : error));
+  return run.error === null || causes.has(run.error) ? lines : [...lines, run.error];
+}
+
+/** The tables, then the doubts, then the verdict. */
+export function runReport(outcome: RunWithResults): string[] {
+  const verdict = verdictOf(outcome).map((line) => paint('bold', wrap(oneLine(line))));
+  const sections = [settings(outcome), warnings(outcome), verdict].filter((lines) => lines.length > 0);
+  return [...tables(outcome), ...sections.flatMap((lines) => ['', ...lines])];
+}

@@ -1,0 +1,48 @@
+import type { RunDetail } from '../../core/api.ts';
+import { DEFAULT_PROMPT } from '../../core/defaults.ts';
+import { formatBytes } from '../../core/format.ts';
+import { laneNamesOf } from '../../core/lane-names.ts';
+import { oneLine, visible } from '../../core/text.ts';
+import { paint } from '../terminal.ts';
+import { problemsOf, runReport } from './report.ts';
+
+/** A reply set off from what Pitwall itself says. */
+export function quoted(title: string, reply: string, stream: NodeJS.WriteStream): string[] {
+  const lines = visible(reply).trim().split('\n');
+  return [
+    paint('bold', oneLine(title), stream),
+    ...lines.map((line) => `${paint('dim', '│', stream)} ${line}`.trimEnd()),
+  ];
+}
+
+function replies({ run, results, outputs }: RunDetail): string[] {
+  const names = laneNamesOf(run.spec.lanes, results);
+  return outputs.flatMap(({ result_id, text, reasoning }) => {
+    const result = results.find(({ id }) => id === result_id);
+    const isReadable = result?.isl === null && !result.flags.some(({ code }) => code === 'synthetic_weights');
+    return isReadable && (text || reasoning)
+      ? ['', ...quoted(names[result.lane] ?? '', text || reasoning, process.stdout)]
+      : [];
+  });
+}
+
+export function storedRunReport(detail: RunDetail): string[] {
+  const { id, kind, status, label, started_at, machine, method, pitwall_version, spec } = detail.run;
+  const hardware = [machine.cpu, formatBytes(machine.memory_bytes), ...(machine.gpus ?? []).map((gpu) => gpu.name)];
+  const facts = {
+    Run: `${id}, ${kind}, ${status}`,
+    Label: label,
+    Started: started_at,
+    From: `${machine.name} (${hardware.filter(Boolean).join(', ')})`,
+    Method: `${method}, by Pitwall ${pitwall_version}`,
+    Prompt: spec.kind === 'race' && spec.isl.length === 0 ? (spec.prompt ?? DEFAULT_PROMPT) : null,
+  };
+  return [
+    ...Object.entries(facts).flatMap(([name, value]) =>
+      value ? [`${paint('dim', name.padEnd(8))} ${oneLine(value)}`] : [],
+    ),
+    ...problemsOf(detail).map((problem) => `${paint('red', 'Error'.padEnd(8))} ${oneLine(problem, 2000)}`),
+    ...replies(detail),
+    ...runReport(detail),
+  ];
+}

@@ -1,0 +1,72 @@
+import { serveStatic } from '@hono/node-server/serve-static';
+import { OpenAPIHono } from '@hono/zod-openapi';
+import { bodyLimit } from 'hono/body-limit';
+import { secureHeaders } from 'hono/secure-headers';
+import { usageError } from '../core/spec.ts';
+import { packagePath, pitwallVersion } from '../machine/paths.ts';
+import { authorise, type HubEnv, refuseForeigners, signIn } from './access.ts';
+import type { Credentials } from './credentials.ts';
+import { errorReply, replyToError } from './errors.ts';
+import { jobRoutes } from './routes/jobs.ts';
+import { liveRoutes } from './routes/live.ts';
+import { runRoutes } from './routes/runs.ts';
+import type { App, Services } from './routes/shared.ts';
+import { statusRoutes } from './routes/status.ts';
+
+const ROUTES = [statusRoutes, jobRoutes, runRoutes, liveRoutes];
+const MAX_BODY_BYTES = 8 * 2 ** 20;
+
+const headers = secureHeaders({
+  strictTransportSecurity: false,
+  contentSecurityPolicy: {
+    defaultSrc: ["'self'"],
+    styleSrc: ["'self'", "'unsafe-inline'"],
+    imgSrc: ["'self'", 'data:', 'blob:'],
+    frameAncestors: ["'none'"],
+  },
+});
+
+/** The page is the same for everyone and holds no data, so it needs no token. */
+function servePage(app: App): void {
+  const root = packagePath('dist', 'web');
+  app.get('*', async (c, next) => {
+    await next();
+    // Assets are named by their content, while the page must be fetched afresh after an update.
+    const isAsset = c.req.path.startsWith('/assets/') && c.res.ok;
+    c.header('Cache-Control', isAsset ? 'max-age=31536000, immutable' : 'no-cache');
+  });
+  app.get('*', serveStatic({ root }));
+  app.get('/assets/*', (c) => c.notFound());
+  app.get('*', serveStatic({ root, path: 'index.html' }));
+}
+
+export function createApp(services: Services, credentials: Credentials, isPublic: boolean): App {
+  const app = new OpenAPIHono<HubEnv>({
+    defaultHook: (result): void => {
+      if (!result.success) throw usageError(result.error);
+    },
+  });
+  app.onError(replyToError);
+  app.notFound((c) => errorReply(c, 404, 'not_found', 'There is no such route. /api/openapi.json lists them.'));
+  app.use(headers, refuseForeigners);
+  app.use(
+    '/api/*',
+    authorise(credentials, isPublic),
+    bodyLimit({
+      maxSize: MAX_BODY_BYTES,
+      onError: (c): Response => errorReply(c, 413, 'usage', 'A request may hold at most 8 MiB.'),
+    }),
+  );
+
+  app.get('/signin', (c) => signIn(c, credentials));
+  for (const register of ROUTES) register(app, services);
+  app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
+  app.doc31('/api/openapi.json', {
+    openapi: '3.1.0',
+    info: { title: 'Pitwall hub', version: pitwallVersion() },
+    security: [{ token: [] }],
+  });
+  app.all('/api/*', (c) => c.notFound());
+  servePage(app);
+  return app;
+}

@@ -1,0 +1,17 @@
+import type { Context } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { ErrorReply } from '../core/api.ts';
+import { type ErrorCode, messageOf, PitwallError } from '../core/errors.ts';
+
+const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = { usage: 400, not_found: 404, busy: 409, disk: 507 };
+
+export function errorReply(c: Context, status: ContentfulStatusCode, code: string, message: string): Response {
+  return c.json({ error: { code, message } } satisfies ErrorReply, status);
+}
+
+export function replyToError(error: unknown, c: Context): Response {
+  if (error instanceof PitwallError) return errorReply(c, STATUSES[error.code] ?? 500, error.code, error.message);
+  if (error instanceof HTTPException) return errorReply(c, error.status, 'usage', error.message);
+  return errorReply(c, 500, 'internal', `Pitwall hit a bug of its own: ${messageOf(error)}`);
+}

@@ -1,0 +1,68 @@
+import { createRoute, z } from '@hono/zod-openapi';
+import type { Agent } from '../../agent/agent.ts';
+import { runReplySchema } from '../../core/api.ts';
+import { FIRST_LAP } from '../../core/defaults.ts';
+import { PitwallError } from '../../core/errors.ts';
+import { parseSpec, specSchema } from '../../core/spec.ts';
+import { findRun } from '../../store/runs.ts';
+import { type App, failure, json, type Services } from './shared.ts';
+
+const params = z.object({ id: z.string() });
+const accepted = { 202: json(runReplySchema, 'Started; follow it on /api/live'), ...failure };
+
+export function jobRoutes(app: App, { store, dispatcher, agent }: Services): void {
+  function needAgent(): Agent {
+    if (agent) return agent;
+    throw new PitwallError('busy', 'This hub has no machine to run jobs on. Start it without --no-agent.');
+  }
+
+  app.openapi(
+    createRoute({
+      method: 'post',
+      path: '/api/runs',
+      summary: 'Start a race or a sweep',
+      request: { body: { required: true, ...json(specSchema, 'Lanes name engines from /api/machines') } },
+      responses: accepted,
+    }),
+    async (c) => {
+      const spec = parseSpec(c.req.valid('json'));
+      await needAgent().admit(spec);
+      return c.json({ run: (await dispatcher.start(needAgent(), spec)).run }, 202);
+    },
+  );
+
+  app.openapi(
+    createRoute({
+      method: 'post',
+      path: '/api/runs/{id}/again',
+      summary: "Start a new run with this one's spec",
+      request: { params },
+      responses: accepted,
+    }),
+    async (c) => {
+      const { spec: stored, machine } = await findRun(store, c.req.valid('param').id);
+      const spec = parseSpec({ ...stored, label: stored.label === FIRST_LAP ? null : stored.label });
+      // An address or a file that this machine's owner has already run here needs no advertising.
+      if (machine.id !== needAgent().machine.id) await needAgent().admit(spec);
+      return c.json({ run: (await dispatcher.start(needAgent(), spec)).run }, 202);
+    },
+  );
+
+  app.openapi(
+    createRoute({
+      method: 'post',
+      path: '/api/runs/{id}/cancel',
+      summary: 'Cancel a run, keeping its finished points',
+      request: { params },
+      responses: { 200: json(runReplySchema, 'The run, now ended'), ...failure },
+    }),
+    async (c) => {
+      const { id } = await findRun(store, c.req.valid('param').id);
+      const run = (await dispatcher.cancel(id)) ?? (await findRun(store, id));
+      if (run.status === 'running') {
+        throw new PitwallError('busy', 'This run was started outside this hub. Press Ctrl-C in its terminal.');
+      }
+      return c.json({ run }, 200);
+    },
+  );
+}

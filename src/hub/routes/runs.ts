@@ -1,0 +1,103 @@
+import { Readable } from 'node:stream';
+import { createRoute, z } from '@hono/zod-openapi';
+import { resultsPageSchema, runDetailSchema, runExportSchema, runsPageSchema } from '../../core/api.ts';
+import { resultsCsv } from '../../core/csv.ts';
+import { exportRun } from '../../services/export-run.ts';
+import { runDetail, runsPage } from '../../services/read-runs.ts';
+import { listResults } from '../../store/results.ts';
+import { deleteRun, failAbandonedRuns, findRun } from '../../store/runs.ts';
+import { type App, failure, json, type Services } from './shared.ts';
+
+const params = z.object({ id: z.string() });
+const optional = z.string().optional();
+const error = 'must be a whole number from 1 to 1,000';
+const limit = z.coerce.number({ error }).int({ error }).min(1, { error }).max(1000, { error });
+
+export function runRoutes(app: App, { store, dispatcher }: Services): void {
+  app.openapi(
+    createRoute({
+      method: 'get',
+      path: '/api/results',
+      summary: 'Results, by date and then id',
+      request: {
+        query: z.object({
+          model: optional,
+          hardware: optional,
+          run: optional,
+          limit: limit.default(100),
+          cursor: optional,
+        }),
+      },
+      responses: { 200: json(resultsPageSchema, 'Pass `next` as `cursor` for more'), ...failure },
+    }),
+    async (c) => {
+      const { model, hardware, run, limit, cursor } = c.req.valid('query');
+      const runId = run && (await findRun(store, run)).id;
+      const { items, next } = await listResults(store, { model, hardware, runId }, limit, cursor);
+      return c.json({ results: items, next }, 200);
+    },
+  );
+
+  app.openapi(
+    createRoute({
+      method: 'get',
+      path: '/api/runs',
+      summary: 'Runs with their results, newest first',
+      request: { query: z.object({ kind: optional, limit: limit.default(50), cursor: optional }) },
+      responses: { 200: json(runsPageSchema, 'Pass `next` as `cursor` for more'), ...failure },
+    }),
+    async (c) => c.json(await runsPage(store, c.req.valid('query')), 200),
+  );
+
+  app.openapi(
+    createRoute({
+      method: 'get',
+      path: '/api/runs/{id}',
+      summary: 'One run',
+      request: { params },
+      responses: { 200: json(runDetailSchema, 'With its results'), ...failure },
+    }),
+    async (c) => c.json(await runDetail(store, c.req.valid('param').id), 200),
+  );
+
+  app.openapi(
+    createRoute({
+      method: 'get',
+      path: '/api/runs/{id}/export',
+      summary: 'Download a run',
+      request: { params, query: z.object({ format: z.enum(['json', 'csv'], 'must be json or csv').default('json') }) },
+      responses: {
+        200: {
+          description: 'JSON holds everything that is stored; CSV has a row for each result',
+          content: { 'application/json': { schema: runExportSchema }, 'text/csv': { schema: z.string() } },
+        },
+        ...failure,
+      },
+    }),
+    async (c) => {
+      const { format } = c.req.valid('query');
+      const detail = await runDetail(store, c.req.valid('param').id);
+      c.header('Content-Disposition', `attachment; filename="pitwall-${detail.run.kind}-${detail.run.id}.${format}"`);
+      c.header('Content-Type', `${format === 'csv' ? 'text/csv' : 'application/json'}; charset=utf-8`);
+      const pieces = format === 'csv' ? [resultsCsv(detail.results)] : exportRun(store, detail);
+      return c.newResponse(Readable.toWeb(Readable.from(pieces, { objectMode: false })) as ReadableStream) as never;
+    },
+  );
+
+  app.openapi(
+    createRoute({
+      method: 'delete',
+      path: '/api/runs/{id}',
+      summary: 'Delete a run that has ended',
+      request: { params },
+      responses: { 204: { description: 'Deleted' }, ...failure },
+    }),
+    async (c) => {
+      await failAbandonedRuns(store);
+      const run = await findRun(store, c.req.valid('param').id);
+      await deleteRun(store, run);
+      dispatcher.forget(run.id);
+      return c.body(null, 204);
+    },
+  );
+}
