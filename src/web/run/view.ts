@@ -45,8 +45,8 @@ export function pointsPerLane(spec: Spec): number {
 function storedPhase(run: Run, results: Result[]): Phase | null {
   if (results.length < pointsPerLane(run.spec))
     return run.status === 'failed' || run.status === 'cancelled' ? run.status : null;
-  if (results.some(({ status }) => status === 'cancelled')) return 'cancelled';
-  return results.some(({ status }) => status === 'ok') ? 'done' : 'failed';
+  const unfinished = results.find(({ status }) => status !== 'ok');
+  return unfinished ? (unfinished.status as 'failed' | 'cancelled') : 'done';
 }
 
 /** The result that stands for a lane once it has stopped: its last good one, else its last. */
@@ -61,7 +61,7 @@ function storedLane(detail: RunDetail, index: number): LaneState {
   const phase = storedPhase(detail.run, results);
   return {
     phase,
-    detail: phase === 'failed' ? (last?.error ?? null) : null,
+    detail: phase === 'failed' ? (results.find(({ error }) => error)?.error ?? null) : null,
     progress: null,
     framework: last?.framework_raw ?? null,
     hardware: last?.hardware_raw ?? null,
