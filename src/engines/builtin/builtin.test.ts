@@ -156,14 +156,12 @@ describe.skipIf(!findPart('builtin'))('the built-in engine', () => {
   });
 
   it('refuses contexts that do not fit in memory', async () => {
-    // 256 streams of 131,072 tokens need a terabyte. The weights are never read, so the file can be hollow.
-    const { bytes, header } = layoutOf(findShape('shape:llama3.2-1b'));
+    // Heads this large need two terabytes of context. The weights are never read, so the file can be hollow.
+    const { bytes, header } = layoutOf({ ...findShape(DEFAULT_SHAPE), heads: 64, kv_heads: 64, head_dim: 256 });
     const path = join(tempFolder(), 'hollow.gguf');
     writeFileSync(path, header);
     truncateSync(path, bytes);
-    await expect(open(path, { streams: 256, context: 131_072 })).rejects.toThrow(
-      /256 streams .* needs .* TiB of memory/,
-    );
+    await expect(open(path, { streams: 128, context: 8192 })).rejects.toThrow(/128 streams .* needs .* TiB of memory/);
     expect(living()).toEqual([]);
   });
 

@@ -1,7 +1,7 @@
 // Finds the optional package without loading it, which takes most of a second.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { packagePath } from '../../machine/paths.ts';
 
 const NAME = 'node-llama-cpp';
@@ -23,7 +23,10 @@ function wantedVersion(): string | undefined {
 }
 
 export function installCommand(): string {
-  return `npm install --prefix "${packagePath().replace(/[\\/]$/, '')}" --include=optional --ignore-scripts --no-save ${NAME}@${wantedVersion()}`;
+  // A checkout must keep its build tools, and an installed package has no use for them.
+  const dev = existsSync(packagePath('src')) ? '--include=dev' : '--omit=dev';
+  const flags = `${dev} --include=optional --ignore-scripts --no-save`;
+  return `npm install --prefix "${resolve(packagePath())}" ${flags} ${NAME}@${wantedVersion()}`;
 }
 
 /** `from` is the module that would import it. */

@@ -13,9 +13,16 @@ export interface Runtime {
 
 export async function startRuntime(load: Load, signal: AbortSignal): Promise<Runtime> {
   const children: Connection[] = [];
-  const close = async (): Promise<void> => void (await Promise.all(children.map((child) => child.close())));
+  let closed = false;
+
+  async function close(): Promise<void> {
+    closed = true;
+    await Promise.all(children.map((child) => child.close()));
+  }
 
   async function start(gpu: boolean): Promise<Connection> {
+    // The other child may have failed meanwhile, and nothing would end one that started now.
+    if (closed) throw new Error('closed while starting');
     const child = connect();
     children.push(child);
     await child.call('start', { gpu }, signal);
