@@ -29,6 +29,5 @@ describe.skipIf(!chromiumPath || !findPart('builtin'))('the first lap', () => {
     await page.getByText(/found-model generates/).waitFor();
     await page.getByRole('link', { name: 'Pitwall' }).click();
     await page.waitForURL(/\/race\?run=/);
-    await hub.stop();
   });
 });

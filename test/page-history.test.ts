@@ -16,7 +16,7 @@ async function hubWithRace(...args: string[]) {
 describe.skipIf(!chromiumPath)('the history page', () => {
   test('opens, exports, repeats, filters and deletes runs', async () => {
     const { hub, id } = await hubWithRace();
-    const page = await openPage(hub.signInUrl, /status of 404/);
+    const page = await openPage(hub.signInUrl, /status of 40[04]/);
     const rows = page.getByRole('list', { name: 'Runs' }).getByRole('listitem');
     const actions = rows.last().getByRole('button', { name: 'Actions' });
     async function choose(name: string) {
@@ -24,7 +24,7 @@ describe.skipIf(!chromiumPath)('the history page', () => {
       await page.getByRole('menuitem', { name }).press('Enter');
     }
 
-    await page.goto('/history');
+    await page.goto('/history?cursor=mangled');
     await textOf(rows).toMatch(/^Race: fake .* ± .* tok\/s generation Finished/);
     await expectUsable(page);
     await rows.getByRole('link').click();

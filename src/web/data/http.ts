@@ -1,7 +1,7 @@
 import type { ErrorReply } from '../../core/api.ts';
 
 /** A refusal by the hub, or with a null status, no answer at all. The message is fit to show. */
-export class HubError extends Error {
+class HubError extends Error {
   readonly status: number | null;
 
   constructor(status: number | null, message: string) {

@@ -32,10 +32,11 @@ function update(next: Feed): void {
 
 function receive(message: LiveMessage): void {
   const missedSome = message.type === 'snapshot';
+  const reconnected = feed.connection === 'lost';
   update({ connection: 'open', live: missedSome ? message.live : applyEvent(feed.live, message) });
   if (missedSome || message.type === 'started' || message.type === 'ended') void refresh('runs');
-  // A job may have written or downloaded a model.
-  if (message.type === 'ended') void refresh('machines');
+  // A job may have written or downloaded a model, and a restarted hub may have other engines.
+  if (message.type === 'ended' || reconnected) void refresh('machines');
 }
 
 /** Follows the hub's events until the returned function is called. */

@@ -39,8 +39,13 @@ export function useIsAdmin(): boolean {
   return useSession().data?.role === 'admin';
 }
 
-export function useMachines(): UseQueryResult<MachinesReply> {
-  return useQuery({ queryKey: ['machines'], queryFn: () => request<MachinesReply>('GET', '/api/machines') });
+/** Listing the engines sends each of them requests, so it is not repeated while they are `busy` being timed. */
+export function useMachines(busy = false): UseQueryResult<MachinesReply> {
+  return useQuery({
+    queryKey: ['machines'],
+    queryFn: () => request<MachinesReply>('GET', '/api/machines'),
+    staleTime: busy ? Number.POSITIVE_INFINITY : 0,
+  });
 }
 
 export function useRuns(filter: { kind?: string; limit: number; cursor?: string }): UseQueryResult<RunsPage> {

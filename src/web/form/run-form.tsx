@@ -22,10 +22,10 @@ interface Props {
 }
 
 export function RunForm({ kind, toSpec, children }: Props): ReactNode {
-  const machines = useMachines();
-  const start = useStartRun();
   const busy = useHubBusy();
-  if (!machines.data) return <Pending query={machines} />;
+  const machines = useMachines(busy);
+  const start = useStartRun();
+  if (!machines.data) return <Pending what="The list of engines" query={machines} />;
   const [advert] = machines.data.machines;
   if (!advert) {
     return (

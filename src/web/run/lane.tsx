@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Phase, Progress } from '../../core/events.ts';
-import { formatBytes, formatCount } from '../../core/format.ts';
+import { formatBytes, formatCount, plural } from '../../core/format.ts';
 import { visible } from '../../core/text.ts';
 import { Meter } from '../ui/meter.tsx';
 import type { LaneView } from './view.ts';
@@ -36,23 +36,28 @@ export function LaneName({ lane }: { lane: LaneView }): ReactNode {
 }
 
 function progressText({ done, total, unit }: Progress): string {
-  const format = unit === 'bytes' ? formatBytes : formatCount;
-  return `${format(done)} of ${format(total)}${unit === 'requests' ? ' requests' : ''}`;
+  return unit === 'bytes'
+    ? `${formatBytes(done)} of ${formatBytes(total)}`
+    : `${formatCount(done)} of ${plural(total, 'request')}`;
 }
 
 /** What a lane is doing, and how far along it is. */
 export function LanePhase({ lane }: { lane: LaneView }): ReactNode {
   const { phase } = lane;
   const [detail, progress] = isStopped(lane) ? [null, null] : [lane.detail, lane.progress];
+  // In these phases the engine's line has a verb of its own, such as Downloading.
+  const speaksForItself = detail !== null && (phase === 'preparing' || phase === 'loading');
   const fraction = phase === 'done' ? 1 : progress?.total ? progress.done / progress.total : 0;
   return (
     <div className="min-w-0 text-xs">
       <div className="mb-1.5 flex gap-2">
-        <span className={`shrink-0 font-medium ${phase === 'failed' ? 'text-bad' : ''}`}>
-          {phase ? PHASES[phase] : 'Results to come'}
-        </span>
+        {!speaksForItself && (
+          <span className={`shrink-0 font-medium ${phase === 'failed' ? 'text-bad' : ''}`}>
+            {phase ? PHASES[phase] : 'Results to come'}
+          </span>
+        )}
         {detail && (
-          <span className="truncate text-muted" title={visible(detail)}>
+          <span className={`truncate ${speaksForItself ? 'font-medium' : 'text-muted'}`} title={visible(detail)}>
             {visible(detail)}
           </span>
         )}

@@ -57,10 +57,10 @@ function LatestRun({ of }: { of: RunKind }): ReactNode {
     <Page title={of.title}>
       {query.data ? (
         <Empty icon={of.icon} title={`No ${of.kind}s yet`}>
-          {of.purpose} {admin ? 'Start one below.' : 'To start one, open the sign-in link that the hub printed.'}
+          {of.purpose} {!admin && 'To start one, open the sign-in link that the hub printed.'}
         </Empty>
       ) : (
-        <Pending query={query} />
+        <Pending what="The run" query={query} />
       )}
     </Page>
   );
@@ -77,7 +77,7 @@ function ShownRun({ of, id }: { of: RunKind; id: string }): ReactNode {
   if (!view) {
     return (
       <Page title={of.title}>
-        <Pending query={query} />
+        <Pending what="The run" query={query} />
       </Page>
     );
   }
@@ -85,6 +85,7 @@ function ShownRun({ of, id }: { of: RunKind; id: string }): ReactNode {
   if (run.spec.kind !== of.kind) return <Navigate {...runLink(run)} replace />;
 
   const running = run.status === 'running';
+  const toldByLane = of.kind === 'race' && view.lanes.some(({ detail }) => detail === run.error);
   const summary = [run.label, describeWork(run.spec), run.machine.name, formatTime(run.started_at)];
   const exportButton = (
     <Button>
@@ -122,7 +123,7 @@ function ShownRun({ of, id }: { of: RunKind; id: string }): ReactNode {
       actions={actions}
     >
       <Problem error={again.error} />
-      <Problem error={run.status === 'failed' && run.error} />
+      <Problem error={run.status === 'failed' && !toldByLane && run.error} />
       <of.Answer view={view} />
       {running && connected && !streamed && (
         <p className="text-[13px] text-muted">

@@ -23,7 +23,7 @@ export function NotFound(): ReactNode {
 export function Crashed({ error }: { error: unknown }): ReactNode {
   return (
     <Page title="Something went wrong">
-      <Failure error={error} retry={(): void => location.reload()} />
+      <Failure what="This page" error={error} retry={(): void => location.reload()} />
     </Page>
   );
 }

@@ -15,7 +15,13 @@ function Root(): ReactNode {
     <>
       <Header session={session.data ?? null} />
       <main className="mx-auto max-w-7xl px-4 pt-6 pb-16 sm:px-6">
-        {session.data === undefined ? <Pending query={session} /> : session.data ? <SignedIn /> : <SignedOut />}
+        {session.data === undefined ? (
+          <Pending what="Pitwall" query={session} />
+        ) : session.data ? (
+          <SignedIn />
+        ) : (
+          <SignedOut />
+        )}
       </main>
     </>
   );

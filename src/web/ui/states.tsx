@@ -32,10 +32,14 @@ export function Loading(): ReactNode {
   );
 }
 
-export function Failure({ error, retry }: { error: unknown; retry: () => void }): ReactNode {
+export function Failure({ what, error, retry }: { what: string; error: unknown; retry: () => void }): ReactNode {
   return (
     <div role="alert">
-      <Empty icon={CircleAlert} title="This could not be loaded" actions={<Button onClick={retry}>Try again</Button>}>
+      <Empty
+        icon={CircleAlert}
+        title={`${what} could not be loaded`}
+        actions={<Button onClick={retry}>Try again</Button>}
+      >
         {visible(messageOf(error))}
       </Empty>
     </div>
@@ -43,8 +47,12 @@ export function Failure({ error, retry }: { error: unknown; retry: () => void })
 }
 
 /** Stands in for a query that has no data yet. */
-export function Pending({ query }: { query: UseQueryResult }): ReactNode {
-  return query.error ? <Failure error={query.error} retry={(): void => void query.refetch()} /> : <Loading />;
+export function Pending({ what, query }: { what: string; query: UseQueryResult }): ReactNode {
+  return query.error ? (
+    <Failure what={what} error={query.error} retry={(): void => void query.refetch()} />
+  ) : (
+    <Loading />
+  );
 }
 
 /** An error in a line. Nothing when there is none. */

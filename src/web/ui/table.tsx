@@ -40,7 +40,7 @@ export function Table<Row>({ label, heading, columns, rows, keyOf, instead }: Pr
             const replacement = instead(row);
             return (
               <tr key={keyOf(row)} className="max-sm:grid max-sm:gap-1.5 max-sm:px-4 max-sm:py-3">
-                <th scope="row" className="min-w-32 font-medium">
+                <th scope="row" className="min-w-48 font-medium">
                   {heading.cell(row)}
                 </th>
                 {replacement ? (

@@ -1,9 +1,10 @@
-import { createRoute, Link, useSearch } from '@tanstack/react-router';
+import { createRoute, Link, Navigate, useSearch } from '@tanstack/react-router';
 import { ChevronRight, ChevronsLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import type { Spec } from '../../../core/spec.ts';
 import { useRunAgain } from '../../data/actions.ts';
+import { hasStatus } from '../../data/http.ts';
 import { useRuns } from '../../data/queries.ts';
 import { NoRuns } from '../../run/no-runs.tsx';
 import { rootRoute } from '../../shell/root.tsx';
@@ -39,11 +40,13 @@ function HistoryPage(): ReactNode {
   const again = useRunAgain();
 
   const page = query.data;
+  // A mangled link opens the newest runs.
+  if (cursor && hasStatus(query.error, 400)) return <Navigate to="/history" search={{ kind }} replace />;
   return (
     <Page title="History" summary="Every run in this store, newest first." actions={<Filters kind={kind} />}>
       <Problem error={again.error} />
       {!page ? (
-        <Pending query={query} />
+        <Pending what="The history" query={query} />
       ) : page.runs.length === 0 ? (
         <NoRuns title={cursor ? 'No older runs' : `No ${kind ?? 'run'}s yet`} />
       ) : (

@@ -8,6 +8,7 @@ import { useIsAdmin } from '../../data/queries.ts';
 import { CancelButton } from '../../run/controls.tsx';
 import { Flags } from '../../run/flags.tsx';
 import { runLink } from '../../run/link.ts';
+import { Status } from '../../run/status.tsx';
 import { Verdict } from '../../run/verdict.tsx';
 import { useRunView } from '../../run/view.ts';
 import { Page } from '../../ui/page.tsx';
@@ -33,16 +34,15 @@ export function FirstLap({ race, sweep }: { race: Run; sweep: Run | undefined })
   );
   const last = sweep ?? race;
   const status = !sweep && race.status === 'ok' && sweepIsNext ? 'running' : last.status;
-  const machine = visible(race.machine.name);
   return (
     <Page
       title={TITLES[status]}
-      summary={
-        <span role="status">
-          {status === 'running' ? `Measuring ${machine} with` : `Measured on ${machine}:`} a short race, then a short
-          sweep.
+      badge={
+        <span role="status" className="sr-only">
+          <Status status={status} />
         </span>
       }
+      summary={`A short race and then a short sweep, on ${visible(race.machine.name)}.`}
       actions={admin && last.status === 'running' && <CancelButton id={last.id} />}
     >
       <Problem error={last.status === 'failed' && last.error} />
@@ -86,7 +86,7 @@ function Leg({ title, run, children }: { title: string; run: Run | undefined; ch
 
 function RaceLeg({ id }: { id: string }): ReactNode {
   const { view, query } = useRunView(id);
-  if (!view) return <Pending query={query} />;
+  if (!view) return <Pending what="The run" query={query} />;
   const verdict = view.run.status === 'running' ? [] : heatsOf(view).flatMap((heat) => heat.verdict);
   return (
     <>
@@ -109,7 +109,7 @@ function SweepLeg({ id }: { id: string }): ReactNode {
   useEffect(() => {
     if (streamed) panel.current?.scrollIntoView({ block: 'nearest' });
   }, [streamed]);
-  if (!view) return <Pending query={query} />;
+  if (!view) return <Pending what="The run" query={query} />;
   return (
     <>
       <div ref={panel}>

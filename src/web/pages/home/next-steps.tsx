@@ -16,7 +16,7 @@ const MOST_OFFERED = 4;
 /** What the first lap would not do unasked: load other models, and download one. */
 export function NextSteps({ raced }: { raced: Lane[] }): ReactNode {
   const machines = useMachines();
-  if (!machines.data) return <Pending query={machines} />;
+  if (!machines.data) return <Pending what="The list of engines" query={machines} />;
   const engines = machines.data.machines[0]?.engines;
   if (!engines) return null;
   const trained = choicesOf(engines).filter(({ model }) => !model.synthetic);

@@ -18,7 +18,11 @@ function HomePage(): ReactNode {
   if (!latest) {
     return (
       <Page title="Welcome">
-        {query.data ? <NoRuns title="Nothing has been measured yet" /> : <Pending query={query} />}
+        {query.data ? (
+          <NoRuns title="Nothing has been measured yet" />
+        ) : (
+          <Pending what="The latest run" query={query} />
+        )}
       </Page>
     );
   }

@@ -33,12 +33,11 @@ export function Lanes({ view }: { view: RunView }): ReactNode {
 }
 
 export function RaceAnswer({ view }: { view: RunView }): ReactNode {
+  const anyFinished = view.results.some(({ status }) => status === 'ok');
   return (
     <>
       <Lanes view={view} />
-      {heatsOf(view).map((heat) => (
-        <HeatPanel key={heat.isl} heat={heat} view={view} />
-      ))}
+      {anyFinished && heatsOf(view).map((heat) => <HeatPanel key={heat.isl} heat={heat} view={view} />)}
     </>
   );
 }

@@ -16,7 +16,7 @@ export function TokenCounter({ tokens, rough, limit, color }: Props): ReactNode 
   const cells = Array.from({ length: Math.min(limit, MOST_CELLS) }, (_, cell) => cell);
   const filled = Math.floor(((tokens ?? 0) / limit) * cells.length);
   return (
-    <div className="flex h-full flex-col justify-center gap-3 p-4">
+    <div className="flex h-44 flex-col justify-center gap-3 p-4">
       <p className="font-semibold text-lg">
         <Figure text={formatCount(tokens)} unit={`of ${plural(limit, 'token')}`} rough={rough} />
       </p>
