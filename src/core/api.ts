@@ -46,7 +46,6 @@ export type RunWithResults = z.infer<typeof runWithResultsSchema>;
 export type RunsPage = z.infer<typeof runsPageSchema>;
 export type RunDetail = z.infer<typeof runDetailSchema>;
 export type RunExport = z.infer<typeof runExportSchema>;
-export type ResultsPage = z.infer<typeof resultsPageSchema>;
 
 /** A message on `GET /api/live`: first the hub's current or latest job, then what happens next. */
 export type LiveMessage = { type: 'snapshot'; live: LiveRun | null } | RunEvent;

@@ -83,8 +83,6 @@ export const requestRecordSchema = z.object({
 });
 
 export type Flag = z.infer<typeof flagSchema>;
-export type Metrics = Partial<z.infer<typeof metricsSchema>>;
-export type EngineFacts = z.infer<typeof engineFactsSchema>;
 export type RawResult = z.infer<typeof rawResultSchema>;
 export type Result = z.infer<typeof resultSchema>;
 export type RequestRecord = z.infer<typeof requestRecordSchema>;

@@ -26,6 +26,9 @@ export interface Heat {
   verdict: string[];
 }
 
+/** An interval wider than this share of its figure says more about the machine than about the lanes. */
+export const WIDE = 0.25;
+
 function sampleOf({ status, metrics }: Result, metric: 'ttft' | 'tpot'): Sample | null {
   const [mean, std] = [metrics[`mean_${metric}_ms`], metrics[`std_${metric}_ms`]];
   const count = metric === 'tpot' ? metrics.tpot_count : metrics.completed;
@@ -68,7 +71,8 @@ function duel(standings: Standing[], metric: 'ttft' | 'tpot', title: string, fas
     ];
   }
   if (ratio.value - ratio.margin <= 1) {
-    return [`${title}: too close to call between ${first.name} and ${second.name} (${times}, 95% interval).`];
+    const why = ratio.margin > WIDE * ratio.value ? 'noisy' : 'close';
+    return [`${title}: too ${why} to call between ${first.name} and ${second.name} (${times}, 95% interval).`];
   }
   return [`${title}: ${first.name} is ${times} ${faster} ${second.name} (95% interval).`];
 }
@@ -119,16 +123,24 @@ export function rankRace(results: readonly Result[], names: readonly string[]): 
   });
 }
 
+/** The point with the most throughput. */
+export function peakOf(results: readonly Result[]): Result | undefined {
+  return results
+    .filter(({ status, metrics }) => status === 'ok' && metrics.output_throughput)
+    .sort((a, b) => (b.metrics.output_throughput ?? 0) - (a.metrics.output_throughput ?? 0))[0];
+}
+
 /** A line for each lane of a sweep: where its throughput peaked, and what each user got there. */
 export function sweepVerdict(results: readonly Result[], names: readonly string[]): string[] {
   return names.flatMap((name, lane) => {
-    const [peak] = results
-      .filter((result) => result.lane === lane && result.status === 'ok' && result.metrics.output_throughput)
-      .sort((a, b) => (b.metrics.output_throughput ?? 0) - (a.metrics.output_throughput ?? 0));
+    const peak = peakOf(results.filter((result) => result.lane === lane));
     if (!peak) return [];
+    const { output_throughput, median_intvty, median_ttft_ms } = peak.metrics;
     const speed = speedOf(peak);
-    const total = `${formatNumber(peak.metrics.output_throughput)} tok/s at concurrency ${formatCount(peak.concurrency)}`;
-    const each = speed ? `each user gets a mean of ${formatEstimate(speed)} tok/s (${doubt(peak, speed)}) and ` : '';
-    return [`${name} peaks at ${total}, where ${each}the median wait is ${formatMs(peak.metrics.median_ttft_ms)}.`];
+    const total = `${formatNumber(output_throughput)} tok/s at concurrency ${formatCount(peak.concurrency)}`;
+    const each = speed
+      ? ` and gets ${formatNumber(median_intvty)} tok/s (mean ${formatEstimate(speed)}, ${doubt(peak, speed)})`
+      : '';
+    return [`${name} peaks at ${total}, where the median user waits ${formatMs(median_ttft_ms)}${each}.`];
   });
 }

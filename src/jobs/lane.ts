@@ -1,6 +1,5 @@
 import { BUILTIN } from '../core/defaults.ts';
 import { messageOf } from '../core/errors.ts';
-import type { Phase, Progress } from '../core/events.ts';
 import type { Lane } from '../core/spec.ts';
 import { connect } from '../engines/connect.ts';
 import type { Session, SessionFacts } from '../engines/engine.ts';
@@ -10,9 +9,8 @@ import type { Measurement } from '../measure/record.ts';
 import { contextFor } from './context.ts';
 import type { Job } from './job.ts';
 import { localPlacement, type Placement, remotePlacement, runsHere } from './placement.ts';
+import { type Report, reporterFor } from './report.ts';
 import { emptyResult, measuredResult, type Point, type Setting } from './result.ts';
-
-export type Report = (phase: Phase, detail: string | null, progress?: Progress) => void;
 
 /** A lane whose model is loaded. */
 export interface OpenLane {
@@ -58,8 +56,7 @@ async function openSession(job: Job, lane: Lane, plan: LanePlan, report: Report)
 export async function runLane(job: Job, index: number, isLocalAddress: boolean, plan: LanePlan): Promise<void> {
   const { emit, signal } = job;
   const lane = job.spec.lanes[index] as Lane;
-  const report: Report = (phase, detail, progress): void =>
-    emit({ type: 'phase', lane: index, phase, detail, progress: progress ?? null });
+  const report = reporterFor(emit, index);
   const remaining = [...plan.points];
   let session: Session | undefined;
   let setting: Setting | undefined;

@@ -1,12 +1,12 @@
 import { DEFAULT_PROMPT } from '../core/defaults.ts';
 import { formatCount } from '../core/format.ts';
 import type { RaceSpec } from '../core/spec.ts';
+import { throttled } from '../core/throttle.ts';
 import type { Attempt } from '../measure/attempt.ts';
 import { closedLoop } from '../measure/load.ts';
 import { type Measurement, measurementOf, recordOf } from '../measure/record.ts';
 import type { LanePlan, OpenLane } from './lane.ts';
 import type { Point } from './result.ts';
-import { throttled } from './throttle.ts';
 import { type Send, warmUp } from './warm-up.ts';
 
 /** Sends one request and relays its text as it comes. */

@@ -5,7 +5,6 @@ import { closedLoop } from '../measure/load.ts';
 import { type Measurement, measurementOf } from '../measure/record.ts';
 import type { LanePlan, OpenLane } from './lane.ts';
 import type { Point } from './result.ts';
-import { throttled } from './throttle.ts';
 import { warmUp } from './warm-up.ts';
 
 async function measure(spec: SweepSpec, lane: OpenLane, point: Point): Promise<Measurement> {
@@ -17,15 +16,14 @@ async function measure(spec: SweepSpec, lane: OpenLane, point: Point): Promise<M
 
   const repeats: Attempt[][] = [];
   let done = 0;
-  const progress = throttled(() =>
-    lane.report('running', detail, { done, total: requests * spec.repeat, unit: 'requests' }),
-  );
-  progress.flush();
+  const progress = (): void =>
+    lane.report('running', detail, { done, total: requests * spec.repeat, unit: 'requests' });
+  const onSettled = (): void => {
+    done += 1;
+    progress();
+  };
+  progress();
   while (repeats.length < spec.repeat) {
-    const onSettled = (): void => {
-      done += 1;
-      progress.soon();
-    };
     const attempts = await closedLoop({
       concurrency,
       requests,
@@ -36,7 +34,6 @@ async function measure(spec: SweepSpec, lane: OpenLane, point: Point): Promise<M
     repeats.push(attempts);
     if (attempts.length < requests) break;
   }
-  progress.flush();
   return measurementOf(repeats, lane.session, signal);
 }
 

@@ -1,7 +1,8 @@
 // Reasons to doubt a result. Each message gives the symptom, the likely cause and the remedy.
 import { formatCount, plural } from '../core/format.ts';
 import type { Flag, RequestRecord } from '../core/result.ts';
-import { sum, summarize } from '../core/stats.ts';
+import { WIDE } from '../core/standings.ts';
+import { relativeMargin, sum, summarize } from '../core/stats.ts';
 import type { SessionFacts } from '../engines/engine.ts';
 
 export interface Evidence {
@@ -124,6 +125,22 @@ function queued(ok: RequestRecord[], { records, concurrency, facts }: Evidence):
   );
 }
 
+/** Timers and schedulers alone can move a whole reply by this much. */
+const JITTER_MS = 100;
+
+function noisy(ok: RequestRecord[]): string | null {
+  const tpots = ok.flatMap((record) => record.tpot_ms ?? []);
+  const tpot = summarize(tpots);
+  // Two requests give a wide interval however steady they were.
+  if (tpot === null || tpots.length < 3 || tpot.std * (meanOf(ok, 'output_tokens') ?? 0) < JITTER_MS) return null;
+  const margin = relativeMargin({ ...tpot, count: tpots.length }) ?? 0;
+  if (margin <= WIDE) return null;
+  return (
+    `Speed varied so much between requests that its mean is known only to ±${Math.round(100 * margin)}%. Something ` +
+    'else was probably using the machine: close it, or measure more with --repeat.'
+  );
+}
+
 function tooFewRequests(_: RequestRecord[], { records, concurrency }: Evidence): string | null {
   const sent = records.filter((record) => record.repeat === 0).length;
   if (sent >= concurrency) return null;
@@ -152,6 +169,7 @@ const CHECKS: Record<string, Check> = {
   long_input: longInput,
   cache_hit: cacheHit,
   queued,
+  noisy,
   too_few_requests: tooFewRequests,
   tokens_estimated: tokensEstimated,
   synthetic_weights: syntheticWeights,

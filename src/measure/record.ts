@@ -10,7 +10,7 @@ const roundOrNull = (ms: number | null | undefined): number | null => (ms == nul
  * When the last token was produced. That is the last chunk with text, unless the engine counted more
  * tokens than there were chunks: an end-of-text token has none, and arrives as the finish marker.
  */
-export function endOf({ outcome, chunkTimes, settledAt }: Attempt): number {
+function endOf({ outcome, chunkTimes, settledAt }: Attempt): number {
   if (outcome.status !== 'ok') return settledAt;
   const last = chunkTimes.at(-1) as number;
   const { outputTokens, finishedAt } = outcome.completion;

@@ -16,18 +16,17 @@ const finders = {
   openssl: () => program('OPENSSL_BIN', 'openssl'),
   builtin: () => ifPresent(join(import.meta.dirname, '../../node_modules/node-llama-cpp')),
   'newest-node': () => program('NEWEST_NODE_BIN'),
-  data: () => ifPresent(join(import.meta.dirname, '../../../shared/data')),
 };
 
 export type Part = keyof typeof finders;
 
-export const isRequired = (name: string) => (process.env.PITWALL_REQUIRE ?? '').split(/[\s,]+/).includes(name);
+const isRequired = (name: string) => (process.env.PITWALL_REQUIRE ?? '').split(/[\s,]+/).includes(name);
 
 /** The path of a real part. When it is absent, says so, or throws if PITWALL_REQUIRE names it. */
 export function findPart(part: Part) {
   const path = finders[part]();
   if (path) return path;
   if (isRequired(part)) throw new Error(`PITWALL_REQUIRE names ${part}, which was not found. See CONTRIBUTING.md.`);
-  process.stderr.write(`Skipped the tests that need ${part}: it was not found. See CONTRIBUTING.md.\n`);
+  process.stderr.write(`Skipped the tests that need ${part}, which is not available. See CONTRIBUTING.md.\n`);
   return undefined;
 }

@@ -5,12 +5,12 @@ import type { EngineInfo, ModelInfo } from '../../core/catalog.ts';
 import { BUILTIN } from '../../core/defaults.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
 import type { Engine, OpenOptions, Session } from '../engine.ts';
+import { digestOf, knownDigest } from '../gguf/digest.ts';
+import type { Work } from '../gguf/files.ts';
+import { readHeader } from '../gguf/header.ts';
 import { listDownloaded } from '../huggingface/library.ts';
 import { listShapes } from '../shapes/catalog.ts';
 import { ensureShape } from '../shapes/write.ts';
-import { digestOf, knownDigest } from './digest.ts';
-import type { Work } from './files.ts';
-import { readHeader } from './header.ts';
 import { findPackage } from './package.ts';
 import { judgePlacement } from './placement.ts';
 import { startRuntime } from './runtime.ts';
@@ -20,8 +20,6 @@ const FRAMEWORK = 'llama.cpp';
 
 /** Compiled into llama.cpp. */
 const MAX_STREAMS = 256;
-
-const PROGRESS_EVERY_MS = 100;
 
 function listModels(): ModelInfo[] {
   const local = { generates_text: true, remote: false };
@@ -50,15 +48,7 @@ async function describe(): Promise<EngineInfo> {
 
 /** Reports only once there is progress, so that a file that is ready causes no status at all. */
 function preparing(detail: string, { signal, onStatus }: OpenOptions): Work {
-  let last = -Infinity;
-  return {
-    signal,
-    onProgress(progress): void {
-      if (progress.done < progress.total && performance.now() - last < PROGRESS_EVERY_MS) return;
-      last = performance.now();
-      onStatus('preparing', detail, progress);
-    },
-  };
+  return { signal, onProgress: (progress): void => onStatus('preparing', detail, progress) };
 }
 
 async function locate(model: string, options: OpenOptions): Promise<{ name: string; path: string }> {

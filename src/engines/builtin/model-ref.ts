@@ -1,4 +1,4 @@
-import { startsAsGguf } from './files.ts';
+import { startsAsGguf } from '../gguf/files.ts';
 
 /** Whether the name is one that only the built-in engine takes, rather than a server's name for a model. */
 export function isBuiltinModel(name: string): boolean {

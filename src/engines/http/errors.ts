@@ -38,7 +38,7 @@ function remedyFor(status: number, said: string, hadKey: boolean): string {
 const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`);
 
 /** The message inside any of the shapes that engines give their errors. */
-export function errorText(value: unknown): string {
+function errorText(value: unknown): string {
   if (typeof value === 'string') return oneLine(value, 300);
   const inner = field(value, 'error') ?? field(value, 'message') ?? field(value, 'detail');
   return errorText(inner ?? JSON.stringify(value));

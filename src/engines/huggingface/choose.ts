@@ -1,8 +1,8 @@
 // Picks one model out of a repository's files.
 import { posix } from 'node:path';
 import { PitwallError } from '../../core/errors.ts';
+import { shardsOf, stemOf } from '../gguf/shards.ts';
 import type { Reference } from './reference.ts';
-import { shardsOf, stemOf } from './shards.ts';
 
 export interface RepoFile {
   path: string;

@@ -8,7 +8,7 @@ import { startFakeHuggingFace } from '../../../test/support/fake-huggingface.ts'
 import { tempFolder } from '../../../test/support/temp.ts';
 import { ensureFolder } from '../../machine/home.ts';
 import { builtinEngine } from '../builtin/builtin.ts';
-import { releasedPath } from '../builtin/scratch.ts';
+import { releasedPath } from '../gguf/scratch.ts';
 import { ensureHubModel } from './download.ts';
 import { folderOf } from './library.ts';
 

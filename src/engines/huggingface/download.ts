@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { ensureFolder } from '../../machine/home.ts';
-import { checkDisk, sizeOf, type Work } from '../builtin/files.ts';
+import { checkDisk, sizeOf, type Work } from '../gguf/files.ts';
 import { chooseVariant, isNamed } from './choose.ts';
 import { Hub } from './hub.ts';
 import { folderOf, listDownloaded, recordModel } from './library.ts';

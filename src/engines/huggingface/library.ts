@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { homePath, writeError } from '../../machine/home.ts';
-import { sizeOf } from '../builtin/files.ts';
-import { scratchPath } from '../builtin/scratch.ts';
+import { sizeOf } from '../gguf/files.ts';
+import { scratchPath } from '../gguf/scratch.ts';
 
 const RECORD = 'model.json';
 

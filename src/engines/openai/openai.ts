@@ -1,8 +1,8 @@
 import type { EngineInfo } from '../../core/catalog.ts';
 import type { Progress } from '../../core/events.ts';
 import { listSome } from '../../core/text.ts';
-import { digestOf } from '../builtin/digest.ts';
 import type { Api, Completion, Engine, GenerateRequest, OpenOptions, Session, StreamListener } from '../engine.ts';
+import { digestOf } from '../gguf/digest.ts';
 import { ask, type Endpoint, exchange } from '../http/client.ts';
 import { StatusError, unknownModelError } from '../http/errors.ts';
 import { listAt, numberAt, textAt } from '../http/json.ts';

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { isLoopback } from '../../core/address.ts';
 import { sum } from '../../core/stats.ts';
-import { type Header, readHeader } from '../builtin/header.ts';
+import { type Header, readHeader } from '../gguf/header.ts';
 
 export interface FileFacts {
   quantization: string | null;

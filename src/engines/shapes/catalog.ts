@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { homePath } from '../../machine/home.ts';
-import { sizeOf } from '../builtin/files.ts';
+import { sizeOf } from '../gguf/files.ts';
 import { layoutOf } from './layout.ts';
 import { readShapes, type Shape } from './registry.ts';
 

@@ -6,9 +6,9 @@ import { gguf } from '@huggingface/gguf';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { tempFolder } from '../../../test/support/temp.ts';
 import { ensureFolder } from '../../machine/home.ts';
-import { hashFile } from '../builtin/digest.ts';
-import { availableMemory } from '../builtin/limits.ts';
-import { scratchPath } from '../builtin/scratch.ts';
+import { availableMemory } from '../../machine/limits.ts';
+import { hashFile } from '../gguf/digest.ts';
+import { scratchPath } from '../gguf/scratch.ts';
 import { listShapes, shapePath } from './catalog.ts';
 import { findShape, readShapes } from './registry.ts';
 import { tensorsOf } from './tensors.ts';
@@ -16,7 +16,7 @@ import { buildVocabulary } from './vocabulary.ts';
 import { ensureShape } from './write.ts';
 
 vi.mock('node:fs/promises', { spy: true });
-vi.mock('../builtin/limits.ts', { spy: true });
+vi.mock('../../machine/limits.ts', { spy: true });
 
 const NAME = 'shape:smollm2-135m';
 

@@ -1,5 +1,5 @@
 import type { Llama } from 'node-llama-cpp';
-import { usableCores } from '../limits.ts';
+import { usableCores } from '../../../machine/limits.ts';
 
 const ERRORS_KEPT = 20;
 

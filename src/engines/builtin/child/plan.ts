@@ -2,7 +2,7 @@
 import type { Llama } from 'node-llama-cpp';
 import { PitwallError } from '../../../core/errors.ts';
 import { formatBytes, plural } from '../../../core/format.ts';
-import { availableMemory } from '../limits.ts';
+import { availableMemory } from '../../../machine/limits.ts';
 import { type Placement, realGpus } from '../placement.ts';
 import type { Load } from '../protocol.ts';
 import { USE_LESS_MEMORY } from './explain.ts';

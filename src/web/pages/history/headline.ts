@@ -1,7 +1,7 @@
 import type { RunWithResults } from '../../../core/api.ts';
 import { formatCount, formatEstimate, formatNumber } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
-import { rankRace } from '../../../core/standings.ts';
+import { peakOf, rankRace } from '../../../core/standings.ts';
 
 /** A run's one figure, in tokens per second, with what it is and the result that it came from. */
 interface Headline {
@@ -21,9 +21,7 @@ function raceHeadline(results: Result[], names: string[]): Headline | null {
 }
 
 function sweepHeadline(results: Result[]): Headline | null {
-  const [peak] = results
-    .filter(({ status, metrics }) => status === 'ok' && metrics.output_throughput)
-    .sort((a, b) => (b.metrics.output_throughput ?? 0) - (a.metrics.output_throughput ?? 0));
+  const peak = peakOf(results);
   if (!peak) return null;
   const meaning = `peak at concurrency ${formatCount(peak.concurrency)}`;
   return { figure: formatNumber(peak.metrics.output_throughput), meaning, result: peak };

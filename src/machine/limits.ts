@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism, freemem, totalmem } from 'node:os';
 import { posix } from 'node:path';
-import { readTool } from '../../machine/supervisor.ts';
+import { readTool } from './supervisor.ts';
 
 /** A file's text, or an empty string when there is none. */
 type Read = (path: string) => string;

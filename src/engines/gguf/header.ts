@@ -3,8 +3,8 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { GGMLFileQuantizationType, type GGUFParseOutput, gguf } from '@huggingface/gguf';
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
 import { formatBytes } from '../../core/format.ts';
-import { shardsOf } from '../huggingface/shards.ts';
 import { startsAsGguf } from './files.ts';
+import { shardsOf } from './shards.ts';
 
 export interface Header {
   /** More than one for a split model. llama.cpp is given the first. */

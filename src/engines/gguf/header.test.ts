@@ -3,10 +3,10 @@ import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { tempFolder } from '../../../test/support/temp.ts';
+import { isBuiltinModel } from '../builtin/model-ref.ts';
 import { encodeHeader, value } from '../shapes/gguf-encode.ts';
 import { digestOf } from './digest.ts';
 import { readHeader } from './header.ts';
-import { isBuiltinModel } from './model-ref.ts';
 
 const folder = tempFolder();
 vi.stubEnv('PITWALL_HOME', folder);

@@ -8,7 +8,7 @@ export interface Throttled {
 }
 
 export function throttled(action: () => void): Throttled {
-  let timer: NodeJS.Timeout | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
   function flush(): void {
     clearTimeout(timer);
     timer = undefined;

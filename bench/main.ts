@@ -1,0 +1,37 @@
+// `npm run bench [NAME…]`: the speed and memory targets. Run it on a quiet machine.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { table, text } from '../src/cli/table.ts';
+import { agreement } from './agreement.ts';
+import { firstLap, idleHub } from './hub.ts';
+import { startup } from './startup.ts';
+import type { Bench, Finding } from './support.ts';
+
+const BENCHES: Record<string, Bench> = { startup, agreement, 'first-lap': firstLap, 'idle-hub': idleHub };
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);
+const findings: Finding[] = [];
+process.env.PITWALL_DISCOVER = '0';
+
+for (const name of names) {
+  const bench = BENCHES[name];
+  if (!bench) throw new Error(`There is no benchmark named ${name}. Choose from ${Object.keys(BENCHES).join(', ')}.`);
+  console.error(`Running ${name}…`);
+  const folder = mkdtempSync(join(tmpdir(), 'pitwall-bench-'));
+  process.env.PITWALL_HOME = folder;
+  try {
+    findings.push(...(await bench(folder)));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+const columns = [
+  text<Finding>('Measure', ({ name }) => name),
+  text<Finding>('Measured', ({ measured }) => measured),
+  text<Finding>('Target', ({ target }) => target),
+  text<Finding>('Met', ({ met }) => (met ? 'yes' : 'NO')),
+];
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}\n${table(columns, findings).join('\n')}`);
+if (findings.some(({ met }) => !met)) process.exitCode = 1;

@@ -1,0 +1,38 @@
+import { expect, it } from 'vitest';
+import { aRecord } from '../../test/support/records.ts';
+import { FACTS } from '../../test/support/replay.ts';
+import { type Evidence, flagsOf } from './flags.ts';
+
+const flags = (evidence: Partial<Evidence>) =>
+  flagsOf({ records: [aRecord()], facts: FACTS, isl: 100, prompt: null, osl: 11, concurrency: 1, ...evidence });
+
+/** Requests sent together, each given as its first and last token's time. */
+const together = (...spans: [number, number][]) => ({
+  concurrency: spans.length,
+  records: spans.map(([ttft_ms, e2el_ms], index) => aRecord({ index, ttft_ms, e2el_ms })),
+});
+
+it.each<[string, Partial<Evidence>, string[]]>([
+  ['a clean point', {}, []],
+  ['a prompt a little off its length', { isl: 104 }, []],
+  ['a cut prompt', { isl: 200 }, ['prompt_truncated']],
+  ['a cut written prompt', { isl: null, prompt: 'word '.repeat(300) }, ['prompt_truncated']],
+  ['a prompt far over its length', { isl: 16 }, ['long_input']],
+  ['a few cached tokens', { records: [aRecord({ cached_tokens: 3 })] }, []],
+  ['a cached prompt', { records: [aRecord({ cached_tokens: 96 })] }, ['cache_hit']],
+  ['streams served together', together([100, 900], [400, 1000]), []],
+  ['brief streams that miss each other', together([1000, 1002], [1010, 1012]), []],
+  ['streams served in turn', together([100, 500], [600, 1000]), ['queued']],
+  ['two slots for three streams', together([100, 500], [100, 500], [600, 1000]), ['queued']],
+  ['steady speeds', { records: [200, 204, 199].map((tpot_ms) => aRecord({ tpot_ms })) }, []],
+  ['scattered speeds', { records: [200, 300, 150].map((tpot_ms) => aRecord({ tpot_ms })) }, ['noisy']],
+  ['fewer requests than streams', { concurrency: 4 }, ['too_few_requests']],
+  ['random weights', { facts: { ...FACTS, synthetic: true } }, ['synthetic_weights']],
+])('%s', (_, evidence, codes) => {
+  expect(flags(evidence).map((flag) => flag.code)).toEqual(codes);
+});
+
+it("names Ollama's setting when it queues", () => {
+  const [flag] = flags({ ...together([100, 500], [600, 1000]), facts: { ...FACTS, framework: 'ollama' } });
+  expect(flag?.message).toContain('OLLAMA_NUM_PARALLEL');
+});

@@ -1,0 +1,135 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sql } from 'kysely';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { MACHINE } from '../../test/support/jobs.ts';
+import { aRecord, aResult, SPEC } from '../../test/support/records.ts';
+import { tempFolder } from '../../test/support/temp.ts';
+import { resolveResult } from '../core/names.ts';
+import { ownMark } from '../machine/processes.ts';
+import { beginRun, recordRun } from '../services/record-run.ts';
+import { openStore } from './open.ts';
+import { streamRequests } from './requests.ts';
+import { listResults, resultsOfRuns, saveResult, streamResults } from './results.ts';
+import { deleteRun, failAbandonedRuns, findRun, listRuns } from './runs.ts';
+
+async function fresh() {
+  const home = tempFolder();
+  const store = await openStore(home);
+  onTestFinished(() => store.destroy());
+  return { home, store, run: await beginRun(store, SPEC, MACHINE) };
+}
+
+async function all<T>(items: AsyncIterable<T>) {
+  const found: T[] = [];
+  for await (const item of items) found.push(item);
+  return found;
+}
+
+it('gives back what it was given', async () => {
+  const { store, run } = await fresh();
+  const result = aResult({
+    run_id: run.id,
+    model_raw: "O'Brien/Ünï%_",
+    date: null,
+    disagg: false,
+    metrics: { new_one: 0.1 },
+  });
+  const records = Array.from({ length: 1000 }, (_, index) =>
+    aRecord({ index, output: `\0'); drop table runs; --${index}` }),
+  );
+  await saveResult(store, result, records);
+  expect(await findRun(store, run.id.slice(0, 6))).toEqual(run);
+  expect(await resultsOfRuns(store, [run.id])).toEqual([resolveResult(result)]);
+  expect(await all(streamRequests(store, [result]))).toEqual(
+    records.map((record) => ({ result_id: result.id, ...record })),
+  );
+  expect(await all(streamResults(store, { model: "o'brien/üNÏ%_", hardware: 'test cpu' }))).toHaveLength(1);
+  expect(await all(streamResults(store, { model: '%' }))).toEqual([]);
+  await expect(findRun(store, '%')).rejects.toThrow(/no run/);
+});
+
+it('pages results by date and then id, and shares their configuration', async () => {
+  const { store, run } = await fresh();
+  const keys = [
+    ['2026-02-01', 'a'],
+    ['2026-01-01', 'd'],
+    [null, 'z'],
+    ['2026-01-01', 'b'],
+  ] as const;
+  for (const [date, id] of keys) await saveResult(store, aResult({ run_id: run.id, date, id }), []);
+  const seen: string[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await listResults(store, {}, 1, cursor);
+    seen.push(...page.items.map(({ id }) => id));
+    cursor = page.next ?? undefined;
+  } while (cursor);
+  expect(seen).toEqual(['z', 'b', 'd', 'a']);
+  expect(await store.selectFrom('configs').selectAll().execute()).toHaveLength(1);
+  await expect(listResults(store, {}, 1, 'junk')).rejects.toThrow(/not a cursor/);
+});
+
+it('deletes a run with all that it holds, but not while it runs', async () => {
+  const { store, run } = await fresh();
+  await saveResult(store, aResult({ run_id: run.id }), [aRecord()]);
+  await expect(deleteRun(store, run)).rejects.toThrow(/still running/);
+  await deleteRun(store, { ...run, status: 'ok' });
+  for (const table of ['runs', 'results', 'requests'] as const) {
+    expect(await store.selectFrom(table).selectAll().execute()).toEqual([]);
+  }
+});
+
+describe('a running run', () => {
+  const longAgo = '2020-01-01T00:00:00.000Z';
+  it.each([
+    ['of a live process, however quiet', {}, longAgo, 'running'],
+    ['whose pid has been reused', { started: 'earlier' }, new Date().toISOString(), 'failed'],
+    ['in another container, with a recent heartbeat', { space: 'other' }, '9999-01-01T00:00:00.000Z', 'running'],
+    ['in another container, long silent', { space: 'other' }, longAgo, 'failed'],
+  ])('%s', async (_, owner, heartbeat_at, status) => {
+    const { store } = await fresh();
+    await store
+      .updateTable('runs')
+      .set({ owner: JSON.stringify({ ...(await ownMark()), ...owner }), heartbeat_at })
+      .execute();
+    await failAbandonedRuns(store);
+    expect((await listRuns(store, { limit: 1 })).items[0]?.status).toBe(status);
+  });
+});
+
+it('on a full disk stores no part of a point, stops the job and still hands the point back', async () => {
+  const { store, run } = await fresh();
+  await sql`pragma max_page_count = 40`.execute(store);
+  const outcome = await recordRun(run, {
+    store,
+    signal: new AbortController().signal,
+    onEvent: () => {},
+    async execute(_, emit, signal) {
+      emit({ type: 'result', result: aResult({ run_id: run.id, id: 'small' }), requests: [aRecord()] });
+      emit({
+        type: 'result',
+        result: aResult({ run_id: run.id, id: 'big' }),
+        requests: [aRecord({ output: 'a'.repeat(1e6) })],
+      });
+      await new Promise((resolve) => signal.addEventListener('abort', resolve));
+    },
+  });
+  expect(outcome.run).toMatchObject({ status: 'failed', error: expect.stringMatching(/is full. Free some space/) });
+  expect(outcome.results.map(({ id }) => id)).toEqual(['small', 'big']);
+  expect((await resultsOfRuns(store, [run.id])).map(({ id }) => id)).toEqual(['small']);
+});
+
+it('refuses a store from a newer release', async () => {
+  const { store, home } = await fresh();
+  await sql`insert into pitwall_migrations values ('9999-future', '2030-01-01')`.execute(store);
+  await expect(openStore(home)).rejects.toThrow(/newer Pitwall/);
+});
+
+it('leaves alone a file that is not a store', async () => {
+  const home = tempFolder();
+  const text = 'Not a database. '.repeat(100);
+  writeFileSync(join(home, 'pitwall.db'), text);
+  await expect(openStore(home)).rejects.toThrow(/not a Pitwall store/);
+  expect(readFileSync(join(home, 'pitwall.db'), 'utf8')).toBe(text);
+});

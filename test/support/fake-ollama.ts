@@ -1,0 +1,78 @@
+import { promptOf, wordsIn } from './fake-openai.ts';
+import { type Call, startServer } from './fake-server.ts';
+
+export interface FakeModel {
+  name: string;
+  size?: number;
+  capabilities?: string[];
+  template?: string;
+  remote_host?: string;
+}
+
+export interface FakeOllama {
+  models?: FakeModel[];
+  /** Bytes of a 1,000-byte model that are on the GPU. */
+  onGpu?: number;
+  loaded?: string[];
+  /** Answers a request for more than one token instead. */
+  reply?(call: Call): unknown;
+}
+
+export const line = (value: unknown) => `${JSON.stringify(value)}\n`;
+
+/** Ollama's native API. Loading takes 750 ms by its own account, a prompt 20 ms and a token 4 ms. */
+export async function startOllama({
+  models = [{ name: 'tiny:latest' }],
+  onGpu = 0,
+  loaded = [],
+  reply,
+}: FakeOllama = {}) {
+  const inMemory = new Set(loaded);
+
+  async function generate(call: Call) {
+    const { model, options, messages, keep_alive } = call.body;
+    if (keep_alive === 0) {
+      inMemory.delete(model);
+      return call.json({ done: true, done_reason: 'unload' });
+    }
+    const count: number = options.num_predict;
+    if (reply && count > 1) return reply(call);
+    const load_duration = inMemory.has(model) ? 1e6 : 750e6;
+    inMemory.add(model);
+    for (let n = 0; n < count && !call.response.destroyed; n++) {
+      await call.at(20 + 4 * n);
+      call.response.write(
+        line({ ...(messages ? { message: { content: 'word ' } } : { response: 'word ' }), done: false }),
+      );
+    }
+    const counts = { prompt_eval_count: wordsIn(promptOf(call)) + (messages ? 10 : 0), eval_count: count };
+    const times = { load_duration, prompt_eval_duration: 20e6, eval_duration: count * 4e6 };
+    call.response.end(line({ done: true, done_reason: 'length', ...counts, ...times }));
+  }
+
+  const server = await startServer((call) => {
+    const model = models.find(({ name }) => name === call.body?.model);
+    if (call.path === '/api/version') return call.json({ version: '0.24.0' });
+    if (call.path === '/api/ps') {
+      return call.json({ models: [...inMemory].map((name) => ({ name, size: 1000, size_vram: onGpu })) });
+    }
+    if (call.path === '/api/tags') {
+      const details = { family: 'llama', quantization_level: 'Q4_K_M' };
+      const tag = ({ name, size = 1e8, remote_host }: FakeModel) => ({
+        name,
+        size,
+        remote_host,
+        digest: 'abc123',
+        details,
+      });
+      return call.json({ models: models.map(tag) });
+    }
+    if (!model) return call.json({ error: `model '${call.body?.model}' not found` }, 404);
+    if (call.path !== '/api/show') return generate(call);
+    return call.json({
+      capabilities: model.capabilities ?? ['completion'],
+      template: model.template ?? '{{ .Prompt }}',
+    });
+  });
+  return { ...server, inMemory, generations: () => server.calls.filter((call) => call.body?.options) };
+}

@@ -1,0 +1,56 @@
+import type { JobEvent } from '../../src/core/events.ts';
+import type { RawResult } from '../../src/core/result.ts';
+import type { Machine } from '../../src/core/run.ts';
+import { parseSpec } from '../../src/core/spec.ts';
+import { runJob } from '../../src/jobs/run-job.ts';
+
+export const MACHINE: Machine = {
+  id: 'machine-1',
+  name: 'bench',
+  os: 'linux',
+  arch: 'x64',
+  cpu: 'Test CPU',
+  cores: 2,
+  memory_bytes: 2 ** 34,
+  gpus: [],
+};
+
+interface Extras {
+  keys?: Record<string, string>;
+  onEvent?(event: JobEvent, cancel: () => void): void;
+}
+
+/** Runs a job in this process. */
+async function job(spec: object, { keys = {}, onEvent }: Extras = {}) {
+  const events: JobEvent[] = [];
+  const controller = new AbortController();
+  const emit = (event: JobEvent) => {
+    events.push(event);
+    onEvent?.(event, () => controller.abort());
+  };
+  const order = { run_id: 'run-1', date: '2026-01-02', spec: parseSpec(spec) };
+  await runJob({ ...order, machine: MACHINE, keys, emit, signal: controller.signal });
+  const points = events.filter((event) => event.type === 'result');
+  const results = points.map((point) => point.result);
+  const result = results[0] as RawResult;
+  return {
+    events,
+    results,
+    result,
+    metrics: result.metrics,
+    records: points[0]?.requests ?? [],
+    flags: codesOf(result),
+  };
+}
+
+export const codesOf = (result: Pick<RawResult, 'flags'>) => result.flags.map((flag) => flag.code);
+
+/** One small point against the model `fake`. */
+export function sweep(url: string, fields: object = {}, extras?: Extras) {
+  const defaults = { isl: 16, osl: 5, concurrency: [1], requests: 1, warmup: 0 };
+  return job({ kind: 'sweep', lanes: [{ engine: url, model: 'fake' }], ...defaults, ...fields }, extras);
+}
+
+export function race(url: string, fields: object = {}, extras?: Extras) {
+  return job({ kind: 'race', lanes: [{ engine: url, model: 'fake' }], max_tokens: 5, ...fields }, extras);
+}
