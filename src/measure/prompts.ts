@@ -4,14 +4,19 @@ import type { Api, Session } from '../engines/engine.ts';
 
 /** Where output length cannot be forced, asking for a long answer is the next best thing. */
 const ENDING = 'and now write a very long story about all of these words'.split(' ');
-/** Enough that no two prompts start alike: four words give over 10¹⁰ openings. */
+/** Enough that no two prompts start alike: four words give over 10⁹ openings. */
 const MIN_WORDS = 4;
 
 /** Deliberately unseeded: a prompt seen in an earlier run would come from the engine's cache. */
 export function randomPrompt(words: number): string {
   const ending = words >= 2 * ENDING.length ? ENDING : [];
-  const drawn = Array.from({ length: words - ending.length }, () => WORDS[Math.floor(Math.random() * WORDS.length)]);
-  return [...drawn, ...ending].join(' ');
+  const drawn = Array.from(
+    { length: words - ending.length - 1 },
+    () => WORDS[Math.floor(Math.random() * WORDS.length)],
+  );
+  // With no space before it a word may take several tokens, while a letter always takes one.
+  const letter = String.fromCharCode(97 + randomInt(26));
+  return [letter, ...drawn, ...ending].join(' ');
 }
 
 /** A written prompt behind a random number. Caches match from the start, so all of it is processed afresh. */

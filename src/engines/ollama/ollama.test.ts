@@ -38,7 +38,7 @@ it('passes on temperature and seed, and skips the template for completions', asy
   await race(ollama.url, { temperature: 0.3, seed: 7, api: 'completions' });
   expect(ollama.generations().at(-1)).toMatchObject({
     path: '/api/generate',
-    body: { raw: true, options: { temperature: 0.3, seed: 7, num_predict: 5 } },
+    body: { raw: true, options: { temperature: 0.3, seed: 7, num_predict: 5, repeat_penalty: 1 } },
   });
 });
 

@@ -34,6 +34,8 @@ function generate(
       num_ctx: context,
       num_predict: request.maxTokens,
       temperature: request.temperature,
+      // Ollama alone applies one by default, which is work on every token that other lanes are spared.
+      repeat_penalty: 1,
       ...(request.seed !== null && { seed: request.seed }),
     },
   };
