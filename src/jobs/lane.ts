@@ -17,6 +17,8 @@ export interface OpenLane {
   job: Job;
   index: number;
   session: Session;
+  /** It runs on the processor that also draws the terminal and the page. */
+  onOwnCpu: boolean;
   sizer: PromptSizer;
   report: Report;
 }
@@ -79,7 +81,8 @@ export async function runLane(job: Job, index: number, isLocalAddress: boolean, 
       load_ms: facts.loadMs,
     });
 
-    const open = { job, index, session, sizer: new PromptSizer(), report };
+    const onOwnCpu = opened.placement.machine_id !== null && opened.placement.gpus === 0;
+    const open = { job, index, session, onOwnCpu, sizer: new PromptSizer(), report };
     // Points grow harder in order, so after one where nothing succeeds the rest are not tried.
     for (const point of plan.points) {
       signal.throwIfAborted();

@@ -9,11 +9,15 @@ import type { LanePlan, OpenLane } from './lane.ts';
 import type { Point } from './result.ts';
 import { type Send, warmUp } from './warm-up.ts';
 
+const SMOOTH_MS = 100;
+/** Each redraw of a page takes a core from an engine that is using them all, and stalls the others. */
+const SPARING_MS = 400;
+
 /** Sends one request and relays its text as it comes. */
-async function sendLive({ job, index }: OpenLane, send: Send): Promise<Attempt> {
+async function sendLive({ job, index, onOwnCpu }: OpenLane, send: Send): Promise<Attempt> {
   const fresh = { text: '', reasoning: '' };
   const figures = { tokens: 0, tokens_exact: false, ttft_ms: null as number | null, tok_s: null as number | null };
-  const relay = throttled(() => {
+  const relay = throttled(onOwnCpu ? SPARING_MS : SMOOTH_MS, () => {
     job.emit({ type: 'text', lane: index, ...fresh, ...figures });
     fresh.text = '';
     fresh.reasoning = '';

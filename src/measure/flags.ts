@@ -128,7 +128,9 @@ function queued(ok: RequestRecord[], { records, concurrency, facts }: Evidence):
 /** Timers and schedulers alone can move a whole reply by this much. */
 const JITTER_MS = 100;
 
-function noisy(ok: RequestRecord[]): string | null {
+function noisy(ok: RequestRecord[], { concurrency }: Evidence): string | null {
+  // Streams that share an engine differ by nature, as each one's prompt holds up the others.
+  if (concurrency > 1) return null;
   const tpots = ok.flatMap((record) => record.tpot_ms ?? []);
   const tpot = summarize(tpots);
   // Two requests give a wide interval however steady they were.

@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import type { LiveMessage } from '../../core/api.ts';
 import { applyEvent, type LiveRun } from '../../core/live.ts';
+import { throttled } from '../../core/throttle.ts';
 import { refresh } from './queries.ts';
 
 interface Feed {
@@ -16,18 +17,16 @@ const DRAW_MS = 100;
 
 let feed: Feed = { connection: 'connecting', live: null };
 let drawn = feed;
-let drawPending = false;
 const watchers = new Set<() => void>();
+
+const draw = throttled(DRAW_MS, () => {
+  drawn = feed;
+  for (const watcher of watchers) watcher();
+});
 
 function update(next: Feed): void {
   feed = next;
-  if (drawPending) return;
-  drawPending = true;
-  window.setTimeout(() => {
-    drawPending = false;
-    drawn = feed;
-    for (const watcher of watchers) watcher();
-  }, DRAW_MS);
+  draw.soon();
 }
 
 function receive(message: LiveMessage): void {
