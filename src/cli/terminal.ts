@@ -1,5 +1,6 @@
 // Answers go to standard output, and everything else to standard error.
 import { styleText } from 'node:util';
+import wrapAnsi from 'wrap-ansi';
 import { safeJson } from '../core/text.ts';
 
 let printed = false;
@@ -30,9 +31,12 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return isInteractive(stream) && stream.hasColors() ? styleText(style, text, { stream }) : text;
 }
 
-/** Breaks prose at spaces to fit a terminal. Piped output keeps one line to a message. */
-export function wrap(text: string, indent = ''): string {
-  const width = Math.min(process.stdout.columns || 80, 120) - indent.length - 1;
-  if (!process.stdout.isTTY || width < 20) return text;
-  return text.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, 'gy'), `$1\n${indent}`);
+export function rowsOf(text: string, width: number): string[] {
+  return wrapAnsi(text, width, { hard: true }).split('\n');
+}
+
+/** Breaks prose to fit a terminal. Piped output keeps one line to a message. */
+export function wrap(text: string, indent = '', stream: NodeJS.WriteStream = process.stdout): string {
+  if (!isInteractive(stream)) return text;
+  return rowsOf(text, Math.max(20, Math.min(stream.columns || 80, 120) - 3)).join(`\n${indent}`);
 }

@@ -65,6 +65,8 @@ it("states a lone lane's speed with its interval", () => {
 it("finds a sweep's peak", () => {
   const point = (concurrency: number, output_throughput: number) =>
     lane(0, [1, 100, 20], { concurrency, metrics: { output_throughput, median_ttft_ms: 100, median_intvty: 51 } });
+  const queued = { ...point(4, 60), flags: [{ code: 'queued', message: '' }] };
+  expect(sweepVerdict([queued], NAMES)[0]).toContain('waits 100 ms in a queue');
   expect(sweepVerdict([point(1, 50), point(4, 180), point(8, 170)], NAMES)).toEqual([
     expect.stringMatching(/^A peaks at 180 tok\/s at concurrency 4.* 51.0 tok\/s \(mean 50.0 ± 1.6/),
   ]);

@@ -123,6 +123,11 @@ export function rankRace(results: readonly Result[], names: readonly string[]): 
   });
 }
 
+/** The codes of the flags that cast doubt on a result's figures, which random weights do not. */
+export function doubtsOf({ flags }: Result): string[] {
+  return flags.map(({ code }) => code).filter((code) => code !== 'synthetic_weights');
+}
+
 /** The point with the most throughput. */
 export function peakOf(results: readonly Result[]): Result | undefined {
   return results
@@ -141,6 +146,7 @@ export function sweepVerdict(results: readonly Result[], names: readonly string[
     const each = speed
       ? ` and gets ${formatNumber(median_intvty)} tok/s (mean ${formatEstimate(speed)}, ${doubt(peak, speed)})`
       : '';
-    return [`${name} peaks at ${total}, where the median user waits ${formatMs(median_ttft_ms)}${each}.`];
+    const queue = doubtsOf(peak).includes('queued') ? ' in a queue' : '';
+    return [`${name} peaks at ${total}, where the median user waits ${formatMs(median_ttft_ms)}${queue}${each}.`];
   });
 }

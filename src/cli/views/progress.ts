@@ -1,11 +1,10 @@
-import stringWidth from 'string-width';
 import type { Phase, Progress, RunEvent } from '../../core/events.ts';
 import { formatBytes, formatCount, formatMs, formatNumber } from '../../core/format.ts';
 import { laneNames } from '../../core/lane-names.ts';
 import { applyEvent, type LiveLane, type LiveRun } from '../../core/live.ts';
 import type { Result } from '../../core/result.ts';
 import { oneLine } from '../../core/text.ts';
-import { isInteractive, note, paint } from '../terminal.ts';
+import { isInteractive, note, paint, rowsOf } from '../terminal.ts';
 import { quoted } from './stored-run.ts';
 
 const BAR_WIDTH = 20;
@@ -45,22 +44,7 @@ function figures({ ttft_ms, tok_s, tokens, tokens_exact }: LiveLane): string {
   return `first token ${formatMs(ttft_ms)}   ${about}${formatNumber(tok_s)} tok/s   ${about}${formatCount(tokens)} tokens`;
 }
 
-/** Breaks text into rows no wider than the terminal, so that the rows to erase can be counted. */
-function rowsOf(text: string, width: number): string[] {
-  const rows = [''];
-  let used = 0;
-  for (const character of text) {
-    const size = stringWidth(character);
-    if (used + size > width) {
-      rows.push('');
-      used = 0;
-    }
-    rows[rows.length - 1] += character;
-    used += size;
-  }
-  return rows;
-}
-
+/** No row is wider than the terminal, so that the rows to draw over can be counted. */
 function laneRows(lane: LiveLane, name: string, width: number): string[] {
   const clip = (text: string): string => rowsOf(text, width)[0] ?? '';
   const rows = [clip(`${oneLine(name)}: ${oneLine(activity(lane))}`)];
@@ -102,7 +86,9 @@ export function watchRun(): (event: RunEvent) => void {
     const width = Math.max(10, (stderr.columns || 80) - 1);
     const all = state.lanes.flatMap((lane, index) => laneRows(lane, names[index] ?? '', width));
     const rows = state.run.status === 'running' ? all.slice(0, (stderr.rows || 24) - 1) : [];
-    stderr.write(`${drawn > 0 ? `\x1b[${drawn}F` : ''}\x1b[J${[...kept, ...rows].map((row) => `${row}\n`).join('')}`);
+    // Drawn over and then cleared below. Clearing first flickers, and some terminals save each frame.
+    const lines = [...kept, ...rows].flatMap((row) => row.split('\n')).map((row) => `\x1b[2K${row}\n`);
+    stderr.write(`${drawn > 0 ? `\x1b[${drawn}F` : ''}${lines.join('')}\x1b[J`);
     drawn = rows.length;
   }
 

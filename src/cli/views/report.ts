@@ -2,7 +2,7 @@ import type { RunWithResults } from '../../core/api.ts';
 import { formatCount, formatEstimate, formatMs, formatNumber } from '../../core/format.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
 import type { Result } from '../../core/result.ts';
-import { type Heat, type Placing, rankRace, type Standing, sweepVerdict } from '../../core/standings.ts';
+import { doubtsOf, type Heat, type Placing, rankRace, type Standing, sweepVerdict } from '../../core/standings.ts';
 import { oneLine } from '../../core/text.ts';
 import { figure, table, text } from '../table.ts';
 import { paint, wrap } from '../terminal.ts';
@@ -14,8 +14,7 @@ export function remarks({ status, flags }: Result): string {
   return status === 'ok' ? flags.map((flag) => flag.code).join(' ') : status;
 }
 
-const doubts = (result: Result): string =>
-  remarks({ ...result, flags: result.flags.filter((flag) => flag.code !== 'synthetic_weights') });
+const doubts = (result: Result): string => (result.status === 'ok' ? doubtsOf(result).join(' ') : result.status);
 
 function heatTable({ isl, standings }: Heat): string[] {
   const ranked = ({ rank }: Placing, value: string): string =>

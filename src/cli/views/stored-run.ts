@@ -3,16 +3,14 @@ import { DEFAULT_PROMPT } from '../../core/defaults.ts';
 import { formatBytes } from '../../core/format.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
 import { oneLine, visible } from '../../core/text.ts';
-import { paint } from '../terminal.ts';
+import { paint, wrap } from '../terminal.ts';
 import { problemsOf, runReport } from './report.ts';
 
 /** A reply set off from what Pitwall itself says. */
 export function quoted(title: string, reply: string, stream: NodeJS.WriteStream): string[] {
+  const bar = `${paint('dim', '│', stream)} `;
   const lines = visible(reply).trim().split('\n');
-  return [
-    paint('bold', oneLine(title), stream),
-    ...lines.map((line) => `${paint('dim', '│', stream)} ${line}`.trimEnd()),
-  ];
+  return [paint('bold', oneLine(title), stream), ...lines.map((line) => (bar + wrap(line, bar, stream)).trimEnd())];
 }
 
 function replies({ run, results, outputs }: RunDetail): string[] {

@@ -2,6 +2,7 @@ import type { LineSeriesOption } from 'echarts/charts';
 import { memo, type ReactNode } from 'react';
 import { formatCount, formatMs, formatNumber, plural } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
+import { doubtsOf } from '../../../core/standings.ts';
 import { Chart, type ChartOption } from '../../charts/chart.tsx';
 import { markerOf, themeColor, tooltip } from '../../charts/style.ts';
 import { flagName } from '../../run/flags.tsx';
@@ -28,7 +29,13 @@ function seriesOf({ index, name, color, precision, results }: LaneView): LineSer
     type: 'line',
     id: `lane-${index}`,
     color,
-    data: points.map(({ metrics }) => [metrics.median_intvty, metrics.output_throughput]),
+    data: points.map((point) => ({
+      value: [point.metrics.median_intvty, point.metrics.output_throughput],
+      // A doubtful point is hollow.
+      ...(doubtsOf(point).length > 0 && {
+        itemStyle: { color: themeColor('panel'), borderColor: color, borderWidth: 2 },
+      }),
+    })),
     symbol: markerOf(precision),
     symbolSize: 10,
     lineStyle: { width: 2, type: DASHES[index % DASHES.length] },
