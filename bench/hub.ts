@@ -13,8 +13,7 @@ async function afterFirstLap<T>(
   args: string[],
   work: (hub: ChildProcess, link: URL) => Promise<T>,
 ): Promise<T> {
-  // A process group of its own, since npm does not pass a signal on to the hub.
-  const hub = spawn(command, args, { cwd: packagePath(), detached: true });
+  const hub = spawn(command, args, { cwd: packagePath() });
   const closed = once(hub, 'close');
   let output = '';
   for (const stream of [hub.stdout, hub.stderr]) stream.on('data', (bytes) => (output += bytes));
@@ -26,7 +25,7 @@ async function afterFirstLap<T>(
     }
     return await work(hub, new URL(output.match(/http:\S+signin\S+/)?.[0] ?? ''));
   } finally {
-    if (hub.exitCode === null) process.kill(-(hub.pid as number), 'SIGINT');
+    hub.kill();
     await closed;
   }
 }

@@ -154,3 +154,10 @@ it('commands and a hub create and write one store at once, and say that they sha
   expect((await hub.api('/api/results')).json.results).toHaveLength(12);
   await hub.stop();
 });
+
+it.runIf(isLinux)('ending `npm start` ends its hub', async () => {
+  const hub = await startHub([], { command: ['npm', 'start', '--silent', '--'], cwd: ROOT });
+  hub.child.kill('SIGTERM');
+  await until(() => processesOf(hub.home).length === 0, 10_000);
+  await expect(hub.api('/health')).rejects.toThrow();
+});

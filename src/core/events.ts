@@ -35,10 +35,8 @@ interface RequestEvent {
   lane: number;
 }
 
-/** Text since the last such event. Figures are for the request so far. */
-interface TextEvent {
-  type: 'text';
-  lane: number;
+/** A race's request in flight. */
+export interface Streaming {
   text: string;
   reasoning: string;
   /** Chunks while it streams, since engines count only at the end; then the engine's count. */
@@ -48,12 +46,13 @@ interface TextEvent {
   tok_s: number | null;
 }
 
-interface NoticeEvent {
-  type: 'notice';
-  message: string;
+/** Text since the last such event. Figures are for the request so far. */
+interface TextEvent extends Streaming {
+  type: 'text';
+  lane: number;
 }
 
-type LaneEvent = PhaseEvent | OpenedEvent | RequestEvent | TextEvent | NoticeEvent;
+type LaneEvent = PhaseEvent | OpenedEvent | RequestEvent | TextEvent;
 
 /** What a job emits. Plain JSON, so it crosses a process boundary or a socket unchanged. */
 export type JobEvent = LaneEvent | { type: 'result'; result: RawResult; requests: RequestRecord[] };

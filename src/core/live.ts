@@ -1,8 +1,8 @@
-import type { Phase, Progress, RunEvent } from './events.ts';
+import type { Phase, Progress, RunEvent, Streaming } from './events.ts';
 import type { Result } from './result.ts';
 import type { Run } from './run.ts';
 
-export interface LiveLane {
+export interface LiveLane extends Streaming {
   phase: Phase;
   detail: string | null;
   progress: Progress | null;
@@ -11,12 +11,6 @@ export interface LiveLane {
   precision: string | null;
   synthetic: boolean;
   load_ms: number | null;
-  text: string;
-  reasoning: string;
-  tokens: number;
-  tokens_exact: boolean;
-  ttft_ms: number | null;
-  tok_s: number | null;
 }
 
 /** A run as its watchers see it. The hub, the page and the terminal all fold events into this. */
@@ -24,7 +18,6 @@ export interface LiveRun {
   run: Run;
   lanes: LiveLane[];
   results: Result[];
-  notices: string[];
 }
 
 /** The store keeps all of the text; a watcher needs only the end of it. */
@@ -46,12 +39,11 @@ const WAITING: LiveLane = {
 
 export function applyEvent(live: LiveRun | null, event: RunEvent): LiveRun | null {
   if (event.type === 'started') {
-    return { run: event.run, lanes: event.run.spec.lanes.map(() => WAITING), results: [], notices: [] };
+    return { run: event.run, lanes: event.run.spec.lanes.map(() => WAITING), results: [] };
   }
   if (live === null) return null;
   if (event.type === 'ended') return { ...live, run: event.run };
   if (event.type === 'result') return { ...live, results: [...live.results, event.result] };
-  if (event.type === 'notice') return { ...live, notices: [...live.notices, event.message] };
 
   const lane = live.lanes[event.lane];
   if (!lane) return live;

@@ -64,7 +64,6 @@ function pointLine({ concurrency, metrics }: Result, name: string): string {
 
 /** What stays on the screen of an event: a sweep's point as it ends, and a race's reply. */
 function lasting(live: LiveRun, event: RunEvent): string[] {
-  if (event.type === 'notice') return [oneLine(event.message)];
   if (event.type !== 'result' || event.result.status !== 'ok') return [];
   const { result } = event;
   const [lane, name = ''] = [live.lanes[result.lane], namesOf(live)[result.lane]];

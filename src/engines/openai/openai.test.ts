@@ -32,6 +32,11 @@ it('works with a server that lists no models', async () => {
   expect((await sweep(engine.url)).result).toMatchObject({ status: 'ok', framework_raw: null, hardware_raw: null });
 });
 
+it('doubts a server that answers to a name that it does not list', async () => {
+  const engine = await startOpenAi({ routes: { '/v1/models': (call) => call.json({ data: [{ id: 'other' }] }) } });
+  expect((await sweep(engine.url)).flags).toEqual(['unlisted_model']);
+});
+
 describe('an API key', () => {
   it('goes only to its own engine', async () => {
     const [locked, open] = [await startOpenAi({ apiKey: 'sk-right' }), await startOpenAi()];

@@ -1,5 +1,6 @@
 import type { EngineInfo } from '../../core/catalog.ts';
 import type { Progress } from '../../core/events.ts';
+import type { Flag } from '../../core/result.ts';
 import { listSome } from '../../core/text.ts';
 import type { Api, Completion, Engine, GenerateRequest, OpenOptions, Session, StreamListener } from '../engine.ts';
 import { digestOf } from '../gguf/digest.ts';
@@ -71,6 +72,11 @@ function requestBody(model: string, request: GenerateRequest, dialect: Dialect |
   };
 }
 
+function unlistedFlag(name: string, choices: string): Flag {
+  const message = `The server does not list "${name}", and may have answered with another model. ${choices} Check the name.`;
+  return { code: 'unlisted_model', message };
+}
+
 async function open(endpoint: Endpoint, name: string, { signal, onStatus }: OpenOptions): Promise<Session> {
   const { address } = endpoint;
   const { dialect, version, models } = await survey(endpoint, signal);
@@ -119,7 +125,7 @@ async function open(endpoint: Endpoint, name: string, { signal, onStatus }: Open
       backend: null,
       gpus: null,
       loadMs: null,
-      flags: [],
+      flags: served || models.length === 0 ? [] : [unlistedFlag(name, choices)],
     },
     generate,
     countTokens: async (text: string, as: Api | 'text', stop: AbortSignal): Promise<number | null> =>

@@ -1,4 +1,4 @@
-import { Info, TriangleAlert } from 'lucide-react';
+import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount } from '../../core/format.ts';
 import type { Flag, Result } from '../../core/result.ts';
@@ -41,7 +41,7 @@ function scopeOf(raisedBy: Result[], { run, lanes, results }: RunView): string {
 /** Reasons to doubt a run's figures, each said once, and what the job remarked on the way. */
 export function Flags({ view }: { view: RunView }): ReactNode {
   const flags = distinctFlags(view.results);
-  if (flags.length + view.notices.length === 0) return null;
+  if (flags.length === 0) return null;
   return (
     <ul aria-label={`Flags on the ${view.run.kind}`} className={`${PANEL} space-y-2 px-4 py-3 text-[13px] text-muted`}>
       {flags.map(({ flag, raisedBy }) => (
@@ -51,12 +51,6 @@ export function Flags({ view }: { view: RunView }): ReactNode {
             <span className="font-medium text-ink">{flagName(flag.code)}</span>
             {scopeOf(raisedBy, view)}: {visible(flag.message)}
           </span>
-        </li>
-      ))}
-      {[...new Set(view.notices)].map((notice) => (
-        <li key={notice} className="flex gap-3">
-          <Info className="mt-0.5 size-4 shrink-0" />
-          <span className="min-w-0">{visible(notice)}</span>
         </li>
       ))}
     </ul>

@@ -29,7 +29,6 @@ export interface RunView {
   run: Run;
   lanes: LaneView[];
   results: Result[];
-  notices: string[];
   /** The hub is running it now, so its events arrive and it can be cancelled. */
   streamed: boolean;
 }
@@ -77,11 +76,7 @@ function storedLane(detail: RunDetail, index: number): LaneState {
   };
 }
 
-function viewOf(
-  { run, results }: RunDetail | LiveRun,
-  states: LaneState[],
-  theme: Theme,
-): Omit<RunView, 'notices' | 'streamed'> {
+function viewOf({ run, results }: RunDetail | LiveRun, states: LaneState[], theme: Theme): Omit<RunView, 'streamed'> {
   const names = laneNames(
     run.spec.lanes,
     states.map(({ framework }) => framework),
@@ -108,12 +103,11 @@ export function useRunView(id: string): { view: RunView | null; query: UseQueryR
   const streamed = live?.run.status === 'running';
   const query = useRunDetail(id, streamed);
   const stored = query.data;
-  const notices = live?.notices ?? [];
   // The stream stands in until the store has the ending, so that nothing blinks as a run finishes.
   if (live && (stored ? stored.run.status === 'running' : streamed)) {
-    return { query, view: { ...viewOf(live, live.lanes, theme), notices, streamed } };
+    return { query, view: { ...viewOf(live, live.lanes, theme), streamed } };
   }
   if (!stored) return { query, view: null };
   const states = stored.run.spec.lanes.map((_, index) => storedLane(stored, index));
-  return { query, view: { ...viewOf(stored, states, theme), notices, streamed: false } };
+  return { query, view: { ...viewOf(stored, states, theme), streamed: false } };
 }
