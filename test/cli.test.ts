@@ -68,7 +68,7 @@ describe('a stored sweep', () => {
     expect(await csv('runs', 'list')).toMatchObject([{ id: printed.run.id, status: 'ok' }]);
     expect(await csv('runs', 'show', printed.run.id, '--requests')).toHaveLength(8);
     expect((await cli('results')).stdout).toMatch(/org\/fake +h200/);
-    expect((await cli('runs', 'show', printed.run.id)).stdout).toMatch(/Org\/Fake peaks at/);
+    expect((await cli('runs', 'show', printed.run.id)).stdout).toMatch(/Org\/Fake (peaks at|reaches) \d/);
   });
 
   it('is deleted only when every id is right', async () => {

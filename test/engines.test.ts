@@ -124,7 +124,7 @@ for (const subject of SUBJECTS) {
       });
 
       it('repeats itself under a seed', async () => {
-        const prompt = randomPrompt(12);
+        const prompt = 'tell me a story';
         const outputs: string[] = [];
         for (const seed of [1, 1, 2]) {
           await session.forget?.(signal);

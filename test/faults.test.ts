@@ -83,6 +83,8 @@ it.runIf(isLinux)('a disk that fills mid-run gives one message, and the point is
   });
   expect(json.results[0].status).toBe('ok');
   expect((await pitwall(['runs', '--json'], { home })).json.runs).toMatchObject([{ status: 'failed' }]);
+  const noRoom = command.with(2, 'ulimit -f 0; exec "$@"');
+  expect((await pitwall(['runs', '--json'], { home, command: noRoom })).json.runs).toHaveLength(1);
 });
 
 describe('stopped during its second point', () => {

@@ -117,7 +117,7 @@ describe.skipIf(!chromiumPath)('the sweep page', () => {
 
     await page.getByRole('button', { name: 'Cancel' }).click();
     await textOf(page.getByRole('row', { name: '4 users' })).toBe('4 users Cancelled');
-    await page.getByText(/peaks at/).waitFor();
+    await page.getByText(/(peaks at|reaches) \d/).waitFor();
     const { metrics } = (await hub.api('/api/runs')).json.runs[0].results[1];
     const [total, each] = [formatNumber(metrics.output_throughput), formatNumber(metrics.median_intvty)];
     await textOf(page.getByRole('row', { name: '2 users' })).toContain(
@@ -141,6 +141,6 @@ describe.skipIf(!chromiumPath)('the sweep page', () => {
     await page.getByText('A run from the command line').waitFor();
     expect(await page.getByRole('button', { name: 'Cancel' }).count()).toBe(0);
     held.open();
-    await page.getByText(/fake peaks at/).waitFor();
+    await page.getByText(/fake (peaks at|reaches) \d/).waitFor();
   });
 });

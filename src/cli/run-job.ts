@@ -19,11 +19,12 @@ const flagName = (field: string): string => FLAG_NAMES[field] ?? `--${field.repl
 
 async function conclude(outcome: RunWithResults, json: boolean): Promise<void> {
   const { run } = outcome;
+  // Set first, since a reader that has gone ends the process at the first write.
+  if (run.status !== 'ok') process.exitCode = EXIT_FAILED;
   if (json) await printJson(outcome);
   else if (outcome.results.some((result) => result.status === 'ok')) await print(runReport(outcome));
   for (const problem of problemsOf(outcome)) noteError(problem);
   if (run.status === 'cancelled') note(`Cancelled. Finished points are kept in run ${run.id}.`);
-  if (run.status !== 'ok') process.exitCode = EXIT_FAILED;
 }
 
 /** What `race` and `sweep` share. `workload` is the part of the spec that is the command's own. */

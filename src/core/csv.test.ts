@@ -4,13 +4,15 @@ import { expect, it } from 'vitest';
 import { aResult } from '../../test/support/records.ts';
 import { csvLine, resultsCsv } from './csv.ts';
 import { resolveResult } from './names.ts';
+import { visible } from './text.ts';
 
 it('gives any text back to a CSV reader, and none of it as a formula', () => {
-  const text = fc.string({ unit: fc.constantFrom(...'a1 ,;"\n\r\t=+-@€') });
+  const text = fc.string({ unit: fc.constantFrom(...'a1 ,;"\n\r\t=+-@€\x1b') });
   fc.assert(
     fc.property(fc.array(text, { minLength: 2 }), (cells) => {
       const [read] = parse(csvLine(cells)) as [string[]];
-      expect(read.map((cell) => cell.replace(/^'/, ''))).toEqual(cells);
+      expect(read.map((cell) => cell.replace(/^'/, ''))).toEqual(cells.map(visible));
+      expect(csvLine(cells)).not.toContain('\x1b');
       expect(read.filter((cell) => /^\s*[=+\-@]/.test(cell))).toEqual([]);
     }),
   );

@@ -1,11 +1,14 @@
 import type { RequestRecord, Result } from './result.ts';
+import { visible } from './text.ts';
 
 export type Cell = string | number | boolean | null | undefined;
 
 function cell(value: Cell): string {
   if (typeof value !== 'string') return String(value ?? '');
+  // CSV is printed to terminals too. JSON keeps control characters exactly.
+  const shown = visible(value);
   // Spreadsheets run a cell that starts like a formula, and an apostrophe makes it text.
-  const text = /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
+  const text = /^(\s*[=+\-@]|\t)/.test(shown) ? `'${shown}` : shown;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
@@ -71,6 +74,7 @@ const REQUEST_FIELDS = [
   'input_tokens',
   'output_tokens',
   'cached_tokens',
+  'hidden_tokens',
   'tokens_estimated',
   'finish_reason',
   'engine_load_ms',

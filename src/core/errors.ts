@@ -35,3 +35,6 @@ export function systemCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null)?.code;
   return typeof code === 'string' ? code : undefined;
 }
+
+/** Opens the error of a point that was skipped, before the error that stopped its lane. */
+export const NOT_TRIED = 'Not tried, after an earlier failure: ';

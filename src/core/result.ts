@@ -71,6 +71,7 @@ export const requestRecordSchema = z.object({
   input_tokens: count,
   output_tokens: count,
   cached_tokens: count,
+  hidden_tokens: z.number().describe('Output tokens that were counted but never streamed'),
   tokens_estimated: z.boolean(),
   finish_reason: text,
   engine_load_ms: count,

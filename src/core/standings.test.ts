@@ -45,6 +45,16 @@ it('blames noise, and not closeness, for a wide interval', () => {
   expect(rankRace(results, NAMES)[0]?.verdict[1]).toMatch(/too noisy to call/);
 });
 
+it('compares prompt speeds on one clock', () => {
+  const timed = lane(0, [1, 100, 10], {
+    metrics: { mean_input_tokens: 50, median_ttft_ms: 100, prefill_tok_s: 900, engine_prefill_tok_s: 900 },
+  });
+  const speeds = (...results: (typeof timed)[]) =>
+    rankRace(results, NAMES)[0]?.standings.map(({ promptSpeed }) => promptSpeed);
+  expect(speeds(timed)).toEqual([900]);
+  expect(speeds(timed, lane(1, [1, 100, 20], { metrics: { prefill_tok_s: 480 } }))).toEqual([500, 480]);
+});
+
 it('admits that one try has no uncertainty to give', () => {
   const results = [lane(0, [1, 100, 10], {}, 1), lane(1, [1, 100, 20], {}, 1)];
   expect(rankRace(results, NAMES)[0]?.verdict[1]).toMatch(/2.00 times.*uncertainty is unknown/);
@@ -65,6 +75,7 @@ it("states a lone lane's speed with its interval", () => {
 it("finds a sweep's peak", () => {
   const point = (concurrency: number, output_throughput: number) =>
     lane(0, [1, 100, 20], { concurrency, metrics: { output_throughput, median_ttft_ms: 100, median_intvty: 51 } });
+  expect(sweepVerdict([point(1, 50), point(4, 180)], NAMES)[0]).toMatch(/^A reaches 180 .* 4, the highest measured/);
   const queued = { ...point(4, 60), flags: [{ code: 'queued', message: '' }] };
   expect(sweepVerdict([queued], NAMES)[0]).toContain('waits 100 ms in a queue');
   expect(sweepVerdict([point(1, 50), point(4, 180), point(8, 170)], NAMES)).toEqual([

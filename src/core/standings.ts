@@ -15,6 +15,8 @@ export interface Standing {
   load: Placing;
   /** Milliseconds to the first token, which unlike an engine's own prompt time has one clock for all. */
   prompt: Placing;
+  /** Prompt tokens per second: by the engines' clocks when every lane has one, else all by TTFT. */
+  promptSpeed: number | null;
   /** Tokens per second after the first. */
   generation: Placing;
 }
@@ -46,6 +48,13 @@ const speedOf = (result: Result): Estimate | null => estimateOf(sampleOf(result,
 
 function loadOf({ status, metrics }: Result): Estimate | null {
   return status !== 'ok' || metrics.load_ms === undefined ? null : { value: metrics.load_ms, margin: null };
+}
+
+function promptSpeedOf({ metrics }: Result, field: Result[]): number | null {
+  const byEngine = field.every((other) => other.status !== 'ok' || other.metrics.engine_prefill_tok_s !== undefined);
+  const { engine_prefill_tok_s, prefill_tok_s, mean_input_tokens, median_ttft_ms } = metrics;
+  if (byEngine || engine_prefill_tok_s === undefined) return prefill_tok_s ?? null;
+  return mean_input_tokens && median_ttft_ms ? (1000 * mean_input_tokens) / median_ttft_ms : null;
 }
 
 function place(result: Result, field: Result[], figure: (of: Result) => Estimate | null, better: 1 | -1): Placing {
@@ -116,6 +125,7 @@ export function rankRace(results: readonly Result[], names: readonly string[]): 
         name: names[result.lane] ?? result.model_raw,
         load: place(result, field, loadOf, -1),
         prompt: place(result, field, ttftOf, -1),
+        promptSpeed: promptSpeedOf(result, field),
         generation: place(result, field, speedOf, 1),
       }))
       .sort((a, b) => order(a) - order(b) || a.result.lane - b.result.lane);
@@ -135,10 +145,11 @@ export function peakOf(results: readonly Result[]): Result | undefined {
     .sort((a, b) => (b.metrics.output_throughput ?? 0) - (a.metrics.output_throughput ?? 0))[0];
 }
 
-/** A line for each lane of a sweep: where its throughput peaked, and what each user got there. */
+/** A line for each lane of a sweep: its best throughput, and what each user got there. */
 export function sweepVerdict(results: readonly Result[], names: readonly string[]): string[] {
   return names.flatMap((name, lane) => {
-    const peak = peakOf(results.filter((result) => result.lane === lane));
+    const points = results.filter((result) => result.lane === lane && result.status === 'ok');
+    const peak = peakOf(points);
     if (!peak) return [];
     const { output_throughput, median_intvty, median_ttft_ms } = peak.metrics;
     const speed = speedOf(peak);
@@ -147,6 +158,8 @@ export function sweepVerdict(results: readonly Result[], names: readonly string[
       ? ` and gets ${formatNumber(median_intvty)} tok/s (mean ${formatEstimate(speed)}, ${doubt(peak, speed)})`
       : '';
     const queue = doubtsOf(peak).includes('queued') ? ' in a queue' : '';
-    return [`${name} peaks at ${total}, where the median user waits ${formatMs(median_ttft_ms)}${queue}${each}.`];
+    const fellAfter = points.some(({ concurrency }) => (concurrency ?? 0) > (peak.concurrency ?? 0));
+    const claim = fellAfter ? `peaks at ${total}` : `reaches ${total}, the highest measured`;
+    return [`${name} ${claim}, where the median user waits ${formatMs(median_ttft_ms)}${queue}${each}.`];
   });
 }

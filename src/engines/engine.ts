@@ -37,6 +37,8 @@ export interface Session {
   countTokens(text: string, as: Api | 'text', signal: AbortSignal): Promise<number | null>;
   /** Drops cached prompts, on an engine where a request cannot opt out of the cache. */
   forget?(signal: AbortSignal): Promise<void>;
+  /** About how many tokens of every chat prompt come from the cache, unreported, without `forget`. */
+  cachedOpening?(signal: AbortSignal): Promise<number>;
   /** Frees what `open` took. Never rejects. */
   close(): Promise<void>;
 }
@@ -100,6 +102,8 @@ export interface Completion {
   inputTokens: number | null;
   outputTokens: number | null;
   cachedTokens: number | null;
+  /** Output tokens that were counted but never streamed, such as reasoning that the server keeps to itself. */
+  hiddenTokens?: number;
   loadMs: number | null;
   prompt: Timing | null;
   generation: Timing | null;

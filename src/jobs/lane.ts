@@ -1,5 +1,5 @@
 import { BUILTIN } from '../core/defaults.ts';
-import { messageOf } from '../core/errors.ts';
+import { messageOf, NOT_TRIED } from '../core/errors.ts';
 import type { Lane } from '../core/spec.ts';
 import { connect } from '../engines/connect.ts';
 import type { Session, SessionFacts } from '../engines/engine.ts';
@@ -64,6 +64,7 @@ export async function runLane(job: Job, index: number, isLocalAddress: boolean, 
   let setting: Setting | undefined;
   let error: string | null = null;
   let cancelled = false;
+  let current = plan.points[0];
 
   try {
     session = await openSession(job, lane, plan, report);
@@ -85,6 +86,7 @@ export async function runLane(job: Job, index: number, isLocalAddress: boolean, 
     const open = { job, index, session, onOwnCpu, sizer: new PromptSizer(), report };
     // Points grow harder in order, so after one where nothing succeeds the rest are not tried.
     for (const point of plan.points) {
+      current = point;
       signal.throwIfAborted();
       const measurement = await plan.measure(open, point);
       const result = measuredResult(job, opened, point, measurement, signal.aborted);
@@ -100,8 +102,10 @@ export async function runLane(job: Job, index: number, isLocalAddress: boolean, 
   }
 
   setting ??= { index, lane, facts: null, placement: await place(job, lane, false, null) };
-  for (const point of remaining)
-    emit({ type: 'result', result: emptyResult(job, setting, point, error), requests: [] });
+  for (const point of remaining) {
+    const why = error !== null && point !== current ? `${NOT_TRIED}${error}` : error;
+    emit({ type: 'result', result: emptyResult(job, setting, point, why), requests: [] });
+  }
   report(cancelled ? 'cancelled' : error === null ? 'done' : 'failed', error);
   await session?.close();
 }

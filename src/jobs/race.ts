@@ -3,7 +3,7 @@ import { formatCount } from '../core/format.ts';
 import type { RaceSpec } from '../core/spec.ts';
 import { throttled } from '../core/throttle.ts';
 import type { Attempt } from '../measure/attempt.ts';
-import { closedLoop } from '../measure/load.ts';
+import { closedLoop, cutShortBy } from '../measure/load.ts';
 import { type Measurement, measurementOf, recordOf } from '../measure/record.ts';
 import type { LanePlan, OpenLane } from './lane.ts';
 import type { Point } from './result.ts';
@@ -58,11 +58,8 @@ async function measure(spec: RaceSpec, lane: OpenLane, point: Point): Promise<Me
     },
   });
   // Each request is a repeat of its own, so what happens between them is not timed.
-  return measurementOf(
-    attempts.map((attempt) => [attempt]),
-    session,
-    signal,
-  );
+  const repeats = attempts.map((attempt) => [attempt]);
+  return { ...(await measurementOf(repeats, session, signal)), cutShort: cutShortBy(attempts, spec.repeat) };
 }
 
 /** One stream at a time: a written prompt, or a generated one at each length, shortest first. */

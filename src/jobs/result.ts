@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { BUILTIN } from '../core/defaults.ts';
-import type { RawResult } from '../core/result.ts';
+import { plural } from '../core/format.ts';
+import type { Flag, RawResult } from '../core/result.ts';
 import { METHOD } from '../core/run.ts';
-import type { Lane } from '../core/spec.ts';
+import type { Lane, Spec } from '../core/spec.ts';
 import type { SessionFacts } from '../engines/engine.ts';
 import { flagsOf } from '../measure/flags.ts';
 import { metricsOf } from '../measure/metrics.ts';
@@ -27,6 +28,31 @@ export interface Setting {
   placement: Placement;
 }
 
+type Names = Pick<RawResult, 'hardware_raw' | 'gpus' | 'framework_raw' | 'precision_raw'>;
+
+/** What the user declares wins on a lone lane. Among several it fills gaps, since it cannot be true of all. */
+function namesOf(spec: Spec, { facts, placement }: Setting): Names {
+  const choose = <T>(declared: T | null, detected: T | null): T | null =>
+    spec.lanes.length === 1 ? (declared ?? detected) : (detected ?? declared);
+  const hardware = choose(spec.hardware, placement.hardware_raw);
+  // "No GPUs" may be only an inference from this machine, which naming other hardware overturns.
+  const gpus = hardware !== placement.hardware_raw && !facts?.backend ? null : placement.gpus;
+  return {
+    hardware_raw: hardware,
+    gpus: choose(spec.gpus, gpus),
+    framework_raw: choose(spec.framework, facts?.framework ?? null),
+    precision_raw: choose(spec.precision, facts?.quantization ?? null),
+  };
+}
+
+function contradiction({ gpus }: Names, { backend, flags }: SessionFacts): Flag[] {
+  if (!gpus || backend !== 'cpu' || flags.some(({ code }) => code === 'cpu_fallback')) return [];
+  const message =
+    'A GPU was declared, but the engine says that it ran on the CPU. Its build or the driver does not suit the ' +
+    'GPU: fix that, or leave out --hardware and --gpus.';
+  return [{ code: 'cpu_fallback', message }];
+}
+
 /** A point with no figures. Its id depends only on its place in its run, so it survives any copying. */
 export function emptyResult(order: Order, setting: Setting, point: Point, error: string | null): RawResult {
   const { spec, run_id, date } = order;
@@ -49,13 +75,9 @@ export function emptyResult(order: Order, setting: Setting, point: Point, error:
     machine_id: placement.machine_id,
     model_raw: lane.model,
     model_digest: facts?.digest ?? null,
-    hardware_raw: spec.hardware ?? placement.hardware_raw,
-    framework_raw: spec.framework ?? facts?.framework ?? null,
-    precision_raw: spec.precision ?? facts?.quantization ?? null,
+    ...namesOf(spec, setting),
     spec_method: isPlain ? 'none' : null,
     disagg: isPlain ? false : null,
-    // A count detected for other hardware than the user named cannot be trusted.
-    gpus: spec.gpus ?? (spec.hardware !== null && placement.gpus === 0 && !facts?.backend ? null : placement.gpus),
     isl,
     osl,
     concurrency,
@@ -79,7 +101,7 @@ export function measuredResult(
   measurement: Measurement,
   cancelled: boolean,
 ): RawResult {
-  const { records } = measurement;
+  const { records, cutShort, cachedOpening } = measurement;
   const { facts } = setting;
   const empty = emptyResult(order, setting, point, null);
   const metrics = metricsOf(measurement, empty.gpus);
@@ -87,10 +109,14 @@ export function measuredResult(
   // Part of a point is not the workload that it names, so it keeps its records and no figures.
   if (cancelled) return { ...empty, metrics: { completed, failed } };
   if (completed === 0) return { ...empty, status: 'failed', error: records[0]?.error ?? null, metrics };
+  if (cutShort) {
+    const error = `The engine stopped answering after ${plural(completed, 'request')}. ${cutShort}`;
+    return { ...empty, status: 'failed', error, metrics: { completed, failed } };
+  }
   return {
     ...empty,
     status: 'ok',
-    flags: flagsOf({ records, facts, ...point }),
+    flags: [...flagsOf({ records, facts, cachedOpening, ...point }), ...contradiction(empty, facts)],
     metrics: facts.loadMs === null ? metrics : { ...metrics, load_ms: facts.loadMs },
   };
 }

@@ -66,3 +66,16 @@ it('gives up on a silent engine after three timeouts, but not after one', async 
   const once = await startOpenAi({ reply: (_, index) => index > 0 && 'default' });
   expect((await sweep(once.url, { requests: 4, timeout_s: 1 })).metrics).toMatchObject({ completed: 3, failed: 1 });
 });
+
+it('fails a point whose engine dies part of the way through, and says that the next was not tried', async () => {
+  const engine = await startOpenAi({ reply: (_, index) => (index < 3 ? 'default' : engine.close()) });
+  const { results } = await sweep(engine.url, { concurrency: [1, 2], requests: 10 });
+  expect(results.map(({ status, error, metrics }) => ({ status, error, metrics }))).toEqual([
+    {
+      status: 'failed',
+      error: expect.stringMatching(/^The engine stopped answering after 3/),
+      metrics: { completed: 3, failed: 7 },
+    },
+    { status: 'failed', error: expect.stringMatching(/^Not tried/), metrics: { completed: 0, failed: 0 } },
+  ]);
+});

@@ -1,7 +1,7 @@
 import { defaultRequests } from '../core/defaults.ts';
 import type { SweepSpec } from '../core/spec.ts';
 import type { Attempt } from '../measure/attempt.ts';
-import { closedLoop } from '../measure/load.ts';
+import { closedLoop, cutShortBy } from '../measure/load.ts';
 import { type Measurement, measurementOf } from '../measure/record.ts';
 import type { LanePlan, OpenLane } from './lane.ts';
 import type { Point } from './result.ts';
@@ -12,6 +12,7 @@ async function measure(spec: SweepSpec, lane: OpenLane, point: Point): Promise<M
   const { signal } = lane.job;
   const detail = `Concurrency ${concurrency}`;
   const requests = spec.requests ?? defaultRequests(concurrency);
+  const cachedOpening = spec.api === 'chat' ? await lane.session.cachedOpening?.(signal) : 0;
   const send = await warmUp(lane, point, spec.warmup ?? concurrency, detail);
 
   const repeats: Attempt[][] = [];
@@ -34,7 +35,8 @@ async function measure(spec: SweepSpec, lane: OpenLane, point: Point): Promise<M
     repeats.push(attempts);
     if (attempts.length < requests) break;
   }
-  return measurementOf(repeats, lane.session, signal);
+  const cutShort = cutShortBy(repeats.at(-1) ?? [], requests);
+  return { ...(await measurementOf(repeats, lane.session, signal)), cutShort, cachedOpening };
 }
 
 /** Fixed input and output lengths at each concurrency, lowest first. */

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { aRecord } from '../../test/support/records.ts';
 import { FACTS } from '../../test/support/replay.ts';
-import { type Evidence, flagsOf } from './flags.ts';
+import type { Evidence } from './checks/evidence.ts';
+import { flagsOf } from './flags.ts';
 
 const flags = (evidence: Partial<Evidence>) =>
   flagsOf({ records: [aRecord()], facts: FACTS, isl: 100, prompt: null, osl: 11, concurrency: 1, ...evidence });
@@ -26,6 +27,25 @@ it.each<[string, Partial<Evidence>, string[]]>([
   ['two slots for three streams', together([100, 500], [100, 500], [600, 1000]), ['queued']],
   ['steady speeds', { records: [200, 204, 199].map((tpot_ms) => aRecord({ tpot_ms })) }, []],
   ['scattered speeds', { records: [200, 300, 150].map((tpot_ms) => aRecord({ tpot_ms })) }, ['noisy']],
+  [
+    'a queue with a failure in it',
+    {
+      concurrency: 3,
+      records: [...together([100, 500], [600, 1000]).records, aRecord({ index: 2, status: 'failed', error: 'Busy' })],
+    },
+    ['failures', 'queued'],
+  ],
+  ['tokens sent in batches', { records: [aRecord({ output_tokens: 64, itl_ms: [80, 80, 80] })] }, ['bundled_tokens']],
+  [
+    'a few tokens to a chunk of a long reply',
+    { records: [aRecord({ output_tokens: 400, itl_ms: Array(99).fill(9) })] },
+    [],
+  ],
+  [
+    'reasoning that was not streamed',
+    { records: [aRecord({ output_tokens: 55, hidden_tokens: 44 })] },
+    ['hidden_reasoning'],
+  ],
   ['fewer requests than streams', { concurrency: 4 }, ['too_few_requests']],
   ['random weights', { facts: { ...FACTS, synthetic: true } }, ['synthetic_weights']],
 ])('%s', (_, evidence, codes) => {

@@ -40,3 +40,10 @@ export async function closedLoop({ concurrency, requests, signal, send, onSettle
   await Promise.all(Array.from({ length: Math.min(concurrency, requests) }, stream));
   return attempts;
 }
+
+/** The error that ended a batch early, or that left the engine gone by its end. */
+export function cutShortBy(attempts: readonly Attempt[], requests: number): string | null {
+  const gaveUp = attempts.length < requests;
+  const last = (gaveUp ? attempts.findLast(({ outcome }) => outcome.status === 'failed') : attempts.at(-1))?.outcome;
+  return last?.status === 'failed' && (gaveUp || last.error.code === 'unreachable') ? last.error.message : null;
+}

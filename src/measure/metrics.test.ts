@@ -24,7 +24,7 @@ it("gives every metric by vLLM's formulas", () => {
     median_intvty: 40,
     p90_intvty: 1000 / 37,
     p99_intvty: 1000 / 39.7,
-    prefill_tok_s: (500 + 1000 / 3) / 2,
+    prefill_tok_s: 1000,
     output_throughput: 22,
     total_token_throughput: 222,
     request_throughput: 2,
@@ -52,6 +52,12 @@ it('leaves out a total that would miss a request', () => {
   expect(metrics).toMatchObject({ completed: 2, total_input_tokens: 200, tpot_count: 1 });
   for (const name of ['total_output_tokens', 'output_throughput', 'tput_per_gpu'])
     expect(metrics).not.toHaveProperty(name);
+});
+
+it('takes prefill from the median of requests sent in turn, but the quickest of those that queued', () => {
+  const inTurn = records.map((record, index) => ({ ...record, start_ms: 1000 * index }));
+  expect(metricsOf({ records: inTurn, durationMs: 4000 }, 0).prefill_tok_s).toBeCloseTo((500 + 1000 / 3) / 2);
+  expect(metricsOf({ records, durationMs: 800 }, 0).prefill_tok_s).toBe(1000);
 });
 
 it('does not credit prefill with cached tokens', () => {

@@ -28,12 +28,30 @@ function interactivity(tpot: Summary | null): Figures {
   return Object.fromEntries(statistics.map((name) => [`${name}_intvty`, tpot && perSecond(1, tpot[name])]));
 }
 
-function prefillByClient({ input_tokens, cached_tokens, ttft_ms }: RequestRecord): number | null {
-  return perSecond(input_tokens && input_tokens - (cached_tokens ?? 0), ttft_ms);
+/** Where requests overlap, most of a TTFT may be waiting, so only the quickest speaks of the engine. */
+function prefillByClient(ok: RequestRecord[]): number | undefined {
+  const speeds = known(
+    ok.map(({ input_tokens, cached_tokens, ttft_ms }) =>
+      perSecond(input_tokens && input_tokens - (cached_tokens ?? 0), ttft_ms),
+    ),
+  );
+  const overlap = ok.some((record, index) => {
+    const before = ok[index - 1];
+    return before?.repeat === record.repeat && record.start_ms < before.start_ms + (before.ttft_ms ?? 0);
+  });
+  return overlap ? speeds.toSorted((a, b) => b - a)[0] : median(speeds);
+}
+
+/** The engine's own figure is of no use when it counts cached tokens that cannot be told from the rest. */
+function isPrefillInflated(ok: RequestRecord[], cachedOpening: number): boolean {
+  return ok.some(
+    ({ cached_tokens, input_tokens }) => cached_tokens === null && cachedOpening > 0.1 * (input_tokens ?? 0),
+  );
 }
 
 /** The metrics of docs/measuring.md. Only successful requests count, and what is unknown is left out. */
-export function metricsOf({ records, durationMs }: Measurement, gpus: number | null): Record<string, number> {
+export function metricsOf(measurement: Measurement, gpus: number | null): Record<string, number> {
+  const { records, durationMs, cachedOpening = 0 } = measurement;
   const ok = records.filter((record) => record.status === 'ok');
   const counts = { completed: ok.length, failed: records.filter((record) => record.status === 'failed').length };
   if (ok.length === 0) return counts;
@@ -58,7 +76,7 @@ export function metricsOf({ records, durationMs }: Measurement, gpus: number | n
     median_first_answer_ms: median(ok.map((record) => record.first_answer_ms)),
     tpot_count: tpots.length || null,
     ...interactivity(tpot),
-    prefill_tok_s: enginePrefill ?? median(ok.map(prefillByClient)),
+    prefill_tok_s: isPrefillInflated(ok, cachedOpening) ? null : (enginePrefill ?? prefillByClient(ok)),
     output_throughput: perSecond(output, durationMs),
     total_token_throughput: perSecond(both, durationMs),
     request_throughput: perSecond(ok.length, durationMs),

@@ -1,20 +1,36 @@
 import type { RequestRecord } from '../core/result.ts';
 import type { Session } from '../engines/engine.ts';
 import type { Attempt } from './attempt.ts';
+import { bundleOf } from './bundle.ts';
 
 /** To the microsecond, which is finer than any clock here can be trusted. */
 const round = (ms: number): number => Math.round(ms * 1000) / 1000;
 const roundOrNull = (ms: number | null | undefined): number | null => (ms == null ? null : round(ms));
 
+function hiddenIn({ outcome, chunkTimes }: Attempt): number {
+  if (outcome.status !== 'ok') return 0;
+  const { outputTokens, hiddenTokens = 0 } = outcome.completion;
+  // Some servers report reasoning that they stream as ordinary text, and each chunk was at least a token.
+  return (outputTokens ?? 0) - hiddenTokens >= chunkTimes.length ? hiddenTokens : 0;
+}
+
 /**
  * When the last token was produced. That is the last chunk with text, unless the engine counted more
  * tokens than there were chunks: an end-of-text token has none, and arrives as the finish marker.
  */
-function endOf({ outcome, chunkTimes, settledAt }: Attempt): number {
+function endOf(attempt: Attempt): number {
+  const { outcome, chunkTimes, settledAt } = attempt;
   if (outcome.status !== 'ok') return settledAt;
   const last = chunkTimes.at(-1) as number;
   const { outputTokens, finishedAt } = outcome.completion;
-  return (outputTokens ?? 0) > chunkTimes.length ? Math.max(last, finishedAt) : last;
+  return (outputTokens ?? 0) - hiddenIn(attempt) > chunkTimes.length ? Math.max(last, finishedAt) : last;
+}
+
+/** A reply that came in one or two large pieces was buffered, and shows nothing of the time between tokens. */
+function tpotOf(spanMs: number, gaps: number[], streamedTokens: number): number | null {
+  const { tokens, share } = bundleOf(gaps, streamedTokens);
+  const wasBuffered = gaps.every((gap) => gap === 0) || (tokens >= 8 && share >= 1 / 3);
+  return wasBuffered || streamedTokens < 2 ? null : spanMs / (streamedTokens - 1);
 }
 
 export interface Place {
@@ -31,8 +47,8 @@ export function recordOf(attempt: Attempt, place: Place, recounted: number | nul
   const first = chunkTimes[0];
   const end = endOf(attempt);
   const tokens = done ? (done.outputTokens ?? recounted) : null;
-  // A reply that came in one piece was buffered somewhere, and shows nothing of the time between tokens.
-  const streamed = first !== undefined && (chunkTimes.at(-1) as number) > first;
+  const hidden = hiddenIn(attempt);
+  const gaps = chunkTimes.slice(1).map((at, previous) => round(at - (chunkTimes[previous] as number)));
   return {
     index: place.index,
     repeat: place.repeat,
@@ -42,11 +58,12 @@ export function recordOf(attempt: Attempt, place: Place, recounted: number | nul
     ttft_ms: first === undefined ? null : round(first - sentAt),
     first_answer_ms: attempt.firstAnswerAt === null ? null : round(attempt.firstAnswerAt - sentAt),
     e2el_ms: done ? round(end - sentAt) : null,
-    tpot_ms: streamed && tokens !== null && tokens > 1 ? (end - first) / (tokens - 1) : null,
-    itl_ms: chunkTimes.slice(1).map((at, previous) => round(at - (chunkTimes[previous] as number))),
+    tpot_ms: first === undefined || tokens === null ? null : tpotOf(end - first, gaps, tokens - hidden),
+    itl_ms: gaps,
     input_tokens: done?.inputTokens ?? null,
     output_tokens: tokens,
     cached_tokens: done?.cachedTokens ?? null,
+    hidden_tokens: hidden,
     tokens_estimated: done !== null && done.outputTokens === null,
     finish_reason: done?.finishReason ?? null,
     engine_load_ms: roundOrNull(done?.loadMs),
@@ -63,6 +80,10 @@ export function recordOf(attempt: Attempt, place: Place, recounted: number | nul
 export interface Measurement {
   records: RequestRecord[];
   durationMs: number;
+  /** Why the point could not be finished, when it could not. */
+  cutShort?: string | null;
+  /** Tokens of a chat template that the engine serves from its cache without saying so. */
+  cachedOpening?: number;
 }
 
 /** Each repeat is timed from its first send to its last token. The gaps between repeats do not count. */

@@ -30,5 +30,7 @@ export function firstSweep(lane: Lane, race: Result): Spec {
   const requests = concurrency.at(-1) as number;
   const affordable = lengthFor(concurrency.length * (requests + 1));
   const osl = [128, 64, 32].find((length) => length <= affordable) ?? 16;
-  return parseSpec({ kind: 'sweep', lanes: [lane], label: FIRST_LAP, isl: 64, osl, concurrency, requests, warmup: 1 });
+  // A chat template would be much of so short a prompt, and Ollama would serve it from its cache.
+  const workload = { api: 'completions', isl: 64, osl, concurrency, requests, warmup: 1 };
+  return parseSpec({ kind: 'sweep', lanes: [lane], label: FIRST_LAP, ...workload });
 }

@@ -37,13 +37,13 @@ function explain(error: unknown, path: string): unknown {
   return message ? new PitwallError('store', message, { cause: error }) : error;
 }
 
-async function connect(path: string): Promise<DatabaseSyncInstance> {
+async function connect(path: string, locking: 'normal' | 'exclusive'): Promise<DatabaseSyncInstance> {
   const deadline = performance.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     let database: DatabaseSyncInstance | undefined;
     try {
       database = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
-      database.exec('pragma journal_mode = wal; pragma foreign_keys = on');
+      database.exec(`pragma locking_mode = ${locking}; pragma journal_mode = wal; pragma foreign_keys = on`);
       return database;
     } catch (error) {
       database?.close();
@@ -96,8 +96,13 @@ class TransactionalAdapter extends SqliteAdapter {
   }
 }
 
-export async function sqliteDialect(path: string): Promise<Dialect> {
-  const config = { database: adapt(await connect(path), path) };
+export async function sqliteDialect(path: string, isBrief: boolean): Promise<Dialect> {
+  const database = await connect(path, 'normal').catch((error: Error) => {
+    // Sharing the store takes a 32 KiB file, for which a full disk has no room. Holding it alone takes none.
+    if (isBrief && /disk/.test(messageOf(error.cause))) return connect(path, 'exclusive');
+    throw error;
+  });
+  const config = { database: adapt(database, path) };
   return Object.assign(new SqliteDialect(config), {
     createDriver: (): Driver => new ImmediateDriver(config),
     createAdapter: (): DialectAdapter => new TransactionalAdapter(),

@@ -20,6 +20,7 @@ export function aRecord(fields: Partial<RequestRecord> = {}): RequestRecord {
     input_tokens: 100,
     output_tokens: 11,
     cached_tokens: null,
+    hidden_tokens: 0,
     tokens_estimated: false,
     finish_reason: 'length',
     engine_load_ms: null,

@@ -9,7 +9,7 @@ import type { Store } from '../../store/schema.ts';
 import { figure, table, text } from '../table.ts';
 import { note, print, write } from '../terminal.ts';
 import { remarks } from '../views/report.ts';
-import { withStore } from '../with-store.ts';
+import { withStoreBriefly } from '../with-store.ts';
 
 interface Options {
   model?: string;
@@ -29,8 +29,8 @@ const COLUMNS = [
   text<Result>('Hardware', (result) => result.hardware ?? ABSENT),
   text<Result>('Engine', (result) => result.framework ?? ABSENT),
   text<Result>('Precision', (result) => result.precision ?? ABSENT),
-  figure<Result>('In', (result) => formatCount(result.isl ?? result.metrics.mean_input_tokens)),
-  figure<Result>('Out', (result) => formatCount(result.osl)),
+  figure<Result>('In', (result) => formatCount(result.metrics.mean_input_tokens)),
+  figure<Result>('Out', (result) => formatCount(result.metrics.mean_output_tokens)),
   figure<Result>('Users', (result) => formatCount(result.concurrency)),
   figure<Result>('TTFT ms', (result) => formatNumber(result.metrics.median_ttft_ms)),
   figure<Result>('Tok/s/user', (result) => formatNumber(result.metrics.median_intvty)),
@@ -73,7 +73,7 @@ export function define(command: Command): void {
     .option('--run <id>', 'only this run')
     .addOption(new Option('--csv', 'print CSV').conflicts('json'))
     .action(({ model, hardware, run, csv, json }: Options) =>
-      withStore(async (store) => {
+      withStoreBriefly(async (store) => {
         const runId = run === undefined ? undefined : (await findRun(store, run)).id;
         await (json ? asJson : csv ? asCsv : asTable)(store, { model, hardware, runId });
       }),

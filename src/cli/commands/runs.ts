@@ -13,7 +13,7 @@ import type { Store } from '../../store/schema.ts';
 import { figure, table, text } from '../table.ts';
 import { note, print, printJson, write } from '../terminal.ts';
 import { storedRunReport } from '../views/stored-run.ts';
-import { withStore } from '../with-store.ts';
+import { withStoreBriefly } from '../with-store.ts';
 
 interface Options {
   csv?: boolean;
@@ -110,13 +110,13 @@ export function define(command: Command): void {
   command
     .command('list', { isDefault: true })
     .description('list runs, newest first (the default)')
-    .action(() => withStore((store) => list(store, options())));
+    .action(() => withStoreBriefly((store) => list(store, options())));
   command
     .command('show <id>')
     .description('show a run; the start of its id is enough')
-    .action((id: string) => withStore((store) => show(store, id, options())));
+    .action((id: string) => withStoreBriefly((store) => show(store, id, options())));
   command
     .command('delete <id...>')
     .description('delete runs with their results')
-    .action((ids: string[]) => withStore((store) => remove(store, ids, options())));
+    .action((ids: string[]) => withStoreBriefly((store) => remove(store, ids, options())));
 }

@@ -1,4 +1,5 @@
 import type { RunWithResults } from '../../core/api.ts';
+import { NOT_TRIED } from '../../core/errors.ts';
 import { formatCount, formatEstimate, formatMs, formatNumber } from '../../core/format.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
 import type { Result } from '../../core/result.ts';
@@ -23,7 +24,7 @@ function heatTable({ isl, standings }: Heat): string[] {
     text<Standing>('Lane', ({ name }) => name),
     figure<Standing>('Generation tok/s', ({ generation }) => ranked(generation, formatEstimate(generation.estimate))),
     figure<Standing>('First token ms', ({ prompt }) => ranked(prompt, formatEstimate(prompt.estimate))),
-    figure<Standing>('Prompt tok/s', ({ result }) => formatNumber(result.metrics.prefill_tok_s)),
+    figure<Standing>('Prompt tok/s', ({ promptSpeed }) => formatNumber(promptSpeed)),
     figure<Standing>('Load', ({ load }) => ranked(load, formatMs(load.estimate?.value))),
     figure<Standing>('In', ({ result }) => formatCount(result.metrics.mean_input_tokens)),
     figure<Standing>('Out', ({ result }) => formatCount(result.metrics.mean_output_tokens)),
@@ -109,7 +110,11 @@ export function verdictOf(outcome: RunWithResults): string[] {
 export function problemsOf(outcome: RunWithResults): string[] {
   const { run, results } = outcome;
   const names = namesOf(outcome);
-  const causes = new Map(results.flatMap(({ error, lane }) => (error ? [[error, names[lane]] as const] : [])));
+  const causes = new Map(
+    results.flatMap(({ error, lane }) =>
+      error && !error.startsWith(NOT_TRIED) ? [[error, names[lane]] as const] : [],
+    ),
+  );
   const lines = [...causes].map(([error, name]) => (names.length > 1 ? `${name}: ${error}` : error));
   return run.error === null || causes.has(run.error) ? lines : [...lines, run.error];
 }

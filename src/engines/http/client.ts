@@ -4,6 +4,7 @@ import { PitwallError } from '../../core/errors.ts';
 import { withDeadline } from '../deadline.ts';
 import { StatusError, transportError } from './errors.ts';
 import { parseJson } from './json.ts';
+import { redact } from './redact.ts';
 
 // No cap on connections, or requests would queue here and be billed to the engine. No idle limits,
 // since a queued request on a slow machine is silent for longer than undici's five minutes.
@@ -39,12 +40,6 @@ interface Exchange<T> {
   signal: AbortSignal;
 }
 
-/** Engines echo a refused key in their errors, and those are printed and stored. */
-function redact(error: unknown, key: string | null): unknown {
-  if (key && error instanceof PitwallError) error.message = error.message.replaceAll(key, '[key]');
-  return error;
-}
-
 /** Sends one request and hands its reply to a reader as it arrives, each piece stamped before it is decoded. */
 export function exchange<T>(endpoint: Endpoint, { path, body, reader, onSent, signal }: Exchange<T>): Promise<T> {
   const { address, apiKey } = endpoint;
@@ -70,7 +65,8 @@ export function exchange<T>(endpoint: Endpoint, { path, body, reader, onSent, si
       try {
         resolve(outcome());
       } catch (error) {
-        reject(redact(error, apiKey));
+        if (error instanceof PitwallError) error.message = redact(error.message, apiKey);
+        reject(error);
       }
       if (hangUp) controller?.abort(new Error('Hung up'));
     }
@@ -84,7 +80,7 @@ export function exchange<T>(endpoint: Endpoint, { path, body, reader, onSent, si
     }
     function finish(): T {
       if (status < 300) return reader.end();
-      throw new StatusError(address, status, apiKey ? errorBody.replaceAll(apiKey, '[key]') : errorBody, !!apiKey);
+      throw new StatusError(address, status, errorBody, !!apiKey);
     }
 
     if (signal.aborted) return onAbort();

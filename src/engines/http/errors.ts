@@ -24,8 +24,8 @@ export class StatusError extends PitwallError {
 function remedyFor(status: number, said: string, hadKey: boolean): string {
   if (status === 401 || status === 403) {
     return hadKey
-      ? 'It refused the API key: check --api-key or OPENAI_API_KEY.'
-      : 'It wants an API key: set OPENAI_API_KEY or pass --api-key.';
+      ? 'It refused the API key: check OPENAI_API_KEY, or the one that you passed.'
+      : 'It wants an API key: set OPENAI_API_KEY.';
   }
   if (status >= 300 && status < 400) return 'Redirects are not followed: give the final address.';
   if (/context|too long|maximum.*length/i.test(said)) return 'Shorten the workload, or give the engine more context.';

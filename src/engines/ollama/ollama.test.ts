@@ -81,3 +81,29 @@ it.each([
   expect((await race(ollama.url)).result).toMatchObject({ status: 'failed', error: expect.stringMatching(message) });
   expect(ollama.generations()).toEqual([]);
 });
+
+it('doubts a sweep whose prompts are mostly a template that Ollama caches', async () => {
+  const { url } = await start({ models: [{ name: 'fake:latest', template: 'You are helpful. {{ .Prompt }}' }] });
+  const short = await sweep(url, { isl: 32 });
+  expect(short.flags).toEqual(['cache_hit']);
+  expect(short.metrics).not.toHaveProperty('prefill_tok_s');
+  expect((await sweep(url, { isl: 512 })).flags).toEqual([]);
+  expect((await sweep(url, { isl: 32, api: 'completions' })).flags).toEqual([]);
+});
+
+describe('a declared GPU', () => {
+  const declared = { hardware: 'H100', gpus: 1 };
+
+  it('is doubted when the engine says that it ran on the CPU', async () => {
+    expect((await race((await start()).url, declared)).flags).toEqual(['cpu_fallback']);
+  });
+
+  it('among several lanes does not overrule what was detected', async () => {
+    const { url } = await start({ models: [{ name: 'a:1' }, { name: 'b:1' }] });
+    const lanes = ['a:1', 'b:1'].map((model) => ({ engine: url, model }));
+    expect((await race('', { lanes, ...declared, precision: 'fp8' })).result).toMatchObject({
+      gpus: 0,
+      precision_raw: 'Q4_K_M',
+    });
+  });
+});

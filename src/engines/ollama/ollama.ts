@@ -13,6 +13,8 @@ import { describeModel, findLoaded, listTags, nameOf, sameModel } from './models
 import { ollamaReader } from './stream.ts';
 
 const UNLOAD_WAIT_MS = 3000;
+/** What templates usually put after the user's text, to open the reply. That part cannot be cached. */
+const TEMPLATE_CLOSING_TOKENS = 6;
 
 function generate(
   endpoint: Endpoint,
@@ -98,6 +100,20 @@ async function open(endpoint: Endpoint, name: string, options: OpenOptions): Pro
   /** A prompt that starts like no other: it loads the model, and displaces the cached prompt. */
   const nudge = (stop: AbortSignal): Promise<Completion> => oneToken(String(randomInt(1e6)), 'completions', stop);
 
+  /** Ollama has no tokenizer route, but it counts the prompt of any request. */
+  async function countTokens(text: string, as: Api | 'text', stop: AbortSignal): Promise<number | null> {
+    if (as === 'text') return null;
+    const completion = await oneToken(text, as, stop).catch(() => stop.throwIfAborted());
+    return completion?.inputTokens ?? null;
+  }
+
+  let opening: Promise<number> | undefined;
+  async function measureOpening(stop: AbortSignal): Promise<number> {
+    return model.templated
+      ? Math.max(0, ((await countTokens('a', 'chat', stop)) ?? 0) - 1 - TEMPLATE_CLOSING_TOKENS)
+      : 0;
+  }
+
   options.onStatus('loading', `Loading ${model.name}`);
   const wasLoaded = (await findLoaded(endpoint, model.name, signal)) !== undefined;
   const isCold = !wasLoaded || (options.cold && (await unload(endpoint, model.name, signal)));
@@ -122,11 +138,10 @@ async function open(endpoint: Endpoint, name: string, options: OpenOptions): Pro
     },
     generate: (request: GenerateRequest, listener: StreamListener, stop: AbortSignal): Promise<Completion> =>
       generate(endpoint, model.name, context, request, listener, stop),
-    async countTokens(text: string, as: Api | 'text', stop: AbortSignal): Promise<number | null> {
-      // Ollama has no tokenizer route, but it counts the prompt of any request.
-      if (as === 'text') return null;
-      const completion = await oneToken(text, as, stop).catch(() => stop.throwIfAborted());
-      return completion?.inputTokens ?? null;
+    countTokens,
+    cachedOpening(stop: AbortSignal): Promise<number> {
+      opening ??= measureOpening(stop);
+      return opening;
     },
     async forget(stop: AbortSignal): Promise<void> {
       // Prompts differ from their first token, so only a template's opening can be in the cache.

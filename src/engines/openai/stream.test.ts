@@ -63,6 +63,19 @@ describe('counts', () => {
     });
   });
 
+  it('gives no speed for a reply that a proxy let through in two', async () => {
+    expect(await read(token.repeat(5), token.repeat(59) + finish() + usage(9, 64))).toMatchObject({ tpot_ms: null });
+  });
+
+  it.each([
+    ['never streamed', 20, 44],
+    ['streamed as ordinary text', 64, 0],
+  ])('times the tokens that came, when reasoning was %s', async (_, chunks, hidden_tokens) => {
+    const counts = sse({ usage: { completion_tokens: 64, completion_tokens_details: { reasoning_tokens: 44 } } });
+    const record = await replay(openAiReader, [...every(500, 10, chunks, token), [2000, finish() + counts]]);
+    expect(record).toMatchObject({ output_tokens: 64, hidden_tokens, tpot_ms: 10 });
+  });
+
   it("reads llama.cpp's timings, whose prompt count leaves out the cache", async () => {
     const timings = { cache_n: 6, prompt_n: 4, prompt_ms: 8, predicted_n: 2, predicted_ms: 5 };
     expect(await read(token, token, sse({ choices: [{ finish_reason: 'length' }], timings }))).toMatchObject({

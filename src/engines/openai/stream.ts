@@ -41,6 +41,7 @@ export function openAiReader(address: string, onChunk: StreamListener['onChunk']
   let opening = '';
   let events = 0;
   let done = false;
+  let reasoned = false;
   let finish: { at: number; reason: string } | null = null;
   let usage: unknown;
   let timings: unknown;
@@ -62,6 +63,7 @@ export function openAiReader(address: string, onChunk: StreamListener['onChunk']
     const choice = field(field(message, 'choices'), 0);
     const chunk = chunkOf(choice);
     if (chunk) onChunk(chunk, now);
+    reasoned ||= Boolean(chunk?.reasoning);
     const reason = textAt(choice, 'finish_reason');
     if (reason === 'abort' || reason === 'error') throw streamError(address, `it ended the reply with "${reason}"`);
     if (reason) finish ??= { at: now, reason };
@@ -87,7 +89,10 @@ export function openAiReader(address: string, onChunk: StreamListener['onChunk']
     end(): Completion {
       // Some servers leave out the blank line after their last event.
       if (!done) parser.feed('\n\n');
-      if (finish) return completionOf(finish.at, finish.reason, usage, timings);
+      const hiddenTokens = reasoned
+        ? 0
+        : (numberAt(field(usage, 'completion_tokens_details'), 'reasoning_tokens') ?? 0);
+      if (finish) return { ...completionOf(finish.at, finish.reason, usage, timings), hiddenTokens };
       if (events > 0 || /^\s*(:|$)/.test(opening)) throw unfinishedError(address);
       if (field(parseJson(opening), 'error')) throw streamError(address, parseJson(opening));
       throw new PitwallError(

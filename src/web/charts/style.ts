@@ -9,7 +9,7 @@ export function themeColor(name: 'ink' | 'muted' | 'line' | 'edge' | 'panel'): s
 
 /** Precision is the marker's shape. */
 export function markerOf(precision: string | null): string {
-  if (precision === null) return 'emptyCircle';
+  if (precision === null) return 'circle';
   return MARKERS[stableIndex(precision.toLowerCase(), MARKERS.length)] as string;
 }
 

@@ -38,7 +38,7 @@ function scopeOf(raisedBy: Result[], { run, lanes, results }: RunView): string {
   return ` (${parts.join('; ')})`;
 }
 
-/** Reasons to doubt a run's figures, each said once, and what the job remarked on the way. */
+/** Reasons to doubt a run's figures, each said once. */
 export function Flags({ view }: { view: RunView }): ReactNode {
   const flags = distinctFlags(view.results);
   if (flags.length === 0) return null;

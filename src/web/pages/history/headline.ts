@@ -23,7 +23,7 @@ function raceHeadline(results: Result[], names: string[]): Headline | null {
 function sweepHeadline(results: Result[]): Headline | null {
   const peak = peakOf(results);
   if (!peak) return null;
-  const meaning = `peak at concurrency ${formatCount(peak.concurrency)}`;
+  const meaning = `best, at concurrency ${formatCount(peak.concurrency)}`;
   return { figure: formatNumber(peak.metrics.output_throughput), meaning, result: peak };
 }
 

@@ -54,7 +54,7 @@ function columnsOf(heat: Heat): Column<Standing>[] {
     {
       title: 'Prompt speed',
       note: 'input tokens',
-      cell: (standing): ReactNode => speed(formatNumber(standing.result.metrics.prefill_tok_s), standing),
+      cell: (standing): ReactNode => speed(formatNumber(standing.promptSpeed), standing),
     },
     {
       title: 'Generation',

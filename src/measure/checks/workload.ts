@@ -1,0 +1,85 @@
+// Whether the engine did the work that was asked of it.
+import { formatCount, plural } from '../../core/format.ts';
+import type { RequestRecord } from '../../core/result.ts';
+import { sum } from '../../core/stats.ts';
+import { type Evidence, meanOf } from './evidence.ts';
+
+/** Below this share of what was asked for, a length is clearly short. */
+const CLEARLY_FEWER = 0.9;
+
+/** The commonest error, which is likelier than the first to be the cause. */
+function commonError(records: RequestRecord[]): string | null {
+  const counts = new Map<string, number>();
+  for (const { error } of records) if (error) counts.set(error, (counts.get(error) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
+}
+
+export function failures(_: RequestRecord[], { records }: Evidence): string | null {
+  const failed = records.filter((record) => record.status === 'failed');
+  if (failed.length === 0) return null;
+  // The first is named too, since an engine that dies gives its reason once and then only refuses.
+  const errors = new Set([failed[0]?.error, commonError(failed)]);
+  return `${failed.length} of ${plural(records.length, 'request')} failed, and the figures leave them out. ${[...errors].join(' ')}`;
+}
+
+export function shortOutput(ok: RequestRecord[], { osl, prompt }: Evidence): string | null {
+  const mean = meanOf(ok, 'output_tokens');
+  if (mean === null || mean >= CLEARLY_FEWER * osl) return null;
+  const why =
+    prompt === null
+      ? 'The model ended early and the engine did not force the length: try another --api, or fewer tokens.'
+      : 'The model ended early: ask for a longer answer, or lower --max-tokens.';
+  return `Replies averaged ${formatCount(mean)} of the ${formatCount(osl)} tokens asked for, and the figures are for that shorter work. ${why}`;
+}
+
+export function promptTruncated(ok: RequestRecord[], { isl, prompt }: Evidence): string | null {
+  const mean = meanOf(ok, 'input_tokens');
+  // A written prompt has at least a token for each word, and no context is so small as to cut a short one.
+  const words = prompt?.match(/\S+/g)?.length ?? 0;
+  const sent = isl ?? (words >= 256 ? words : 0);
+  if (mean === null || mean >= CLEARLY_FEWER * sent - 2) return null;
+  return (
+    `The engine read ${formatCount(mean)} tokens of a prompt of ${isl === null ? 'at least ' : ''}${formatCount(sent)}. ` +
+    'It probably cut the prompt to fit its context: give it a larger one.'
+  );
+}
+
+export function longInput(ok: RequestRecord[], { isl }: Evidence): string | null {
+  const mean = meanOf(ok, 'input_tokens');
+  if (mean === null || isl === null || mean <= 1.25 * isl + 12) return null;
+  return (
+    `Prompts averaged ${formatCount(mean)} tokens where ${formatCount(isl)} were asked for. The chat template is ` +
+    'long, or there was no warm-up to size them by: use --api completions, or more --warmup.'
+  );
+}
+
+export function cacheHit(ok: RequestRecord[], { cachedOpening = 0 }: Evidence): string | null {
+  const cached = sum(ok.map((record) => record.cached_tokens ?? cachedOpening));
+  const input = sum(ok.map((record) => record.input_tokens ?? 0));
+  if (input === 0 || cached <= 0.1 * input) return null;
+  return (
+    `About ${Math.round((100 * cached) / input)}% of the prompt tokens came from the engine's cache, so the first token ` +
+    "came early. A chat template's opening is the usual cause: use --api completions, or longer prompts."
+  );
+}
+
+export function tooFewRequests(_: RequestRecord[], { records, concurrency }: Evidence): string | null {
+  const sent = records.filter((record) => record.repeat === 0).length;
+  if (sent >= concurrency) return null;
+  return `Only ${plural(sent, 'request')} went out, so a concurrency of ${concurrency} was never reached. Raise --requests.`;
+}
+
+export function tokensEstimated(ok: RequestRecord[]): string | null {
+  const uncounted = ok.filter((record) => record.tokens_estimated);
+  if (uncounted.length === 0) return null;
+  const outcome = uncounted.some((record) => record.output_tokens === null)
+    ? 'so the figures that need them are left out'
+    : 'so replies were counted afterwards with its tokenizer, which can differ a little';
+  return `The engine gave no token counts, ${outcome}. Update it, or check that no proxy drops stream_options.`;
+}
+
+export function syntheticWeights(_: RequestRecord[], { facts }: Evidence): string | null {
+  return facts.synthetic
+    ? "The weights are random, in a real model's shapes: the speed is real, and the text means nothing."
+    : null;
+}
