@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, it } from 'vitest';
@@ -151,6 +151,21 @@ describe.skipIf(!openssl)('over HTTPS with a key', () => {
     expect(stderr).toMatch(/certificate.*NODE_EXTRA_CA_CERTS/);
   });
 });
+
+it.runIf(process.platform === 'linux' && findPart('builtin'))(
+  'gives a CPU run beside a GPU to the CPU, and says so',
+  async () => {
+    const tools = tempFolder();
+    writeFileSync(join(tools, 'nvidia-smi'), '#!/bin/sh\necho NVIDIA GB10\n', { mode: 0o755 });
+    const env = { PATH: `${tools}:${process.env.PATH}`, NODE_LLAMA_CPP_GPU: 'false' };
+    const { json } = await pitwall('race --model shape:smollm2-135m --max-tokens 4 --repeat 1 --json'.split(' '), {
+      env,
+    });
+    expect(json.run.machine.gpus).toContainEqual({ name: 'NVIDIA GB10', vendor: 'nvidia' });
+    expect(json.results[0]).toMatchObject({ hardware_raw: json.run.machine.cpu, gpus: 0, engine: { backend: 'cpu' } });
+    expect(json.results[0].flags).toContainEqual({ code: 'cpu_fallback', message: expect.stringContaining('Ollama') });
+  },
+);
 
 it('lists an engine with its models', async () => {
   const { stdout } = await pitwall(['engines', '--url', (await startOllama()).url]);

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { createParser } from 'eventsource-parser';
@@ -6,7 +6,8 @@ import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type LiveMessage, resultsPageSchema, runDetailSchema, runExportSchema } from '../src/core/api.ts';
 import { startOllama } from './support/fake-ollama.ts';
 import { delta, startOpenAi } from './support/fake-openai.ts';
-import { pitwall, startHub, until } from './support/pitwall.ts';
+import { launch, pitwall, startHub, until } from './support/pitwall.ts';
+import { tempFolder } from './support/temp.ts';
 
 type Hub = Awaited<ReturnType<typeof startHub>>;
 
@@ -210,4 +211,16 @@ it("runs the first lap on Ollama's smallest model, and gives no other server any
     { kind: 'race', ...lap },
   ]);
   expect(other.generations).toEqual([]);
+});
+
+it.runIf(process.platform === 'linux')('starts the browser on a link that signs in only once', async () => {
+  const folder = tempFolder();
+  const [browser, opened] = [join(folder, 'browser'), join(folder, 'opened')];
+  writeFileSync(browser, `#!/bin/sh\nprintf %s "$1" > ${opened}\n`, { mode: 0o755 });
+  const env = { BROWSER: browser, DISPLAY: '', WAYLAND_DISPLAY: '', XDG_CURRENT_DESKTOP: 'X-Generic' };
+  const hub = launch(['--port', '0', '--no-first-lap'], { env });
+  const link = await until(() => existsSync(opened) && readFileSync(opened, 'utf8'));
+  const signsIn = async () => (await fetch(link, { redirect: 'manual' })).headers.has('set-cookie');
+  expect([await signsIn(), await signsIn()]).toEqual([true, false]);
+  expect(hub.output.stdout).not.toContain(link);
 });

@@ -29,7 +29,7 @@ interface OpenedEvent {
   load_ms: number | null;
 }
 
-/** A race sent a measured request: the lane's text starts afresh. */
+/** A race's next reply has begun: the lane's text starts afresh. */
 interface RequestEvent {
   type: 'request';
   lane: number;

@@ -17,13 +17,16 @@ const SPARING_MS = 400;
 async function sendLive({ job, index, onOwnCpu }: OpenLane, send: Send): Promise<Attempt> {
   const fresh = { text: '', reasoning: '' };
   const figures = { tokens: 0, tokens_exact: false, ttft_ms: null as number | null, tok_s: null as number | null };
+  let announced = false;
   const relay = throttled(onOwnCpu ? SPARING_MS : SMOOTH_MS, () => {
+    // Not until there is something to show, so that the last reply stays up meanwhile.
+    if (!announced) job.emit({ type: 'request', lane: index });
+    announced = true;
     job.emit({ type: 'text', lane: index, ...fresh, ...figures });
     fresh.text = '';
     fresh.reasoning = '';
   });
 
-  job.emit({ type: 'request', lane: index });
   const attempt = await send((chunk, ms) => {
     fresh.text += chunk.text;
     fresh.reasoning += chunk.reasoning;
