@@ -1,6 +1,5 @@
 // Answers go to standard output, and everything else to standard error.
 import { styleText } from 'node:util';
-import wrapAnsi from 'wrap-ansi';
 import { safeJson } from '../core/text.ts';
 
 let printed = false;
@@ -29,14 +28,4 @@ type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
 export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return isInteractive(stream) && stream.hasColors() ? styleText(style, text, { stream }) : text;
-}
-
-export function rowsOf(text: string, width: number): string[] {
-  return wrapAnsi(text, width, { hard: true }).split('\n');
-}
-
-/** Breaks prose to fit a terminal. Piped output keeps one line to a message. */
-export function wrap(text: string, indent = '', stream: NodeJS.WriteStream = process.stdout): string {
-  if (!isInteractive(stream)) return text;
-  return rowsOf(text, Math.max(20, Math.min(stream.columns || 80, 120) - 3)).join(`\n${indent}`);
 }

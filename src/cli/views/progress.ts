@@ -4,7 +4,8 @@ import { laneNames } from '../../core/lane-names.ts';
 import { applyEvent, type LiveLane, type LiveRun } from '../../core/live.ts';
 import type { Result } from '../../core/result.ts';
 import { oneLine } from '../../core/text.ts';
-import { isInteractive, note, paint, rowsOf } from '../terminal.ts';
+import { isInteractive, note, paint } from '../terminal.ts';
+import { rowsOf } from '../wrap.ts';
 import { quoted } from './stored-run.ts';
 
 const BAR_WIDTH = 20;

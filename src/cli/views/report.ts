@@ -6,7 +6,8 @@ import type { Result } from '../../core/result.ts';
 import { doubtsOf, type Heat, type Placing, rankRace, type Standing, sweepVerdict } from '../../core/standings.ts';
 import { oneLine } from '../../core/text.ts';
 import { figure, table, text } from '../table.ts';
-import { paint, wrap } from '../terminal.ts';
+import { paint } from '../terminal.ts';
+import { wrap } from '../wrap.ts';
 
 const namesOf = ({ run, results }: RunWithResults): string[] => laneNamesOf(run.spec.lanes, results);
 

@@ -3,7 +3,8 @@ import { DEFAULT_PROMPT } from '../../core/defaults.ts';
 import { formatBytes } from '../../core/format.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
 import { oneLine, visible } from '../../core/text.ts';
-import { paint, wrap } from '../terminal.ts';
+import { paint } from '../terminal.ts';
+import { wrap } from '../wrap.ts';
 import { problemsOf, runReport } from './report.ts';
 
 /** A reply set off from what Pitwall itself says. */
