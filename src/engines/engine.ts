@@ -53,6 +53,10 @@ export interface SessionFacts {
   digest: string | null;
   quantization: string | null;
   synthetic: boolean;
+  /** How it decodes speculatively, or `none`. */
+  specMethod: string | null;
+  /** Whether prompts and generation run on separate workers. */
+  disagg: boolean | null;
   context: number | null;
   /** `cpu`, `cuda`, `metal` or `vulkan`; `gpu` when the engine does not say which. */
   backend: string | null;

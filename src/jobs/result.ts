@@ -59,8 +59,6 @@ export function emptyResult(order: Order, setting: Setting, point: Point, error:
   const { index, lane, facts, placement } = setting;
   const { isl, osl, concurrency } = point;
   const identity = JSON.stringify([run_id, index, isl, osl, concurrency]);
-  // Neither Ollama nor the built-in engine speculates or disaggregates; other servers do not say.
-  const isPlain = facts !== null && facts.kind !== 'openai';
   return {
     id: createHash('sha256').update(identity).digest('hex').slice(0, 24),
     run_id,
@@ -76,8 +74,8 @@ export function emptyResult(order: Order, setting: Setting, point: Point, error:
     model_raw: lane.model,
     model_digest: facts?.digest ?? null,
     ...namesOf(spec, setting),
-    spec_method: isPlain ? 'none' : null,
-    disagg: isPlain ? false : null,
+    spec_method: facts?.specMethod ?? null,
+    disagg: facts?.disagg ?? null,
     isl,
     osl,
     concurrency,

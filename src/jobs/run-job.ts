@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { BUILTIN } from '../core/defaults.ts';
 import { hostOf, THIS_HOST } from '../machine/hosts.ts';
 import type { Job } from './job.ts';
 import { type LanePlan, runLane } from './lane.ts';
@@ -17,9 +16,7 @@ function planOf({ spec }: Job): LanePlan {
 export async function runJob(job: Job): Promise<void> {
   // Every request in flight listens for cancellation.
   setMaxListeners(0, job.signal);
-  const hosts = await Promise.all(
-    job.spec.lanes.map(({ engine }) => (engine === BUILTIN ? THIS_HOST : hostOf(engine))),
-  );
+  const hosts = await Promise.all(job.spec.lanes.map(({ engine }) => hostOf(engine)));
   await Promise.all(
     [...new Set(hosts)].map(async (host) => {
       for (const [index, laneHost] of hosts.entries()) {

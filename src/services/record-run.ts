@@ -1,7 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { isLoopback } from '../core/address.ts';
 import type { RunWithResults } from '../core/api.ts';
-import { BUILTIN } from '../core/defaults.ts';
 import { messageOf } from '../core/errors.ts';
 import type { JobEvent, RunEvent } from '../core/events.ts';
 import { resolveResult } from '../core/names.ts';
@@ -9,6 +7,7 @@ import type { Flag, RawResult, Result } from '../core/result.ts';
 import { type Machine, METHOD, type Run } from '../core/run.ts';
 import type { Lane, Spec } from '../core/spec.ts';
 import type { Emit, Order } from '../jobs/job.ts';
+import { hostOf } from '../machine/hosts.ts';
 import { pitwallVersion } from '../machine/paths.ts';
 import { saveResult } from '../store/results.ts';
 import { endRun, failAbandonedRuns, HEARTBEAT_MS, insertRun, overlappingRuns, touchRun } from '../store/runs.ts';
@@ -43,20 +42,18 @@ export async function beginRun(store: Store, spec: Spec, machine: Machine): Prom
   return run;
 }
 
-function hostOf({ engine }: Lane): string {
-  const hostname = engine === BUILTIN ? 'localhost' : new URL(engine).hostname;
-  return isLoopback(hostname) ? 'localhost' : hostname;
-}
-
 /** The hub runs one job at a time, but a terminal beside it can start another on the same hardware. */
 async function contention(store: Store, run: Run, result: RawResult, since: string): Promise<Flag[]> {
   if (result.status !== 'ok') return [];
   await failAbandonedRuns(store);
-  const host = hostOf(run.spec.lanes[result.lane] as Lane);
-  const rival = (await overlappingRuns(store, run, since)).find(({ spec }) => spec.lanes.map(hostOf).includes(host));
-  if (!rival) return [];
-  const message = `Run ${rival.id} was using the same machine, which slows both. Run this again by itself.`;
-  return [{ code: 'busy_machine', message }];
+  for (const rival of await overlappingRuns(store, run, since)) {
+    const lanes = [run.spec.lanes[result.lane] as Lane, ...rival.spec.lanes];
+    const [host, ...theirs] = await Promise.all(lanes.map(({ engine }) => hostOf(engine)));
+    if (!theirs.includes(host as string)) continue;
+    const message = `Run ${rival.id} was using the same machine, which slows both. Run this again by itself.`;
+    return [{ code: 'busy_machine', message }];
+  }
+  return [];
 }
 
 function endingOf(results: Result[], fault: string | null, interrupted: boolean): Pick<Run, 'status' | 'error'> {

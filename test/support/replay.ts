@@ -13,6 +13,8 @@ export const FACTS: Session['facts'] = {
   digest: null,
   quantization: null,
   synthetic: false,
+  specMethod: null,
+  disagg: null,
   context: null,
   backend: null,
   gpus: null,

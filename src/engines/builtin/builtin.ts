@@ -86,7 +86,7 @@ async function open(model: string, options: OpenOptions): Promise<Session> {
     const facts = { framework: FRAMEWORK, version, model: name, digest, quantization, synthetic, context, ...verdict };
     return builtinSession(
       runtime,
-      { kind: 'builtin', ...facts, loadMs: runtime.loadMs },
+      { kind: 'builtin', specMethod: 'none', disagg: false, ...facts, loadMs: runtime.loadMs },
       { context, atModelLimit: context === trained },
     );
   } catch (error) {

@@ -15,6 +15,8 @@ it("reports Ollama's own figures beside the client's", async () => {
   expect(result).toMatchObject({
     model_raw: 'fake',
     model_digest: 'abc123',
+    spec_method: 'none',
+    disagg: false,
     framework_raw: 'ollama',
     precision_raw: 'Q4_K_M',
     engine: { kind: 'ollama', model: 'fake:latest', version: '0.24.0', backend: 'cpu', context: 4096 },

@@ -130,6 +130,8 @@ async function open(endpoint: Endpoint, name: string, options: OpenOptions): Pro
       digest: model.digest,
       quantization: model.quantization,
       synthetic: model.synthetic,
+      specMethod: 'none',
+      disagg: false,
       context: numberAt(loaded, 'context_length') || context,
       backend: onGpu === null ? null : onGpu > 0 ? 'gpu' : 'cpu',
       gpus: null,

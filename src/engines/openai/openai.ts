@@ -121,6 +121,8 @@ async function open(endpoint: Endpoint, name: string, { signal, onStatus }: Open
       digest: served?.files ? await digestOf(served.files, { signal, onProgress }) : null,
       quantization: served?.quantization ?? null,
       synthetic: served?.synthetic ?? false,
+      specMethod: null,
+      disagg: null,
       context: served?.context ?? null,
       backend: null,
       gpus: null,
