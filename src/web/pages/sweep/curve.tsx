@@ -31,7 +31,7 @@ function seriesOf({ index, name, color, precision, results }: LaneView): LineSer
     color,
     data: points.map((point) => ({
       value: [point.metrics.median_intvty, point.metrics.output_throughput],
-      // A doubtful point is hollow.
+      // Hollow, since a queued point would otherwise look like the best one here.
       ...(doubtsOf(point).length > 0 && {
         itemStyle: { color: themeColor('panel'), borderColor: color, borderWidth: 2 },
       }),
@@ -82,8 +82,14 @@ function optionOf(lanes: LaneView[]): ChartOption {
 
 function CurveChart({ lanes }: { lanes: LaneView[] }): ReactNode {
   const points = lanes.flatMap(({ results }) => results.filter(isPlotted));
+  const doubts = new Set(points.flatMap(doubtsOf).map((code) => flagName(code).toLowerCase()));
   return (
-    <Chart option={optionOf(lanes)} label={`Throughput against interactivity: ${plural(points.length, 'point')}`} />
+    <>
+      <Chart option={optionOf(lanes)} label={`Throughput against interactivity: ${plural(points.length, 'point')}`} />
+      {doubts.size > 0 && (
+        <p className="px-4 pb-3 text-muted text-xs">Hollow points are flagged: {[...doubts].join(', ')}.</p>
+      )}
+    </>
   );
 }
 

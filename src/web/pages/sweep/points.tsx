@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatMs, formatNumber } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
+import { doubtsOf } from '../../../core/standings.ts';
+import { flagName } from '../../run/flags.tsx';
 import { LaneName } from '../../run/lane.tsx';
 import { whyNoFigures } from '../../run/status.tsx';
 import { hasFlag, type LaneView } from '../../run/view.ts';
@@ -31,13 +33,17 @@ const COLUMNS: Column<Result>[] = [
   { title: 'Requests', note: 'failed', cell: figure('failed', formatCount) },
 ];
 
+function headingOf(result: Result): string {
+  return [usersOf(result), ...doubtsOf(result).map((code) => flagName(code).toLowerCase())].join(', ');
+}
+
 export function Points({ lane }: { lane: LaneView }): ReactNode {
   if (lane.results.length === 0) return null;
   return (
     <Panel title="Points" aside={<LaneName lane={lane} />}>
       <Table
         label={`Points of ${lane.name}`}
-        heading={{ title: 'Concurrency', cell: usersOf }}
+        heading={{ title: 'Concurrency', cell: headingOf }}
         columns={COLUMNS}
         rows={byConcurrency(lane.results)}
         keyOf={({ id }): string => id}
