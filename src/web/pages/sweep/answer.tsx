@@ -1,6 +1,7 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { formatCount, plural } from '../../../core/format.ts';
-import { sweepVerdict } from '../../../core/standings.ts';
+import { doubtsOf, sweepVerdict } from '../../../core/standings.ts';
+import { flagName } from '../../run/flags.tsx';
 import { LaneName, LanePhase } from '../../run/lane.tsx';
 import { Verdict } from '../../run/verdict.tsx';
 import { pointsPerLane, type RunView } from '../../run/view.ts';
@@ -10,6 +11,13 @@ import { isPlotted } from './plotted.ts';
 import { Points } from './points.tsx';
 
 const Curve = lazy(async () => ({ default: (await import('./curve.tsx')).Curve }));
+
+function HollowPoints({ results }: Pick<RunView, 'results'>): ReactNode {
+  const doubts = new Set(results.filter(isPlotted).flatMap(doubtsOf));
+  if (doubts.size === 0) return null;
+  const names = [...doubts].map((code) => flagName(code).toLowerCase());
+  return <p className="px-4 pb-3 text-muted text-xs">Hollow points are flagged: {names.join(', ')}.</p>;
+}
 
 /** The verdict waits for the run's end, as a later point may be the peak. */
 export function CurvePanel({ view, compact = false }: { view: RunView; compact?: boolean }): ReactNode {
@@ -55,6 +63,7 @@ export function CurvePanel({ view, compact = false }: { view: RunView; compact?:
           </p>
         )}
       </div>
+      <HollowPoints results={view.results} />
     </Panel>
   );
 }

@@ -82,14 +82,8 @@ function optionOf(lanes: LaneView[]): ChartOption {
 
 function CurveChart({ lanes }: { lanes: LaneView[] }): ReactNode {
   const points = lanes.flatMap(({ results }) => results.filter(isPlotted));
-  const doubts = new Set(points.flatMap(doubtsOf).map((code) => flagName(code).toLowerCase()));
   return (
-    <>
-      <Chart option={optionOf(lanes)} label={`Throughput against interactivity: ${plural(points.length, 'point')}`} />
-      {doubts.size > 0 && (
-        <p className="px-4 pb-3 text-muted text-xs">Hollow points are flagged: {[...doubts].join(', ')}.</p>
-      )}
-    </>
+    <Chart option={optionOf(lanes)} label={`Throughput against interactivity: ${plural(points.length, 'point')}`} />
   );
 }
 
