@@ -1,47 +1,44 @@
 import { existsSync } from 'node:fs';
-import type { Advert } from '../core/api.ts';
 import type { EngineInfo } from '../core/catalog.ts';
 import { BUILTIN } from '../core/defaults.ts';
 import { PitwallError } from '../core/errors.ts';
 import type { Machine, Problem } from '../core/machine.ts';
 import { secretsIn } from '../core/secrets.ts';
 import type { Lane, Spec } from '../core/spec.ts';
-import { reseated } from '../core/telemetry/rig.ts';
+import type { Rig } from '../core/telemetry/rig.ts';
 import type { RecentTelemetry, Sample } from '../core/telemetry/samples.ts';
 import { isRepoName } from '../engines/huggingface/reference.ts';
 import { runIsolated } from '../jobs/isolate.ts';
+import type { Emit, Order } from '../jobs/job.ts';
 import { metered } from '../jobs/metering/metered.ts';
 import { describeMachine } from '../machine/machine.ts';
 import { type Sampling, startSampler } from '../machine/telemetry/sampler.ts';
 import { type Examination, examine } from '../services/doctor/examine.ts';
 import { listEngines } from '../services/engines.ts';
-import type { Execute } from '../services/record-run.ts';
-import { rigOf } from '../services/rig.ts';
-import type { Store } from '../store/schema.ts';
 
-/** A machine as a hub sees it. Everything that crosses this interface is plain JSON, and no key does. */
+/** A machine that runs jobs. It has no store: what the user has said of it comes from the hub with each job. */
 export interface Agent {
   /** As it was detected when the agent started. */
   machine: Machine;
-  /** With what the user has said of it, as that stands now. */
-  describe(): Promise<Machine>;
-  advertise(): Promise<Advert>;
+  /** API keys by engine address. None leaves this machine but for its own engine. */
+  keys: Record<string, string>;
+  engines(): Promise<EngineInfo[]>;
+  isRunning(): boolean;
   /** Looks at the hardware afresh, unless a job is running. The machine is as detected, with no overrides. */
   examine(): Promise<Examination>;
-  /** Its latest samples. */
+  /** Its latest samples, with GPUs in the detected order. */
   telemetry(): RecentTelemetry['machines'][number];
   /** Returns the way to stop. */
   onSample(listener: (sample: Sample) => void): () => void;
   /** Refuses a spec that names an engine, a model or a path that this agent did not advertise. */
   admit(spec: Spec): Promise<void>;
-  run: Execute;
+  run(order: Order, rig: Rig, emit: Emit, signal: AbortSignal): Promise<void>;
   /** Whether a page is open. A browser that draws it is then no stranger to a run. */
   setWatched(watched: boolean): void;
   close(): Promise<void>;
 }
 
 export interface AgentOptions {
-  store: Store;
   /** Null turns telemetry off. */
   sampling: Sampling | null;
   /** Addresses of engines beyond those on their usual ports. */
@@ -85,21 +82,17 @@ function checkFields(spec: Spec): void {
   }
 }
 
-export async function createAgent({ store, sampling, engines, keys }: AgentOptions): Promise<Agent> {
+export async function createAgent({ sampling, engines, keys }: AgentOptions): Promise<Agent> {
   const machine = await describeMachine();
   let examined: Examination | undefined;
   const sampler = sampling && startSampler(machine, sampling);
-  let rig = await rigOf(store, machine);
-  async function describe(): Promise<Machine> {
-    rig = await rigOf(store, machine);
-    return rig.machine;
-  }
   let isWatched = false;
   let isRunning = false;
   return {
     machine,
-    describe,
-    advertise: async (): Promise<Advert> => ({ machine: await describe(), engines: await listEngines(engines, keys) }),
+    keys,
+    engines: (): Promise<EngineInfo[]> => listEngines(engines, keys),
+    isRunning: (): boolean => isRunning,
     async examine(): ReturnType<Agent['examine']> {
       // The vendors' tools take a core, and some of them a lock in the driver.
       const found = (isRunning && examined) || (await examine(engines, keys, isRunning));
@@ -111,19 +104,18 @@ export async function createAgent({ store, sampling, engines, keys }: AgentOptio
       machine_id: machine.id,
       interval_ms: sampler?.intervalMs ?? null,
       keep: sampler?.keep ?? 0,
-      samples: sampler?.recent().map((sample) => reseated(sample, rig)) ?? [],
+      samples: sampler?.recent() ?? [],
     }),
-    onSample: (listener): (() => void) =>
-      sampler?.subscribe((sample) => listener(reseated(sample, rig))) ?? ((): void => {}),
+    onSample: (listener): (() => void) => sampler?.subscribe(listener) ?? ((): void => {}),
     async admit(spec: Spec): Promise<void> {
       checkFields(spec);
       const available = await listEngines(engines, keys);
       for (const lane of spec.lanes) checkLane(lane, available);
     },
-    async run(order, emit, signal): Promise<void> {
+    async run(order, rig, emit, signal): Promise<void> {
       isRunning = true;
       try {
-        const workbench = { machine: await describe(), rig, isMetered: sampler !== null, keys };
+        const workbench = { machine: rig.machine, rig, isMetered: sampler !== null, keys };
         const instruments = sampler && { rig, sampler, isWatched: (): boolean => isWatched };
         await metered(instruments, order.spec.lanes, emit, (inner) => runIsolated(order, workbench, inner, signal));
       } finally {

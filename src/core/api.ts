@@ -2,10 +2,9 @@
 
 import { z } from 'zod';
 import { attachmentHeadSchema, attachmentSchema } from './attachment.ts';
-import { engineInfoSchema } from './catalog.ts';
 import type { RunEvent } from './events.ts';
+import { memberSchema } from './fleet/member.ts';
 import type { LiveRun } from './live.ts';
-import { machineSchema } from './machine.ts';
 import { requestRecordSchema, resultSchema, sourceSchema } from './result.ts';
 import { type AnyRun, importedRunSchema, runSchema } from './run.ts';
 import { runTelemetrySchema } from './telemetry/timeline.ts';
@@ -17,10 +16,7 @@ export const sessionReplySchema = z.object({
   version: z.string(),
 });
 
-/** What an agent advertises. A job from the hub may name only these engines. */
-export const advertSchema = z.object({ machine: machineSchema, engines: z.array(engineInfoSchema) });
-
-export const machinesReplySchema = z.object({ machines: z.array(advertSchema) });
+export const machinesReplySchema = z.object({ machines: z.array(memberSchema) });
 
 export const runReplySchema = z.object({ run: runSchema });
 
@@ -111,7 +107,6 @@ export const pointProfileSchema = z.object({
 
 export type ErrorReply = z.infer<typeof errorReplySchema>;
 export type SessionReply = z.infer<typeof sessionReplySchema>;
-export type Advert = z.infer<typeof advertSchema>;
 export type MachinesReply = z.infer<typeof machinesReplySchema>;
 export type RunReply = z.infer<typeof runReplySchema>;
 export type RunWithResults = z.infer<typeof runWithResultsSchema>;

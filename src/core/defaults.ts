@@ -26,7 +26,7 @@ export const SEARCH_RANGE = { from: 1, to: 1024, builtinTo: 32 };
 export const INFERENCEX = { rangeRatio: 0.8, requestsPerStream: 10, warmupsPerStream: 2 };
 
 export const LIMITS = {
-  lanes: 16,
+  lanes: 128,
   points: 64,
   tokens: 2_097_152,
   concurrency: 16_384,

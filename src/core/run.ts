@@ -13,6 +13,10 @@ export const runSchema = z.object({
   spec: runSpecSchema,
   method: z.string(),
   machine: machineSchema.describe('Where Pitwall ran, which for a remote engine is not what did the work'),
+  machines: z
+    .array(machineSchema)
+    .optional()
+    .describe("Of a run across a fleet: the machines that its lanes name. `machine` is then the hub's"),
   pitwall_version: z.string(),
 });
 

@@ -8,15 +8,24 @@ import { authorise, type HubEnv, hidePurchases, refuseForeigners, signIn } from 
 import type { Credentials } from './credentials.ts';
 import { errorReply, replyToError } from './errors.ts';
 import { baselineRoutes } from './routes/baselines.ts';
+import { controlRoutes } from './routes/control.ts';
+import { enrolRoutes } from './routes/enrol.ts';
 import { fitRoutes } from './routes/fit.ts';
 import { jobRoutes } from './routes/jobs.ts';
 import { liveRoutes } from './routes/live.ts';
 import { machineRoutes } from './routes/machine.ts';
+import { memberRoutes } from './routes/members.ts';
+import { modelRoutes } from './routes/models.ts';
 import { pointRoutes } from './routes/points.ts';
+import { preflightRoutes } from './routes/preflight.ts';
 import { runRoutes } from './routes/runs.ts';
+import { settingsRoutes } from './routes/settings.ts';
 import type { App, Services } from './routes/shared.ts';
 import { statusRoutes } from './routes/status.ts';
+import { storeRoutes } from './routes/store.ts';
+import { taskRoutes } from './routes/tasks.ts';
 import { telemetryRoutes } from './routes/telemetry.ts';
+import { tokenRoutes } from './routes/tokens.ts';
 
 const ROUTES = [
   statusRoutes,
@@ -28,6 +37,15 @@ const ROUTES = [
   machineRoutes,
   telemetryRoutes,
   fitRoutes,
+  memberRoutes,
+  enrolRoutes,
+  tokenRoutes,
+  storeRoutes,
+  preflightRoutes,
+  modelRoutes,
+  controlRoutes,
+  taskRoutes,
+  settingsRoutes,
 ];
 const MAX_BODY_BYTES = 8 * 2 ** 20;
 

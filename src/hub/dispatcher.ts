@@ -6,6 +6,7 @@ import { applyEvent, type LiveRun } from '../core/live.ts';
 import type { Run } from '../core/run.ts';
 import type { Spec } from '../core/spec.ts';
 import { beginRun, type Execute, recordRun } from '../services/record-run.ts';
+import { rigOf } from '../services/rig.ts';
 import type { Store } from '../store/schema.ts';
 
 export interface StartedJob {
@@ -44,16 +45,15 @@ export class Dispatcher {
     const cancellation = new AbortController();
     const execute: Execute = async (order, emit, signal): Promise<void> => {
       await Promise.race([gate, new Promise((resolve) => signal.addEventListener('abort', resolve))]);
-      await agent.run(order, emit, signal);
+      await agent.run(order, await rigOf(this.#store, agent.machine), emit, signal);
     };
     const onEvent = (event: RunEvent): void => {
       if (event.type === 'ended') this.#current = null;
       this.#live = applyEvent(this.#live, event);
       this.#tell(event);
     };
-    const started = agent
-      .describe()
-      .then((machine) => beginRun(this.#store, spec, machine))
+    const started = rigOf(this.#store, agent.machine)
+      .then(({ machine }) => beginRun(this.#store, spec, machine))
       .then((run) => ({
         run,
         finished: recordRun(run, { store: this.#store, execute, signal: cancellation.signal, onEvent }),

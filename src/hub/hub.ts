@@ -1,20 +1,29 @@
 import { once } from 'node:events';
+import { rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
-import type { Agent } from '../agent/agent.ts';
+import type { AgentContext } from '../agent/features/feature.ts';
 import { messageOf, PitwallError, systemCode } from '../core/errors.ts';
+import { homePath } from '../machine/home.ts';
 import { firstLapLane, firstRace, firstSweep } from '../services/first-lap.ts';
 import { hasMeasured } from '../store/runs.ts';
 import type { Store } from '../store/schema.ts';
 import { createApp } from './app.ts';
 import { Credentials } from './credentials.ts';
 import { Dispatcher } from './dispatcher.ts';
+import { Fleet } from './fleet/fleet.ts';
+import { joinOwn } from './fleet/own.ts';
+import { acceptAgents } from './fleet/sockets.ts';
+import type { Reach } from './routes/shared.ts';
+import { Tasks } from './tasks.ts';
 
 export interface HubOptions {
   store: Store;
-  agent: Agent | null;
+  /** Its own machine, if that runs jobs. */
+  own: AgentContext | null;
   token: string;
   host: string;
   port: number;
@@ -49,16 +58,26 @@ async function listen(server: Server, host: string, port: number): Promise<strin
   return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
 }
 
-export async function startHub({ store, agent, token, host, port, isPublic }: HubOptions): Promise<Hub> {
+export async function startHub({ store, own, token, host, port, isPublic }: HubOptions): Promise<Hub> {
   const credentials = new Credentials(token);
+  const agent = own?.agent ?? null;
+  const fleet = new Fleet(store, agent?.machine ?? null);
   const dispatcher = new Dispatcher(store);
   let onWatcher = (): void => {};
   const watched = new Promise<void>((resolve) => {
     onWatcher = resolve;
   });
-  const app = createApp({ store, dispatcher, agent, onWatcher }, credentials, isPublic);
+  const reach = (): Reach => ({ urls: [url], isLoopback: true, pin: null });
+  const app = createApp(
+    { store, dispatcher, fleet, tasks: new Tasks(), reach, agent, onWatcher },
+    credentials,
+    isPublic,
+  );
   const server = createServer(getRequestListener(app.fetch));
   const url = await listen(server, host, port);
+  acceptAgents(server, store, fleet);
+  const leave = own && joinOwn(fleet, own);
+  writeFileSync(join(homePath(), 'hub.json'), JSON.stringify({ url }));
 
   /** A browser that is starting up takes the cores that the race is about to measure. */
   async function pageOpened(): Promise<void> {
@@ -73,7 +92,7 @@ export async function startHub({ store, agent, token, host, port, isPublic }: Hu
     oneTimeLink: (): string => `${url}/signin?token=${credentials.oneTimeCode()}`,
     async beginFirstLap(expectPage: boolean): Promise<{ finished: Promise<void> } | null> {
       if (!agent || (await hasMeasured(store))) return null;
-      const lane = firstLapLane((await agent.advertise()).engines);
+      const lane = firstLapLane(await agent.engines());
       const race = await dispatcher.start(agent, firstRace(lane), expectPage ? pageOpened() : undefined);
       const finished = race.finished.then(async ({ run, results: [result] }) => {
         if (run.status === 'ok' && result) await (await dispatcher.start(agent, firstSweep(lane, result))).finished;
@@ -82,6 +101,9 @@ export async function startHub({ store, agent, token, host, port, isPublic }: Hu
     },
     async close(): Promise<void> {
       await dispatcher.close();
+      fleet.close();
+      await leave?.();
+      rmSync(join(homePath(), 'hub.json'), { force: true });
       const closed = once(server.close(), 'close');
       server.closeAllConnections();
       await closed;

@@ -16,6 +16,7 @@ export interface RunsTable {
   method: string;
   machine_id: string;
   machine: string;
+  machines: string;
   pitwall_version: string;
   origin: string;
   /** The process that is recording it, and when that was last known to be alive. */
@@ -169,7 +170,44 @@ interface MachinesTable {
   ownership: string;
 }
 
+/** A machine of the fleet. */
+export interface MembersTable {
+  id: string;
+  name: string;
+  /** The name folded. Null for a hub's own machine, whose row holds only its settings. */
+  name_key: string | null;
+  /** JSON, like `seen`. */
+  settings: string;
+  seen: string;
+  created_at: string;
+}
+
+export interface TokensTable {
+  id: string;
+  hash: string;
+  role: 'agent' | 'read' | 'admin';
+  label: string | null;
+  /** With a parent, this is that machine's own credential. Without, it may enrol only as that machine. */
+  member_id: string | null;
+  /** The token that was exchanged for this one. */
+  parent_id: string | null;
+  single_use: number;
+  created_at: string;
+  expires_at: string | null;
+  used_at: string | null;
+  revoked_at: string | null;
+}
+
+/** What the user has chosen for the whole hub, as JSON. */
+interface SettingsTable {
+  key: string;
+  value: string;
+}
+
 export interface Tables {
+  members: MembersTable;
+  settings: SettingsTable;
+  tokens: TokensTable;
   attachments: AttachmentsTable;
   baselines: BaselinesTable;
   changes: ChangesTable;

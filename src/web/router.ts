@@ -1,16 +1,27 @@
 import { createRouter } from '@tanstack/react-router';
 import { queryString } from './data/http.ts';
 import { fitRoute } from './pages/fit/route.ts';
+import { fleetRoute } from './pages/fleet/route.ts';
 import { historyRoute } from './pages/history/page.tsx';
 import { homeRoute } from './pages/home/page.tsx';
 import { machineRoute } from './pages/machine/route.ts';
+import { modelsRoute } from './pages/models/route.ts';
 import { raceRoute } from './pages/race/page.tsx';
 import { sweepRoute } from './pages/sweep/page.tsx';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { rootRoute } from './shell/root.tsx';
 
 /** Every page. Those with `staticData.tab` appear in the header, in this order. */
-const pages = [homeRoute, raceRoute, sweepRoute, historyRoute, fitRoute, machineRoute] as const;
+const pages = [
+  homeRoute,
+  raceRoute,
+  sweepRoute,
+  historyRoute,
+  fitRoute,
+  fleetRoute,
+  modelsRoute,
+  machineRoute,
+] as const;
 
 export const router = createRouter({
   routeTree: rootRoute.addChildren(pages),

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { createAgent } from '../../agent/agent.ts';
+import { readAgentConfig } from '../../agent/config.ts';
 import { isLoopback } from '../../core/address.ts';
 import { DEFAULT_PORT } from '../../core/defaults.ts';
 import { messageOf } from '../../core/errors.ts';
@@ -26,6 +28,7 @@ interface Options extends TelemetryOptions {
   firstLap: boolean;
   public?: boolean;
   engine?: string[];
+  config?: string;
   json?: boolean;
 }
 
@@ -71,17 +74,18 @@ async function greet(hub: Hub, options: Options): Promise<void> {
 
 async function up(options: Options): Promise<void> {
   const { host, port } = options;
-  const engines = (options.engine ?? []).map(engineAddress);
+  const config = readAgentConfig(options.config);
+  const engines = [...(options.engine ?? []), ...config.engines].map(engineAddress);
   const keys = keysFor(engines);
   const sampling = samplingOf(options);
   const stopped = once(interruption(), 'abort');
   await withStore(async (store) => {
-    const agent = options.agent ? await createAgent({ store, sampling, engines, keys }) : null;
+    const agent = options.agent ? await createAgent({ sampling, engines, keys }) : null;
     let hub: Hub | undefined;
     try {
       hub = await startHub({
         store,
-        agent,
+        own: agent && { agent, config, folder: join(homePath(), 'own-agent') },
         token: hubToken(homePath()),
         host,
         port,
@@ -101,6 +105,7 @@ export function define(command: Command): void {
     .option('--port <port>', 'port to listen on', toPort, DEFAULT_PORT)
     .option('--host <address>', 'loopback address to listen on', toHost, '127.0.0.1')
     .option('--engine <address>', 'offer the engine at this address too, with OPENAI_API_KEY; may be repeated', collect)
+    .option('--config <file>', "this machine's agent file, with the commands that start its engines")
     .option('--no-open', 'do not open a browser')
     .option('--no-agent', 'only show results, and run no jobs')
     .option('--no-first-lap', 'do not run a first benchmark on an empty store')

@@ -6,6 +6,7 @@ import { sampleSchema } from './samples.ts';
 export const MOST_WINDOWS = 200;
 
 export const keptSampleSchema = sampleSchema.extend({
+  machine: z.int32().min(0).optional().describe("In a run across a fleet, its place among the run's `machines`"),
   merged: z.number().optional().describe('How many samples it stands for, with the highest of each reading'),
 });
 

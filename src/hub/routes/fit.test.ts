@@ -24,7 +24,7 @@ async function hubWith(engines: string[] | null = [], isBusy = false) {
   onTestFinished(() => store.destroy());
   const machine = aBox([aCard(24, { bandwidth_gb_s: 1000 })]);
   const advertise = async () => ({ machine, engines: await listEngines(engines ?? [], {}) });
-  const agent = engines && ({ machine, advertise } as Agent);
+  const agent = engines && ({ machine, engines: async () => (await advertise()).engines } as Agent);
   const services = { store, dispatcher: { isBusy } as Dispatcher, agent, onWatcher: () => {} };
   const app = createApp(services, new Credentials('token'), false);
   return async (path: string, query: Record<string, string> | string = {}) => {

@@ -17,7 +17,7 @@ const KEEP_ENGINES_MS = 2000;
 export function fitRoutes(app: App, { store, dispatcher, agent }: Services): void {
   const models = recentAnswers<FoundModel>(KEEP_MODEL_MS);
   const adverts = recentAnswers<EngineInfo[]>(KEEP_ENGINES_MS);
-  const listEngines = (): Promise<EngineInfo[]> => adverts('', async () => (await agent?.advertise())?.engines ?? []);
+  const listEngines = (): Promise<EngineInfo[]> => adverts('', async () => agent?.engines() ?? []);
 
   function find(model: string, engine: string | undefined): Promise<FoundModel> {
     // Several requests may wait for one reading, so none of them may cancel it. Each of its steps has a deadline.

@@ -4,13 +4,28 @@ import { errorReplySchema } from '../../core/api.ts';
 import type { Store } from '../../store/schema.ts';
 import type { HubEnv } from '../access.ts';
 import type { Dispatcher } from '../dispatcher.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import type { Tasks } from '../tasks.ts';
 
 export type App = OpenAPIHono<HubEnv>;
+
+export interface Reach {
+  /** Base addresses, the likeliest first. */
+  urls: string[];
+  /** Only this machine can reach it. */
+  isLoopback: boolean;
+  /** The SHA-256 of its certificate, in hex, where no authority vouches for that. */
+  pin: string | null;
+}
 
 /** What routes work with. `agent` is null under `--no-agent`. */
 export interface Services {
   store: Store;
   dispatcher: Dispatcher;
+  fleet: Fleet;
+  tasks: Tasks;
+  /** How other machines reach the hub. Ask once it is listening. */
+  reach(): Reach;
   agent: Agent | null;
   /** Called when a page starts watching. */
   onWatcher(): void;

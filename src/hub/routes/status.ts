@@ -3,7 +3,7 @@ import { machinesReplySchema, sessionReplySchema } from '../../core/api.ts';
 import { pitwallVersion } from '../../machine/paths.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
-export function statusRoutes(app: App, { agent }: Services): void {
+export function statusRoutes(app: App, { fleet }: Services): void {
   const version = pitwallVersion();
 
   app.openapi(
@@ -34,6 +34,6 @@ export function statusRoutes(app: App, { agent }: Services): void {
       summary: 'The machines that run jobs, with their engines and models',
       responses: { 200: json(machinesReplySchema, 'As found just now'), ...failure },
     }),
-    async (c) => c.json({ machines: agent ? [await agent.advertise()] : [] }, 200),
+    async (c) => c.json({ machines: await fleet.views() }, 200),
   );
 }

@@ -28,8 +28,6 @@ export function telemetryRoutes(app: App, { agent, store }: Services): void {
       responses: { 200: json(recentTelemetrySchema, 'What cannot be read is null'), ...failure },
     }),
     async (c) => {
-      // The user may have hidden a GPU since.
-      await agent?.describe();
       return c.json(recent(), 200);
     },
   );
@@ -42,7 +40,6 @@ export function telemetryRoutes(app: App, { agent, store }: Services): void {
       responses: { 200: { description: 'A snapshot, then each sample', content: EVENT_STREAM }, ...failure },
     }),
     async (c) => {
-      await agent?.describe();
       return eventStream(c, watch);
     },
   );

@@ -1,7 +1,7 @@
 import { Play, ServerOff } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from 'react';
-import type { Advert } from '../../core/api.ts';
 import { LIMITS } from '../../core/defaults.ts';
+import type { MemberView as Advert } from '../../core/fleet/member.ts';
 import type { Spec, SpecInput } from '../../core/spec.ts';
 import { visible } from '../../core/text.ts';
 import { useStartRun } from '../data/actions.ts';
@@ -69,7 +69,7 @@ function FormFor({ advert, kind, toSpec, children }: Props & { advert: Advert })
   }
 
   return (
-    <Panel title={`New ${kind}`} aside={`On ${visible(advert.machine.name)}`}>
+    <Panel title={`New ${kind}`} aside={`On ${visible(advert.machine?.name)}`}>
       <form
         ref={element}
         aria-label={`New ${kind}`}

@@ -51,7 +51,7 @@ function Asker(): ReactNode {
           question={{ ...question, context: slid ?? question.context }}
           choices={choices}
           chosen={chosen}
-          own={advert?.machine.name}
+          own={advert?.machine?.name}
           onChange={change}
         />
       </div>

@@ -1,0 +1,5 @@
+import type { AgentContext, Feature } from './feature.ts';
+
+export function controlling(_context: AgentContext): Feature {
+  return { handlers: [] };
+}

@@ -1,0 +1,5 @@
+import type { AgentContext, Feature } from './feature.ts';
+
+export function fitting(_context: AgentContext): Feature {
+  return { handlers: [] };
+}

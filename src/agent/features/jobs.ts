@@ -1,0 +1,5 @@
+import type { AgentContext, Feature } from './feature.ts';
+
+export function running(_context: AgentContext): Feature {
+  return { handlers: [] };
+}

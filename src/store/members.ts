@@ -1,0 +1,80 @@
+import { randomBytes } from 'node:crypto';
+import type { EngineInfo } from '../core/catalog.ts';
+import { PitwallError } from '../core/errors.ts';
+import { type MemberSettings, memberSettingsSchema } from '../core/fleet/member.ts';
+import type { Presence } from '../core/fleet/protocol.ts';
+import { fold } from '../core/registry/registry.ts';
+import type { MembersTable, Store } from './schema.ts';
+
+/** What an agent last said of itself. */
+export interface Seen extends Presence {
+  at: string;
+  engines: EngineInfo[];
+}
+
+export interface StoredMember {
+  id: string;
+  name: string;
+  settings: MemberSettings;
+  seen: Seen | null;
+}
+
+const memberOf = ({ id, name, settings, seen }: MembersTable): StoredMember => ({
+  id,
+  name,
+  settings: memberSettingsSchema.parse(JSON.parse(settings)),
+  seen: JSON.parse(seen),
+});
+
+/** Oldest first, without a hub's own machine. */
+export async function storedMembers(store: Store): Promise<StoredMember[]> {
+  const query = store.selectFrom('members').selectAll().where('name_key', 'is not', null);
+  return (await query.orderBy('created_at').orderBy('id').execute()).map(memberOf);
+}
+
+/** The defaults, for a hub's own machine of which nothing has been said. */
+export async function memberSettings(store: Store, id: string): Promise<MemberSettings> {
+  const row = await store.selectFrom('members').select('settings').where('id', '=', id).executeTakeFirst();
+  return memberSettingsSchema.parse(JSON.parse(row?.settings ?? '{}'));
+}
+
+export async function addMember(
+  store: Store,
+  name: string,
+  given: Partial<MemberSettings> = {},
+): Promise<StoredMember> {
+  const row = {
+    id: randomBytes(8).toString('hex'),
+    name,
+    name_key: fold(name),
+    settings: JSON.stringify(memberSettingsSchema.parse(given)),
+    seen: 'null',
+    created_at: new Date().toISOString(),
+  };
+  const added = await store
+    .insertInto('members')
+    .values(row)
+    .onConflict((conflict) => conflict.column('name_key').doNothing())
+    .returning('id')
+    .executeTakeFirst();
+  if (!added) throw new PitwallError('usage', `There is already a machine called "${name}". Choose another name.`);
+  return memberOf(row);
+}
+
+/** Call it inside a transaction. A hub's own machine gets its row here. */
+export async function changeMember(store: Store, id: string, change: Partial<MemberSettings>): Promise<void> {
+  const settings = JSON.stringify(memberSettingsSchema.parse({ ...(await memberSettings(store, id)), ...change }));
+  await store
+    .insertInto('members')
+    .values({ id, name: '', name_key: null, settings, seen: 'null', created_at: new Date().toISOString() })
+    .onConflict((conflict) => conflict.column('id').doUpdateSet({ settings }))
+    .execute();
+}
+
+export async function noteSeen(store: Store, id: string, seen: Seen): Promise<void> {
+  await store
+    .updateTable('members')
+    .set({ seen: JSON.stringify(seen) })
+    .where('id', '=', id)
+    .execute();
+}
