@@ -69,7 +69,7 @@ function FormFor({ advert, kind, toSpec, children }: Props & { advert: Advert })
   }
 
   return (
-    <Panel title={`New ${kind}`} aside={`On ${visible(advert.machine?.name)}`}>
+    <Panel title={`New ${kind}`} aside={`On ${visible(advert.name)}`}>
       <form
         ref={element}
         aria-label={`New ${kind}`}
