@@ -1,6 +1,7 @@
 // What `pitwall machines set` does.
 import type { Ownership } from '../core/doctor.ts';
 import { PitwallError } from '../core/errors.ts';
+import type { Declared } from '../core/fleet/member.ts';
 import { formatBytes } from '../core/format.ts';
 import type { Machine } from '../core/machine.ts';
 import { changedOverrides, type OverrideChange } from '../core/override-change.ts';
@@ -86,4 +87,36 @@ export async function changeMachine(store: Store, detected: Machine, change: Mac
     checkWorkingSets(configuredBy(detected, overrides, registry));
     return { overrides, ownership: changedOwnership(before.ownership, change) };
   });
+}
+
+function changedDeclared(before: Declared | null, change: MachineChange, registry: Registry): Declared | null {
+  const paths = (change.unset ?? []).map((path) => path.split('.'));
+  if (change.hide?.length || change.gpu?.index || paths.some(([, index]) => Number(index) > 0)) {
+    throw new PitwallError(
+      'usage',
+      'Until this machine has connected, only its first GPU can be described. Enrol it, and then choose by number.',
+    );
+  }
+  const next: Declared = structuredClone(before) ?? { fields: {}, gpu: {} };
+  for (const [head, , field] of paths) {
+    if (head !== 'gpus') delete next.fields[head as keyof Declared['fields']];
+    else if (field) delete next.gpu[field as keyof GpuFields];
+    else next.gpu = {};
+  }
+  Object.assign(next.fields, change.fields);
+  Object.assign(next.gpu, change.gpu && withKey(change.gpu.fields, registry));
+  if (change.declare) next.gpu = declared(change.declare, registry);
+  return Object.keys({ ...next.fields, ...next.gpu }).length > 0 ? next : null;
+}
+
+/** For a machine that has never connected: stores its cost, and returns what is now declared of its hardware. */
+export async function changeUnseenMachine(
+  store: Store,
+  machine: Pick<Machine, 'id' | 'name'>,
+  before: Declared | null,
+  change: MachineChange,
+): Promise<Declared | null> {
+  const next = changedDeclared(before, change, await loadRegistry(store));
+  await changeSettings(store, machine, (now) => ({ ...now, ownership: changedOwnership(now.ownership, change) }));
+  return next;
 }

@@ -24,13 +24,19 @@ export async function settingsOf(store: Store, id: string): Promise<MachineSetti
   return { overrides: stored?.overrides ?? noOverrides(), ownership: stored?.ownership ?? null };
 }
 
+/** By id, for the machines that have a cost. */
+export async function ownerships(store: Store): Promise<Record<string, Ownership>> {
+  const machines = await storedMachines(store);
+  return Object.fromEntries(machines.flatMap(({ id, ownership }) => (ownership ? [[id, ownership]] : [])));
+}
+
 /** Reads and writes in one transaction, so that a command and a page cannot undo each other's change. */
 export function changeSettings(
   store: Store,
   { id, name }: Pick<StoredMachine, 'id' | 'name'>,
   change: (settings: MachineSettings) => MachineSettings,
 ): Promise<MachineSettings> {
-  return store.transaction().execute(async (transaction) => {
+  const write = async (transaction: Store): Promise<MachineSettings> => {
     const settings = change(await settingsOf(transaction, id));
     const row = {
       name: settings.overrides.fields.name ?? name,
@@ -43,5 +49,6 @@ export function changeSettings(
       .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
       .execute();
     return settings;
-  });
+  };
+  return store.isTransaction ? write(store) : store.transaction().execute(write);
 }

@@ -26,6 +26,9 @@ const memberOf = ({ id, name, settings, seen }: MembersTable): StoredMember => (
   seen: JSON.parse(seen),
 });
 
+export const nameTaken = (name: string): PitwallError =>
+  new PitwallError('usage', `There is already a machine called "${name}". Choose another name.`);
+
 /** Oldest first, without a hub's own machine. */
 export async function storedMembers(store: Store): Promise<StoredMember[]> {
   const query = store.selectFrom('members').selectAll().where('name_key', 'is not', null);
@@ -38,16 +41,19 @@ export async function memberSettings(store: Store, id: string): Promise<MemberSe
   return memberSettingsSchema.parse(JSON.parse(row?.settings ?? '{}'));
 }
 
+/** It goes last, unless it is given a position. */
 export async function addMember(
   store: Store,
   name: string,
   given: Partial<MemberSettings> = {},
 ): Promise<StoredMember> {
+  const rows = await store.selectFrom('members').select('settings').execute();
+  const position = Math.max(0, ...rows.map(({ settings }) => JSON.parse(settings).position ?? 0)) + 1;
   const row = {
     id: randomBytes(8).toString('hex'),
     name,
     name_key: fold(name),
-    settings: JSON.stringify(memberSettingsSchema.parse(given)),
+    settings: JSON.stringify(memberSettingsSchema.parse({ position, ...given })),
     seen: 'null',
     created_at: new Date().toISOString(),
   };
@@ -57,7 +63,7 @@ export async function addMember(
     .onConflict((conflict) => conflict.column('name_key').doNothing())
     .returning('id')
     .executeTakeFirst();
-  if (!added) throw new PitwallError('usage', `There is already a machine called "${name}". Choose another name.`);
+  if (!added) throw nameTaken(name);
   return memberOf(row);
 }
 
@@ -77,4 +83,23 @@ export async function noteSeen(store: Store, id: string, seen: Seen): Promise<vo
     .set({ seen: JSON.stringify(seen) })
     .where('id', '=', id)
     .execute();
+}
+
+export async function renameMember(store: Store, id: string, name: string): Promise<void> {
+  await store
+    .updateTable('members')
+    .set({ name, name_key: fold(name) })
+    .where('id', '=', id)
+    .execute();
+}
+
+/** Call it inside a transaction. Its row in `machines` stays, since that gives its results their cost. */
+export async function deleteMember(store: Store, id: string): Promise<void> {
+  await store
+    .updateTable('tokens')
+    .set({ revoked_at: new Date().toISOString() })
+    .where('member_id', '=', id)
+    .where('revoked_at', 'is', null)
+    .execute();
+  await store.deleteFrom('members').where('id', '=', id).execute();
 }

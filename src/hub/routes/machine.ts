@@ -1,18 +1,18 @@
 import { createRoute, z } from '@hono/zod-openapi';
 import { doctorReplySchema, type Ownership, ownershipSchema } from '../../core/doctor.ts';
-import { PitwallError } from '../../core/errors.ts';
+import { ownershipsSchema } from '../../core/fleet/member-change.ts';
 import { homePath } from '../../machine/home.ts';
 import { diagnose } from '../../services/doctor/diagnose.ts';
-import { changeSettings, settingsOf, storedMachines } from '../../store/machines.ts';
+import { changeSettings, ownerships, settingsOf, storedMachines } from '../../store/machines.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 const path = '/api/machines/{id}/ownership';
 const params = z.object({ id: z.string() });
 
-export function machineRoutes(app: App, { store, agent }: Services): void {
+export function machineRoutes(app: App, { store, fleet, agent }: Services): void {
   async function own(id: string, ownership: Ownership | null): Promise<void> {
-    const machine = [...(agent ? [agent.machine] : []), ...(await storedMachines(store))].find((one) => one.id === id);
-    if (!machine) throw new PitwallError('not_found', 'There is no machine with that id. /api/machines lists them.');
+    // A machine that was removed still has results, and so a cost.
+    const machine = (await storedMachines(store)).find((one) => one.id === id) ?? (await fleet.find(id));
     await changeSettings(store, machine, (settings) => ({ ...settings, ownership }));
   }
 
@@ -29,6 +29,16 @@ export function machineRoutes(app: App, { store, agent }: Services): void {
       const { ownership } = await settingsOf(store, diagnosis.machine.id);
       return c.json({ machines: [{ ...diagnosis, ownership }] }, 200);
     },
+  );
+
+  app.openapi(
+    createRoute({
+      method: 'get',
+      path: '/api/ownership',
+      summary: 'What each machine costs its owner',
+      responses: { 200: json(ownershipsSchema, 'Of those that have a cost, by id'), ...failure },
+    }),
+    async (c) => c.json({ ownership: await ownerships(store) }, 200),
   );
 
   app.openapi(
