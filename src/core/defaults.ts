@@ -36,6 +36,7 @@ export const LIMITS = {
   seconds: 86_400,
   workers: 64,
   planSweeps: 256,
+  chosenRuns: 200,
   promptCharacters: 1_000_000,
 };
 

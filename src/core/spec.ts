@@ -3,7 +3,7 @@ import { BUILTIN, LIMITS, RACE_DEFAULTS, SWEEP_DEFAULTS } from './defaults.ts';
 import { PitwallError } from './errors.ts';
 import { impliedBy, sweepProblems } from './sweep-rules.ts';
 
-function whole(min: number, max: number): z.ZodInt {
+export function whole(min: number, max: number): z.ZodInt {
   const error = `must be a whole number from ${min} to ${max.toLocaleString('en-US')}`;
   return z.int({ error }).min(min, { error }).max(max, { error });
 }
@@ -26,7 +26,7 @@ const laneSchema = z.strictObject({
   model: z.string().trim().min(1, 'must not be empty').max(4096),
 });
 
-const temperature = z.number('must be from 0 to 2').min(0, 'must be from 0 to 2').max(2, 'must be from 0 to 2');
+export const temperature = z.number('must be from 0 to 2').min(0, 'must be from 0 to 2').max(2, 'must be from 0 to 2');
 
 const seconds = z
   .number('must be a number of seconds')

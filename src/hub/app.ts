@@ -8,6 +8,7 @@ import { authorise, type HubEnv, hidePurchases, refuseForeigners, signIn } from 
 import type { Credentials } from './credentials.ts';
 import { errorReply, replyToError } from './errors.ts';
 import { baselineRoutes } from './routes/baselines.ts';
+import { bulkRoutes } from './routes/bulk.ts';
 import { controlRoutes } from './routes/control.ts';
 import { enrolRoutes } from './routes/enrol.ts';
 import { fitRoutes } from './routes/fit.ts';
@@ -46,6 +47,7 @@ const ROUTES = [
   controlRoutes,
   taskRoutes,
   settingsRoutes,
+  bulkRoutes,
 ];
 const MAX_BODY_BYTES = 8 * 2 ** 20;
 

@@ -104,10 +104,13 @@ export async function* exportRuns(store: Store, selection: Selection, counts: Ex
 }
 
 /** Two passes, since the header must name every metric before the first row. */
-export async function* runCsv(store: Store, run: AnyRun): AsyncGenerator<string> {
+export async function* runCsv(store: Store, ...runs: AnyRun[]): AsyncGenerator<string> {
+  async function* results(): AsyncGenerator<Result> {
+    for (const run of runs) yield* resultsOfRun(store, run);
+  }
   const names = new Set<string>();
-  for await (const result of resultsOfRun(store, run)) for (const name in figuresOf(result)) names.add(name);
+  for await (const result of results()) for (const name in figuresOf(result)) names.add(name);
   const metrics = [...names];
   yield resultHeader(metrics);
-  for await (const result of resultsOfRun(store, run)) yield resultLine(result, metrics);
+  for await (const result of results()) yield resultLine(result, metrics);
 }

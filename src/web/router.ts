@@ -7,6 +7,7 @@ import { homeRoute } from './pages/home/page.tsx';
 import { machineRoute } from './pages/machine/route.ts';
 import { modelsRoute } from './pages/models/route.ts';
 import { raceRoute } from './pages/race/page.tsx';
+import { settingsRoute } from './pages/settings/route.ts';
 import { sweepRoute } from './pages/sweep/page.tsx';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { rootRoute } from './shell/root.tsx';
@@ -21,6 +22,8 @@ const pages = [
   fleetRoute,
   modelsRoute,
   machineRoute,
+  ,
+  settingsRoute,
 ] as const;
 
 export const router = createRouter({

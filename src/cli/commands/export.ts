@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { PitwallError, systemCode } from '../../core/errors.ts';
 import { plural } from '../../core/format.ts';
-import type { AnyRun } from '../../core/run.ts';
 import { oneLine } from '../../core/text.ts';
 import { writeWhole } from '../../machine/whole-file.ts';
+import { runsNamed } from '../../services/chosen-runs.ts';
 import { exportRuns, nothingExported } from '../../services/export-run.ts';
-import { findAnyRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 import { interruption } from '../interrupt.ts';
 import { note, printJson, write } from '../terminal.ts';
@@ -37,15 +36,6 @@ async function toFile(path: string, pieces: AsyncIterable<string>): Promise<void
     const cause = CAUSES[code] ?? (/^E[A-Z]+$/.test(code) && `the system refused (${code}). Name another file`);
     throw cause ? new PitwallError('disk', `Nothing was written to ${path}: ${cause}.`, { cause: error }) : error;
   }
-}
-
-async function runsNamed(store: Store, ids: string[]): Promise<AnyRun[]> {
-  const runs = new Map<string, AnyRun>();
-  for (const id of ids) {
-    const run = await findAnyRun(store, id);
-    runs.set(run.id, run);
-  }
-  return [...runs.values()];
 }
 
 async function exportStore(

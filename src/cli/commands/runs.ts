@@ -4,13 +4,14 @@ import { PitwallError } from '../../core/errors.ts';
 import { plural } from '../../core/format.ts';
 import type { AnyRun } from '../../core/run.ts';
 import { listSome, visible } from '../../core/text.ts';
+import { deleteRuns } from '../../services/chosen-runs.ts';
 import { exportRun, runCsv } from '../../services/export-run.ts';
 import { findAttachment, summaryOfRun } from '../../services/imported-runs.ts';
 import { listEveryRun } from '../../services/list-runs.ts';
 import { runDetail } from '../../services/read-runs.ts';
 import { streamRequests } from '../../store/requests.ts';
 import { resultsOfRuns } from '../../store/results.ts';
-import { deleteRun, findAnyRun, importedAmong } from '../../store/runs.ts';
+import { findAnyRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 import { note, print, printJson, write } from '../terminal.ts';
 import { importedRunReport } from '../views/imported-run.ts';
@@ -62,17 +63,7 @@ async function show(store: Store, id: string, options: Options): Promise<void> {
 }
 
 async function remove(store: Store, ids: string[], { json }: Options): Promise<void> {
-  // In one transaction, so that a wrong id among them deletes nothing.
-  const { deleted, imported } = await store.transaction().execute(async (transaction) => {
-    const runs = new Map<string, AnyRun>();
-    for (const id of ids) {
-      const run = await findAnyRun(transaction, id);
-      runs.set(run.id, run);
-    }
-    const imported = await importedAmong(transaction, [...runs.keys()]);
-    for (const run of runs.values()) await deleteRun(transaction, run);
-    return { deleted: [...runs.keys()], imported: [...imported] };
-  });
+  const { deleted, imported } = await deleteRuns(store, ids);
   await (json ? printJson({ deleted }) : print([`Deleted ${plural(deleted.length, 'run')}.`]));
   if (imported.length === 0) return;
   note(`Catch-ups will leave out ${listSome(imported, 3)}. To have a run again, import it by its own address or file.`);

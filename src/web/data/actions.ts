@@ -36,8 +36,12 @@ export function usePinRun(): Action<{ id: string; pin: boolean }, void> {
   });
 }
 
-export function useDeleteRun(): Action<string, void> {
-  return useMutation({ mutationFn: (id) => request<void>('DELETE', runPath(id)), onSuccess: () => refresh('runs') });
+/** All of them, or none. */
+export function useDeleteRuns(): Action<string[], unknown> {
+  return useMutation({
+    mutationFn: (ids) => request('POST', '/api/runs/delete', { ids }),
+    onSuccess: () => refresh('runs'),
+  });
 }
 
 /** Stores what a machine costs, or with null forgets it. Its results are priced as they are read. */

@@ -1,5 +1,5 @@
 import { type AnyRoute, Link, useRouter } from '@tanstack/react-router';
-import { Moon, Sun } from 'lucide-react';
+import { Moon, Settings, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SessionReply } from '../../core/api.ts';
 import { useFeed } from '../data/live.ts';
@@ -20,7 +20,14 @@ export function Header({ session }: { session: SessionReply | null }): ReactNode
           {session && <RunningNow />}
           {session?.role === 'read' && <span>Read-only</span>}
           {session && <span className="max-md:hidden">v{session.version}</span>}
-          <ThemeToggle />
+          <div className="flex">
+            {session && (
+              <Link to="/settings" aria-label="Settings" title="Settings" className={buttonStyle('icon')}>
+                <Settings />
+              </Link>
+            )}
+            <ThemeToggle />
+          </div>
         </div>
       </div>
     </header>

@@ -6,6 +6,7 @@ import { useSession } from '../data/queries.ts';
 import { Page } from '../ui/page.tsx';
 import { Empty, Pending } from '../ui/states.tsx';
 import { Header } from './header.tsx';
+import { useShortcuts } from './shortcuts.ts';
 
 export const rootRoute = createRootRoute({ component: Root });
 
@@ -29,6 +30,7 @@ function Root(): ReactNode {
 
 function SignedIn(): ReactNode {
   useEffect(followHub, []);
+  useShortcuts();
   const lost = useFeed(({ connection }) => connection === 'lost');
   return (
     <>

@@ -1,23 +1,35 @@
 import { AlertDialog } from 'radix-ui';
-import type { ReactNode, RefObject } from 'react';
+import { type ReactNode, type RefObject, useState } from 'react';
+import { plural } from '../../../core/format.ts';
 import { laneNames } from '../../../core/lane-names.ts';
 import type { Run } from '../../../core/run.ts';
 import { listSome, visible } from '../../../core/text.ts';
-import { useDeleteRun } from '../../data/actions.ts';
+import { useDeleteRuns } from '../../data/actions.ts';
 import { formatTime } from '../../run/describe.ts';
 import { Button, buttonStyle } from '../../ui/button.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';
 
 interface Props {
-  run: Run;
+  runs: Run[];
   /** Takes the focus back, since the menu item that opened the dialog is gone by then. */
   opener: RefObject<HTMLElement | null>;
   onClose(): void;
 }
 
-export function DeleteDialog({ run, opener, onClose }: Props): ReactNode {
-  const remove = useDeleteRun();
+function describe(runs: Run[]): { title: string; subject: string } {
+  const [run] = runs;
+  if (!run || runs.length > 1)
+    return { title: plural(runs.length, 'run'), subject: 'They will be deleted with all their' };
+  const what = `The ${run.kind} of ${visible(listSome(laneNames(run.spec), 4))} from ${formatTime(run.started_at)}`;
+  return { title: `this ${run.kind}`, subject: `${what} will be deleted with all its` };
+}
+
+export function DeleteDialog({ runs: chosen, opener, onClose }: Props): ReactNode {
+  const remove = useDeleteRuns();
+  // What is asked about stays what is deleted, however the list changes behind the dialog.
+  const [runs] = useState(chosen);
+  const { title, subject } = describe(runs);
   return (
     <AlertDialog.Root open onOpenChange={onClose}>
       <AlertDialog.Portal>
@@ -26,18 +38,22 @@ export function DeleteDialog({ run, opener, onClose }: Props): ReactNode {
             onCloseAutoFocus={(): void => opener.current?.focus()}
             className={`${PANEL} w-full max-w-md space-y-3 p-5 shadow-xl`}
           >
-            <AlertDialog.Title className="font-semibold text-base">Delete this {run.kind}?</AlertDialog.Title>
+            <AlertDialog.Title className="font-semibold text-base">Delete {title}?</AlertDialog.Title>
             <AlertDialog.Description className="text-muted leading-relaxed">
-              The {run.kind} of {visible(listSome(laneNames(run.spec), 4))} from {formatTime(run.started_at)} will be
-              deleted with all its results. This cannot be undone.
+              {subject} results. This cannot be undone.
             </AlertDialog.Description>
             <Problem error={remove.error} />
             <div className="flex justify-end gap-2 pt-1">
-              <AlertDialog.Cancel className={buttonStyle()}>Keep it</AlertDialog.Cancel>
+              <AlertDialog.Cancel className={buttonStyle()}>Keep {runs.length > 1 ? 'them' : 'it'}</AlertDialog.Cancel>
               <Button
                 look="danger"
                 disabled={remove.isPending}
-                onClick={(): void => remove.mutate(run.id, { onSuccess: onClose })}
+                onClick={(): void =>
+                  remove.mutate(
+                    runs.map(({ id }) => id),
+                    { onSuccess: onClose },
+                  )
+                }
               >
                 Delete
               </Button>

@@ -1,7 +1,7 @@
 import { createRoute, Link, Navigate, useSearch } from '@tanstack/react-router';
 import { ChevronRight, ChevronsLeft, ListChecks } from 'lucide-react';
-import type { ReactNode } from 'react';
-
+import { type ReactNode, useState } from 'react';
+import type { RunsPage } from '../../../core/api.ts';
 import type { RunSpec } from '../../../core/spec.ts';
 import { useRunAgain } from '../../data/actions.ts';
 import { hasStatus } from '../../data/http.ts';
@@ -14,6 +14,7 @@ import { PANEL } from '../../ui/panel.tsx';
 import { Empty, Pending, Problem } from '../../ui/states.tsx';
 
 import { RunRow } from './row.tsx';
+import { SelectionBar } from './selection.tsx';
 
 const PAGE_SIZE = 20;
 
@@ -55,11 +56,7 @@ function HistoryPage(): ReactNode {
       ) : page.runs.length === 0 ? (
         <NoRuns title={cursor ? 'No older runs' : `No ${kind ?? 'run'}s yet`} />
       ) : (
-        <ul aria-label="Runs" className={`${PANEL} divide-y`}>
-          {page.runs.map((one) => (
-            <RunRow key={one.run.id} {...one} onAgain={(): void => again.mutate(one.run.id)} />
-          ))}
-        </ul>
+        <RunList key={`${kind} ${cursor}`} runs={page.runs} onAgain={again.mutate} />
       )}
       {(cursor || page?.next) && (
         <nav aria-label="More runs" className="flex justify-end gap-2">
@@ -76,6 +73,29 @@ function HistoryPage(): ReactNode {
         </nav>
       )}
     </Page>
+  );
+}
+
+function RunList({ runs, onAgain }: { runs: RunsPage['runs']; onAgain(id: string): void }): ReactNode {
+  const [ids, setIds] = useState<string[]>([]);
+  const offered = runs.map(({ run }) => run).filter(({ status }) => status !== 'running');
+  const choose = (id: string, isChosen: boolean): void =>
+    setIds(isChosen ? [...ids, id] : ids.filter((one) => one !== id));
+  return (
+    <div className={PANEL}>
+      <SelectionBar offered={offered} chosen={offered.filter(({ id }) => ids.includes(id))} onChoose={setIds} />
+      <ul aria-label="Runs" className="divide-y">
+        {runs.map((one) => (
+          <RunRow
+            key={one.run.id}
+            {...one}
+            isChosen={ids.includes(one.run.id)}
+            onChoose={(isChosen): void => choose(one.run.id, isChosen)}
+            onAgain={(): void => onAgain(one.run.id)}
+          />
+        ))}
+      </ul>
+    </div>
   );
 }
 

@@ -19,15 +19,18 @@ import { Button } from '../../ui/button.tsx';
 import { Figure } from '../../ui/figure.tsx';
 import { Menu, MenuItem } from '../../ui/menu.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { Against } from './against.tsx';
 import { DeleteDialog } from './delete-dialog.tsx';
 import { headlineOf } from './headline.ts';
 
 interface Props extends RunWithResults {
   imported: boolean;
+  isChosen: boolean;
+  onChoose(isChosen: boolean): void;
   onAgain(): void;
 }
 
-export function RunRow({ run, results, imported, onAgain }: Props): ReactNode {
+export function RunRow({ run, results, imported, isChosen, onChoose, onAgain }: Props): ReactNode {
   const menuButton = useRef<HTMLButtonElement>(null);
   const [deleting, setDeleting] = useState(false);
   const admin = useIsAdmin();
@@ -44,7 +47,15 @@ export function RunRow({ run, results, imported, onAgain }: Props): ReactNode {
     </Button>
   );
   return (
-    <li className="grid grid-cols-[1fr_auto_auto] items-center gap-x-4 gap-y-2 px-4 py-3 md:grid-cols-[1fr_15rem_6.5rem_auto]">
+    <li className="relative grid grid-cols-[1fr_auto_auto] items-center gap-x-4 gap-y-2 py-3 pr-4 pl-12 md:grid-cols-[1fr_15rem_6.5rem_auto]">
+      <input
+        type="checkbox"
+        aria-label={`Select the ${run.kind} of ${formatTime(run.started_at)}`}
+        className="absolute top-3.5 left-4 size-4"
+        disabled={run.status === 'running'}
+        checked={isChosen}
+        onChange={({ target }): void => onChoose(target.checked)}
+      />
       <div className="min-w-0 max-md:col-span-full">
         <Link {...runLink(run)} className="wrap-anywhere mr-1 rounded font-medium hover:text-link hover:underline">
           <span className="capitalize">{run.kind}</span>:{' '}
@@ -55,6 +66,7 @@ export function RunRow({ run, results, imported, onAgain }: Props): ReactNode {
         {run.status === 'failed' && run.error && (
           <p className="mt-1 line-clamp-2 text-bad text-xs">{visible(run.error)}</p>
         )}
+        <Against run={run} results={results} shown={headline?.result.id} />
         <Problem error={pin.error} />
         {flags.length > 0 && (
           <p className="mt-1 flex gap-1.5 text-muted text-xs">
@@ -98,7 +110,7 @@ export function RunRow({ run, results, imported, onAgain }: Props): ReactNode {
             </>
           )}
         </Menu>
-        {deleting && <DeleteDialog run={run} opener={menuButton} onClose={(): void => setDeleting(false)} />}
+        {deleting && <DeleteDialog runs={[run]} opener={menuButton} onClose={(): void => setDeleting(false)} />}
       </div>
     </li>
   );

@@ -3,6 +3,7 @@ import { useMemo } from 'react';
 import { compareRuns } from '../../../core/compare/compare.ts';
 import { type Comparison, DEFAULT_THRESHOLD } from '../../../core/compare/comparison.ts';
 import { isSameModel } from '../../../core/compare/models.ts';
+import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
 import { useBaselines, useRunDetail } from '../../data/queries.ts';
 import { useTheme } from '../../shell/theme.ts';
@@ -13,8 +14,8 @@ import { type LaneView, type RunView, storedView } from '../view.ts';
 export interface Baseline {
   isPinned: boolean;
   query: UseQueryResult;
-  /** Null until it has loaded. */
-  compared: { run: Run; comparison: Comparison; lanes: LaneView[]; hasOtherModel: boolean } | null;
+  /** Null until it has loaded. `results` are both runs'. */
+  compared: { run: Run; comparison: Comparison; lanes: LaneView[]; hasOtherModel: boolean; results: Result[] } | null;
 }
 
 /** The one that the URL names, else the pinned one. Null when there is none, or it is this run. */
@@ -34,7 +35,7 @@ export function useBaseline({ run, results }: RunView): Baseline | null {
     const alike = new Set(comparison.points.flatMap(({ a, changes }) => (changes.length > 0 ? [a] : [])));
     const lanes = storedView(stored, theme).lanes.filter((lane) => lane.results.some((one) => alike.has(one.id)));
     const hasOtherModel = results.some((own) => !stored.results.some((theirs) => isSameModel(theirs, own)));
-    return { run: stored.run, comparison, lanes, hasOtherModel };
+    return { run: stored.run, comparison, lanes, hasOtherModel, results: [...stored.results, ...results] };
   }, [stored, run, results, threshold, models, theme]);
   return id === null ? null : { isPinned: (stored?.run.id ?? id) === pinned, query, compared };
 }

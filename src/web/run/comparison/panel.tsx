@@ -38,7 +38,7 @@ export function ComparisonPanel({ run, baseline }: { run: Run; baseline: Baselin
   if (hasStatus(query.error, 404)) return <Gone run={run} />;
   if (query.error instanceof ImportedRunError) return <Gone run={run} imported={query.error.id} />;
   if (!compared) return <Pending what="The run to compare with" query={query} />;
-  const { run: other, comparison, hasOtherModel } = compared;
+  const { run: other, comparison, hasOtherModel, results } = compared;
   const { verdict, summary, points, differences, notes } = comparison;
   const isComparable = verdict !== 'not_comparable';
   const sides = (
@@ -65,7 +65,7 @@ export function ComparisonPanel({ run, baseline }: { run: Run; baseline: Baselin
       </div>
       {isComparable && (
         <div className="border-t">
-          <ComparedPoints points={points} />
+          <ComparedPoints points={points} results={results} />
         </div>
       )}
       {(isComparable || hasOtherModel) && (

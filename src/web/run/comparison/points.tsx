@@ -3,10 +3,12 @@ import type { ReactNode } from 'react';
 import type { Change, ComparedPoint, PointVerdict, Verdict } from '../../../core/compare/comparison.ts';
 import { formatPercent, formatRange, formatSide, VERDICT_LABELS } from '../../../core/compare/words.ts';
 import { ABSENT, formatCount } from '../../../core/format.ts';
+import type { Result } from '../../../core/result.ts';
 import { visible } from '../../../core/text.ts';
 import { Fold } from '../../ui/fold.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
 import { flagName } from '../flags.tsx';
+import { deltaLine } from './deltas.ts';
 
 const LOOKS: Record<PointVerdict | Verdict, [LucideIcon, string]> = {
   faster: [ArrowUp, 'text-good'],
@@ -49,7 +51,8 @@ function ChangeCell({ change }: { change: Change | undefined }): ReactNode {
   );
 }
 
-function Heading({ point: { name, verdict, reason, changes, doubts } }: { point: ComparedPoint }): ReactNode {
+function Heading({ point, deltas }: { point: ComparedPoint; deltas: string }): ReactNode {
+  const { name, verdict, reason, changes, doubts } = point;
   const flags = doubts.map(({ side, code }) => `${flagName(code)} in ${side.toUpperCase()}`);
   return (
     <div className="space-y-1 sm:max-w-72">
@@ -59,13 +62,20 @@ function Heading({ point: { name, verdict, reason, changes, doubts } }: { point:
           <VerdictBadge verdict={verdict} />
         </span>
       </div>
+      {deltas && <p className="font-normal text-xs tabular-nums">{deltas}</p>}
       {reason && changes.length > 0 && <p className="font-normal text-muted text-xs">{visible(reason)}</p>}
       {flags.length > 0 && <p className="font-normal text-muted text-xs">{flags.join(', ')}</p>}
     </div>
   );
 }
 
-function PointTable({ label: name, points }: { label: string; points: ComparedPoint[] }): ReactNode {
+interface Props {
+  points: ComparedPoint[];
+  /** Of both runs. */
+  results: Result[];
+}
+
+function PointTable({ label: name, points, results }: Props & { label: string }): ReactNode {
   // The point with the most figures sets their order.
   const fullestFirst = points.toSorted((a, b) => b.changes.length - a.changes.length);
   const labels = new Set(fullestFirst.flatMap(({ changes }) => changes.map(({ label }) => label)));
@@ -79,7 +89,10 @@ function PointTable({ label: name, points }: { label: string; points: ComparedPo
   return (
     <Table
       label={name}
-      heading={{ title: 'Point', cell: (point): ReactNode => <Heading point={point} /> }}
+      heading={{
+        title: 'Point',
+        cell: (point): ReactNode => <Heading point={point} deltas={deltaLine(point, results)} />,
+      }}
       columns={columns}
       rows={points}
       keyOf={({ a, b }): string => `${a} ${b}`}
@@ -95,7 +108,7 @@ const MOST_UNPAIRED = 2;
 
 const isPaired = ({ a, b }: ComparedPoint): boolean => a !== null && b !== null;
 
-export function ComparedPoints({ points }: { points: ComparedPoint[] }): ReactNode {
+export function ComparedPoints({ points, results }: Props): ReactNode {
   const unpaired = points.filter((point) => !isPaired(point));
   const isFolded = unpaired.length > MOST_UNPAIRED;
   const shown = isFolded ? points.filter(isPaired) : points;
@@ -103,10 +116,10 @@ export function ComparedPoints({ points }: { points: ComparedPoint[] }): ReactNo
   const failures = unanswered > 0 ? `; B failed or did not finish ${formatCount(unanswered)} of them` : '';
   return (
     <div className="divide-y">
-      {shown.length > 0 && <PointTable label="Points against the baseline" points={shown} />}
+      {shown.length > 0 && <PointTable label="Points against the baseline" points={shown} results={results} />}
       {isFolded && (
         <Fold summary={`${formatCount(unpaired.length)} points are in only one of the runs${failures}`}>
-          <PointTable label="Points in only one run" points={unpaired} />
+          <PointTable label="Points in only one run" points={unpaired} results={results} />
         </Fold>
       )}
     </div>
