@@ -1,5 +1,7 @@
+import { modelKey } from './compare/models.ts';
 import { BUILTIN } from './defaults.ts';
 import type { Lane, RunSpec, SweepSpec } from './spec.ts';
+import { listSome } from './text.ts';
 
 type Frameworks = readonly (string | null | undefined)[];
 
@@ -32,6 +34,29 @@ function byLane(lanes: readonly Lane[], frameworks: Frameworks): string[] {
   const tellsApart = (names: string[]): boolean =>
     new Set(names).size === new Set(names.map((name, index) => `${name}\n${keys[index]}`)).size;
   return styles.map((style) => lanes.map(style)).find(tellsApart) ?? keys;
+}
+
+/** Whether its lanes name their machines. */
+export const isFleet = ({ lanes }: RunSpec): boolean => lanes.some(({ machine }) => machine !== undefined);
+
+const machineOf = ({ machine }: Lane): string => machine ?? 'the hub';
+
+/** A machine's name is enough where the machines are all that differs. */
+function byMachine(lanes: readonly Lane[], frameworks: Frameworks): string[] {
+  const places = (engineOf: (lane: Lane, index: number) => string): string[] =>
+    qualify(
+      lanes.map(machineOf),
+      lanes.map((lane, index) => `(${engineOf(lane, index)})`),
+      lanes.map(machineOf),
+    );
+  const bySoftware = places(({ engine }, index) => (engine !== BUILTIN && frameworks[index]) || engineName(engine));
+  const byAddress = places(({ engine }) => engineName(engine));
+  const withModel = (names: string[], name = shortModel): string[] =>
+    lanes.map(({ model }, index) => `${name(model)} on ${names[index]}`);
+  const isOneModel = new Set(lanes.map(({ model }) => modelKey(model))).size === 1;
+  const bare = isOneModel && new Set(lanes.map(machineOf)).size > 1 ? [bySoftware] : [];
+  const styles = [...bare, withModel(bySoftware), withModel(byAddress)];
+  return styles.find((names) => new Set(names).size === names.length) ?? withModel(byAddress, String);
 }
 
 /** `1k1k`, `256/128`, or a dataset's file. */
@@ -87,7 +112,7 @@ function qualify(names: string[], traits: string[], groups: readonly string[]): 
  * where it is known, which reads better than an address.
  */
 export function laneNames(spec: RunSpec, frameworks: Frameworks = []): string[] {
-  let names = byLane(spec.lanes, frameworks);
+  let names = (isFleet(spec) ? byMachine : byLane)(spec.lanes, frameworks);
   if (spec.kind !== 'plan') return names;
   const oneGroup = names.map(() => '');
   for (const trait of ALWAYS) names = qualify(names, spec.sweeps.map(trait), oneGroup);
@@ -107,4 +132,10 @@ export function laneNamesOf(
 ): string[] {
   const frameworks = spec.lanes.map((_, index) => results.find((result) => result.lane === index)?.framework_raw);
   return laneNames(spec, frameworks);
+}
+
+/** What a run measured, in a line: its lanes' names, after the model where they leave that out. */
+export function runTitle(spec: RunSpec, names: readonly string[], limit = names.length): string {
+  const model = shortModel(spec.lanes[0]?.model ?? '');
+  return `${isFleet(spec) && !names[0]?.includes(`${model} on `) ? `${model} on ` : ''}${listSome(names, limit)}`;
 }
