@@ -22,7 +22,6 @@ const pages = [
   fleetRoute,
   modelsRoute,
   machineRoute,
-  ,
   settingsRoute,
 ] as const;
 
