@@ -5,6 +5,8 @@ export type ErrorCode =
   | 'busy'
   | 'unreachable'
   | 'unauthorized'
+  | 'forbidden'
+  | 'rate_limited'
   | 'unknown_model'
   | 'timeout'
   | 'engine'

@@ -1,9 +1,12 @@
 // The one place that decides who may do what.
 import type { Context, MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
+import type { Dispatch } from '../agent/link/caller.ts';
 import { isLoopback } from '../core/address.ts';
 import type { SessionReply } from '../core/api.ts';
+import { PitwallError } from '../core/errors.ts';
 import { withoutPurchase } from '../core/registry/own-cost.ts';
+import { oneLine } from '../core/text.ts';
 import type { Credentials } from './credentials.ts';
 import { errorReply } from './errors.ts';
 
@@ -15,6 +18,22 @@ export interface HubEnv {
 const READABLE =
   /^\/api\/(session|live|results|baselines|runs(\/[^/]+(\/export|\/telemetry|\/results\/[^/]+\/profile)?)?)$/;
 const YEAR_SECONDS = 365 * 24 * 3600;
+
+/** What may be sent to the hub on an agent's socket, before its greeting has been accepted and after. */
+const MESSAGES: Record<'stranger' | 'agent', readonly string[]> = {
+  stranger: ['hello'],
+  agent: ['sample'],
+};
+
+/** Every message on a socket passes here. Its handler learns the sender from the credential, never from the message. */
+export function authoriseMessages(sender: keyof typeof MESSAGES, dispatch: Dispatch): Dispatch {
+  return async (name, ...rest) => {
+    if (MESSAGES[sender].includes(name)) return dispatch(name, ...rest);
+    if (sender === 'stranger') throw new PitwallError('unauthorized', 'Greet the hub with a token first.');
+    const problem = `The hub takes no "${oneLine(name, 80)}" from an agent.`;
+    throw new PitwallError('forbidden', `${problem} If the agent is newer than the hub, update the hub.`);
+  };
+}
 
 /** Stops other sites: by DNS rebinding, which shows in Host, or by script or form, which shows in Origin. */
 export const refuseForeigners: MiddlewareHandler = async (c, next) => {

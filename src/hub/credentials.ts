@@ -1,37 +1,15 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
-import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PitwallError, systemCode } from '../core/errors.ts';
-import { writeError } from '../machine/home.ts';
+import { PitwallError } from '../core/errors.ts';
+import { createPrivate, readPrivate } from '../machine/private-file.ts';
 
 const CODE_LIFETIME_MS = 120_000;
 const newSecret = (): string => randomBytes(24).toString('hex');
 
-function readToken(path: string): string | null {
-  try {
-    return readFileSync(path, 'utf8').trim();
-  } catch (error) {
-    if (systemCode(error) === 'ENOENT') return null;
-    throw writeError(error, path);
-  }
-}
-
 /** The token in the data folder's private file, made on first use. Deleting the file signs everyone out. */
 export function hubToken(home: string): string {
   const path = join(home, 'hub-token');
-  if (readToken(path) === null) {
-    // Linked into place, so that it appears whole and two hubs starting together agree on it.
-    const draft = `${path}.${process.pid}`;
-    try {
-      writeFileSync(draft, `${newSecret()}\n`, { mode: 0o600 });
-      linkSync(draft, path);
-    } catch (error) {
-      if (systemCode(error) !== 'EEXIST') throw writeError(error, path);
-    } finally {
-      rmSync(draft, { force: true });
-    }
-  }
-  const token = readToken(path) ?? '';
+  const token = (readPrivate(path) ?? createPrivate(path, `${newSecret()}\n`)).trim();
   if (!/^[\w-]{32,}$/.test(token)) {
     throw new PitwallError('store', `${path} does not hold a token. Delete it, and Pitwall will make a new one.`);
   }

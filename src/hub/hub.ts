@@ -17,6 +17,7 @@ import { Dispatcher } from './dispatcher.ts';
 import { Fleet } from './fleet/fleet.ts';
 import { joinOwn } from './fleet/own.ts';
 import { acceptAgents } from './fleet/sockets.ts';
+import { Gate } from './gate.ts';
 import type { Reach } from './routes/shared.ts';
 import { Tasks } from './tasks.ts';
 
@@ -60,6 +61,7 @@ async function listen(server: Server, host: string, port: number): Promise<strin
 
 export async function startHub({ store, own, token, host, port, isPublic }: HubOptions): Promise<Hub> {
   const credentials = new Credentials(token);
+  const gate = new Gate(store, credentials);
   const agent = own?.agent ?? null;
   const fleet = new Fleet(store, agent?.machine ?? null);
   const dispatcher = new Dispatcher(store);
@@ -69,7 +71,7 @@ export async function startHub({ store, own, token, host, port, isPublic }: HubO
   });
   const reach = (): Reach => ({ urls: [url], isLoopback: true, pin: null });
   const app = createApp(
-    { store, dispatcher, fleet, tasks: new Tasks(), reach, agent, onWatcher },
+    { store, dispatcher, fleet, tasks: new Tasks(), gate, reach, agent, onWatcher },
     credentials,
     isPublic,
   );
@@ -101,6 +103,7 @@ export async function startHub({ store, own, token, host, port, isPublic }: HubO
     },
     async close(): Promise<void> {
       await dispatcher.close();
+      gate.close();
       fleet.close();
       await leave?.();
       rmSync(join(homePath(), 'hub.json'), { force: true });

@@ -5,6 +5,7 @@ import type { Store } from '../../store/schema.ts';
 import type { HubEnv } from '../access.ts';
 import type { Dispatcher } from '../dispatcher.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import type { Gate } from '../gate.ts';
 import type { Tasks } from '../tasks.ts';
 
 export type App = OpenAPIHono<HubEnv>;
@@ -24,6 +25,7 @@ export interface Services {
   dispatcher: Dispatcher;
   fleet: Fleet;
   tasks: Tasks;
+  gate: Gate;
   /** How other machines reach the hub. Ask once it is listening. */
   reach(): Reach;
   agent: Agent | null;
