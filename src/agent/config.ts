@@ -1,24 +1,67 @@
 // What only a machine's owner may say: it is read on that machine, and no hub can change it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Declared } from '../core/fleet/member.ts';
-import type { Sampling } from '../machine/telemetry/sampler.ts';
+import { homePath } from '../machine/home.ts';
+import type { Launch } from '../machine/server/server.ts';
+import type { Kind } from './control/kinds.ts';
+
+export interface NamedEngine {
+  name: string;
+  kind: Kind;
+  address: string;
+  key: string | null;
+  /** Null when the file has no command for it. It may hold secrets, and never leaves this machine. */
+  launch: Launch | null;
+  /** A path that answers 2xx once it serves. Null tries the usual ones. */
+  ready: string | null;
+  timeoutMs: number;
+  autostart: boolean;
+  keepWarm: boolean;
+  warmModel: string | null;
+  /** How long it may go unused before it is stopped. */
+  idleMs: number | null;
+}
 
 export interface AgentConfig {
+  /** Null when there is none. */
+  file: string | null;
   name: string | null;
   label: string | null;
   hub: string | null;
+  /** bench-race's `central_base_url`. It is seldom a Pitwall hub, so it is tried only when nothing else names one. */
+  central: string | null;
   /** Where it listens, if it does. */
   host: string | null;
   port: number | null;
-  /** Addresses of engines beyond those on their usual ports. */
-  engines: string[];
-  /** Null turns telemetry off; undefined leaves it to the command line. */
-  sampling: Sampling | null | undefined;
+  engines: NamedEngine[];
+  /** Starting an engine stops the others that this agent started. */
+  oneAtATime: boolean;
+  /** What the file leaves out is left to the command line. */
+  sampler: { enabled?: boolean; intervalMs?: number; keep?: number };
   declared: Declared | null;
   /** For the user: keys without effect, and the like. */
   remarks: string[];
 }
 
-export function readAgentConfig(_path: string | undefined): AgentConfig {
-  const none = { name: null, label: null, hub: null, host: null, port: null, declared: null };
-  return { ...none, engines: [], sampling: undefined, remarks: [] };
+export const NO_CONFIG: AgentConfig = {
+  file: null,
+  name: null,
+  label: null,
+  hub: null,
+  central: null,
+  host: null,
+  port: null,
+  engines: [],
+  oneAtATime: false,
+  sampler: {},
+  declared: null,
+  remarks: [],
+};
+
+/** Without a path, `agent.yaml` in the data folder, if it is there. */
+export async function readAgentConfig(path: string | undefined): Promise<AgentConfig> {
+  const file = path ?? join(homePath(), 'agent.yaml');
+  if (path === undefined && !existsSync(file)) return NO_CONFIG;
+  return (await import('./config/read.ts')).readAgentFile(file);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { controlSchema } from './fleet/control.ts';
 
 const modelInfoSchema = z.object({
   name: z.string(),
@@ -19,6 +20,7 @@ export const engineInfoSchema = z.object({
   version: z.string().nullable(),
   models: z.array(modelInfoSchema),
   problem: z.string().nullable().describe('Why it cannot be used, with the remedy'),
+  control: controlSchema.optional().describe("For an engine that is named in its agent's file"),
 });
 
 export type ModelInfo = z.infer<typeof modelInfoSchema>;

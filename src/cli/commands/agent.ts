@@ -2,17 +2,16 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { createAgent } from '../../agent/agent.ts';
-import { readAgentConfig } from '../../agent/config.ts';
 import { startFeatures } from '../../agent/features.ts';
 import { dial } from '../../agent/link/dial.ts';
 import { messageOf } from '../../core/errors.ts';
 import { PROTOCOL } from '../../core/fleet/protocol.ts';
 import { homePath } from '../../machine/home.ts';
 import { pitwallVersion } from '../../machine/paths.ts';
-import { engineAddress } from '../../services/lanes.ts';
+import { agentSetup } from '../agent-setup.ts';
 import { interruption } from '../interrupt.ts';
-import { collect, keysFor } from '../options.ts';
-import { samplingOf, type TelemetryOptions, telemetryOptions } from '../telemetry-options.ts';
+import { collect } from '../options.ts';
+import { type TelemetryOptions, telemetryOptions } from '../telemetry-options.ts';
 import { note } from '../terminal.ts';
 
 interface Options extends TelemetryOptions {
@@ -24,9 +23,8 @@ interface Options extends TelemetryOptions {
 }
 
 async function run(options: Options): Promise<void> {
-  const config = readAgentConfig(options.config);
-  const engines = [...(options.engine ?? []), ...config.engines].map(engineAddress);
-  const agent = await createAgent({ sampling: samplingOf(options), engines, keys: keysFor(engines) });
+  const { config, options: agentOptions } = await agentSetup(options);
+  const agent = await createAgent(agentOptions);
   const features = startFeatures({ agent, config, folder: join(homePath(), 'agent') });
   const presence = { version: pitwallVersion(), machine: agent.machine, declared: config.declared };
   const hello = { ...presence, protocol: PROTOCOL, token: options.token, name: options.name ?? config.name };

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { createAgent } from '../../agent/agent.ts';
-import { readAgentConfig } from '../../agent/config.ts';
 import { isLoopback } from '../../core/address.ts';
 import { DEFAULT_PORT } from '../../core/defaults.ts';
 import { messageOf } from '../../core/errors.ts';
@@ -11,11 +10,11 @@ import { SAMPLING } from '../../core/telemetry/settings.ts';
 import { hubToken } from '../../hub/credentials.ts';
 import { type Hub, startHub } from '../../hub/hub.ts';
 import { homePath } from '../../machine/home.ts';
-import { engineAddress } from '../../services/lanes.ts';
+import { agentSetup } from '../agent-setup.ts';
 import { noteError } from '../fail.ts';
 import { interruption } from '../interrupt.ts';
-import { collect, keysFor } from '../options.ts';
-import { samplingOf, type TelemetryOptions, telemetryOptions, toKept } from '../telemetry-options.ts';
+import { collect } from '../options.ts';
+import { type TelemetryOptions, telemetryOptions, toKept } from '../telemetry-options.ts';
 import { note, paint, print, printJson } from '../terminal.ts';
 import { logRuns } from '../views/hub-log.ts';
 import { withStore } from '../with-store.ts';
@@ -74,13 +73,10 @@ async function greet(hub: Hub, options: Options): Promise<void> {
 
 async function up(options: Options): Promise<void> {
   const { host, port } = options;
-  const config = readAgentConfig(options.config);
-  const engines = [...(options.engine ?? []), ...config.engines].map(engineAddress);
-  const keys = keysFor(engines);
-  const sampling = samplingOf(options);
+  const { config, options: agentOptions } = await agentSetup(options);
   const stopped = once(interruption(), 'abort');
   await withStore(async (store) => {
-    const agent = options.agent ? await createAgent({ sampling, engines, keys }) : null;
+    const agent = options.agent ? await createAgent(agentOptions) : null;
     let hub: Hub | undefined;
     try {
       hub = await startHub({

@@ -29,7 +29,7 @@ export function pathIn(folder: string, written: string): string {
   return resolve(folder, written.replace(/^~(?=$|[\\/])/, homedir));
 }
 
-const TRUTHS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
+export const TRUTHS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
 
 const text = scalar(String);
 const number = scalar(toNumber);

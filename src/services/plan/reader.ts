@@ -12,7 +12,7 @@ export type Fields<K extends string> = Partial<Record<K, Pair>>;
 const VARIABLE = /\$(\$?)(?:\{([A-Za-z_]\w*)(?::-([^{}]*))?\}|([A-Z_][A-Z\d_]*)\b)/g;
 
 /** `findMax`, `find_max` and `--find-max` are all `find-max`. */
-function plainKey(key: string): string {
+export function plainKey(key: string): string {
   return key
     .slice(0, 60)
     .replace(/^--/, '')
@@ -77,7 +77,7 @@ export class Reader {
   literal({ key, value }: Pair): string | undefined {
     if (value.kind === 'scalar') {
       if (!/[\0\ufffd]/.test(value.text)) return value.text;
-      return this.refuse(value, `${key} holds a character that is not text. Save the plan as UTF-8.`);
+      return this.refuse(value, `${key} holds a character that is not text. Save the file as UTF-8.`);
     }
     const faults = {
       nothing: 'has no value',

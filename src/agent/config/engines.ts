@@ -1,0 +1,197 @@
+// The engines that an agent's file names, with the commands that start them.
+import { baseAddress } from '../../core/address.ts';
+import { engineNameSchema } from '../../core/fleet/control.ts';
+import { hostnameOf, portOf } from '../../machine/server/ports.ts';
+import type { Launch } from '../../machine/server/server.ts';
+import { fill, fillForShell } from '../../services/plan/command.ts';
+import { readServer, type ServerTemplate } from '../../services/plan/read-server.ts';
+import type { Fields } from '../../services/plan/reader.ts';
+import { keyName, type Pair } from '../../services/plan/yaml.ts';
+import type { NamedEngine } from '../config.ts';
+import { ANY_SERVER, KINDS, type Kind } from '../control/kinds.ts';
+import { readKey } from './key.ts';
+import { type ConfigReader, truthOf } from './reader.ts';
+
+const KEYS = {
+  kind: [],
+  address: ['url', 'base_url'],
+  host: [],
+  port: [],
+  command: ['cmd', 'start_command'],
+  env: ['environment'],
+  cwd: [],
+  ready: ['health', 'health_endpoint'],
+  timeout: ['timeout_s', 'ready_timeout', 'ready_timeout_s'],
+  grace: ['grace_s'],
+  api_key: [],
+  api_key_env: [],
+  api_key_file: [],
+  autostart: [],
+  keep_warm: [],
+  idle_stop: [],
+};
+
+export type EngineFields = Fields<keyof typeof KEYS>;
+
+const MOST_ENGINES = 32;
+
+/** These mean what they do in a plan's `server`. */
+const SERVER_KEYS = ['command', 'env', 'cwd', 'ready', 'timeout', 'grace'] as const;
+
+function serverOf(reader: ConfigReader, at: Pair, fields: EngineFields): ServerTemplate {
+  const pairs = SERVER_KEYS.flatMap((key) => (fields[key] ? [{ ...fields[key], key }] : []));
+  const server = readServer(reader, { ...at, value: { kind: 'map', line: at.line, pairs } });
+  for (const name of server.placeholders.filter((one) => one !== 'host' && one !== 'port')) {
+    reader.refuse(at, `${at.key} cannot use {${name}}: an engine has only {host} and {port}. Write the value out.`);
+  }
+  return server;
+}
+
+function kindOf(reader: ConfigReader, name: string, fields: EngineFields, command: string[] | string = ''): Kind {
+  const named = (text: string): Kind | undefined => KINDS.find((kind) => kind.name === text.toLowerCase());
+  // Only its start, since a model's path may name another engine.
+  const program = [command].flat().join(' ').split(/\s-/)[0] ?? '';
+  const lastWords = program.replace(/\S*[\\/]/g, '');
+  return (
+    reader.value(fields.kind, `one of ${KINDS.map((kind) => kind.name).join(', ')}`, named) ??
+    KINDS.find(({ sign }) => sign.test(lastWords)) ??
+    KINDS.find(({ sign }) => sign.test(name.replaceAll('_', '-'))) ??
+    ANY_SERVER
+  );
+}
+
+async function addressOf(
+  reader: ConfigReader,
+  at: Pair,
+  fields: EngineFields,
+  kind: Kind,
+): Promise<string | undefined> {
+  const beside = fields.address && (fields.host ?? fields.port);
+  if (beside) return reader.refuse(beside, `${beside.key} repeats a part of the address. Give one or the other.`);
+  const host = (fields.host && reader.text(fields.host)) ?? '127.0.0.1';
+  const port = fields.port ? reader.port(fields.port) : kind.port;
+  if (!fields.address && port === null) return reader.refuse(at, `${at.key} needs an \`address\` or a \`port\`.`);
+  const written = fields.address
+    ? reader.text(fields.address)
+    : port && `${host.replace(/^[\da-f:]*:[\da-f]*$/i, '[$&]')}:${port}`;
+  if (!written) return written === '' ? reader.refuse(at, `${at.key} has an empty address.`) : undefined;
+  const address = await reader.attempt(fields.address ?? fields.host ?? at, () => baseAddress(written));
+  // A server that listens everywhere is reached on loopback.
+  return address?.replace(/\/\/(0\.0\.0\.0|\[::\])(?=[:/]|$)/, '//127.0.0.1');
+}
+
+function launchOf({ command, env, cwd, grace_s }: ServerTemplate, address: string, base: Launch['env']): Launch {
+  const values = { host: hostnameOf(address), port: `${portOf(address)}` };
+  const filled = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fill(value, values)]));
+  const common = { cwd, graceMs: grace_s * 1000, env: { ...base, ...filled } };
+  if (typeof command !== 'string') return { ...common, command: command.map((word) => fill(word, values)) };
+  const shell = fillForShell(command, values);
+  return { ...common, command: shell.line, env: { ...common.env, ...shell.env } };
+}
+
+async function readEngine(
+  reader: ConfigReader,
+  name: string,
+  at: Pair,
+  fields: EngineFields,
+  withheld: Launch['env'],
+): Promise<NamedEngine | null> {
+  const server = fields.command ? serverOf(reader, at, fields) : null;
+  const kind = kindOf(reader, name, fields, server?.command);
+  const address = await addressOf(reader, at, fields, kind);
+  const key = await readKey(reader, fields);
+  const warmth = reader.value(
+    fields.keep_warm,
+    "true, false or a model's name",
+    (text) => truthOf(text) ?? (text.length > 0 && text.length <= 500 ? text : undefined),
+  );
+  if (fields.keep_warm && typeof warmth === 'string' && !kind.loadsModels) {
+    reader.refuse(
+      fields.keep_warm,
+      `${fields.keep_warm.key} names a model, which only Ollama loads on request. Write true.`,
+    );
+  }
+  if (!server) {
+    const { env, cwd, ready, timeout, grace, autostart, idle_stop } = fields;
+    const keepUp = warmth === true ? fields.keep_warm : undefined;
+    reader.unused(
+      ' without a command that starts the engine',
+      env,
+      cwd,
+      ready,
+      timeout,
+      grace,
+      autostart,
+      idle_stop,
+      keepUp,
+    );
+  }
+  if (address === undefined) return null;
+  const idleMs = reader.milliseconds(fields.idle_stop);
+  return {
+    name,
+    kind,
+    address,
+    key,
+    launch: server && launchOf(server, address, { ...withheld, ...kind.env(address, key) }),
+    ready: server?.ready ?? null,
+    timeoutMs: (server?.timeout_s ?? 600) * 1000,
+    autostart: reader.truth(fields.autostart) === true && server !== null,
+    keepWarm: typeof warmth === 'string' || (warmth === true && server !== null),
+    warmModel: typeof warmth === 'string' ? warmth : null,
+    idleMs: idleMs || null,
+  };
+}
+
+function entriesOf(reader: ConfigReader, section: Pair | undefined): [string, Pair, EngineFields][] {
+  if (!section) return [];
+  if (section.value.kind !== 'map' || section.value.pairs.length > MOST_ENGINES) {
+    const form = `at most ${MOST_ENGINES} engines by name, as in \`ollama: {command: ollama serve}\``;
+    return reader.refuse(section, `engines must hold ${form}.`) ?? [];
+  }
+  const names = new Set<string>();
+  return section.value.pairs.flatMap((pair): [string, Pair, EngineFields][] => {
+    const fault = engineNameSchema.safeParse(pair.key).error?.issues[0]?.message;
+    if (fault) return reader.refuse(pair, `The engine's name ${keyName(pair.key)} ${fault}.`) ?? [];
+    const name = pair.key.toLowerCase();
+    if (names.has(name)) return reader.refuse(pair, `There is an engine named ${name} already. Rename one.`) ?? [];
+    names.add(name);
+    const at = { ...pair, key: `engines.${pair.key}` };
+    return [[name, at, reader.section(at, KEYS)]];
+  });
+}
+
+/** An entry of `section` is laid over the one of its name in `inherited`, and displaces any other at its address. */
+export async function readEngines(
+  reader: ConfigReader,
+  section: Pair | undefined,
+  inherited: Map<string, EngineFields>,
+): Promise<NamedEngine[]> {
+  const entries = entriesOf(reader, section);
+  const variables = entries.map(([, , fields]) => fields.api_key_env && reader.literal(fields.api_key_env));
+  const engines: NamedEngine[] = [];
+
+  async function add(name: string, at: Pair, fields: EngineFields, isOwn: boolean): Promise<void> {
+    // An engine inherits the agent's environment, but neither its token nor another engine's key.
+    const own = fields.api_key_env && reader.literal(fields.api_key_env);
+    const others = ['PITWALL_TOKEN', ...variables].filter((one) => one && one !== own && one in process.env);
+    const engine = await readEngine(reader, name, at, fields, Object.fromEntries(others.map((one) => [one, ''])));
+    const spelled = (address = ''): string => address.replace('//localhost', '//127.0.0.1');
+    const twin = engines.find(({ address }) => spelled(address) === spelled(engine?.address));
+    if (engine && !twin) engines.push(engine);
+    else if (twin && isOwn) reader.refuse(at, `${at.key} has the address of ${twin.name}. Give each its own port.`);
+    else if (twin) reader.unused(`: ${twin.name} has the same address`, at);
+  }
+
+  for (const [name, at, own] of entries) {
+    const { address, host, port, ...rest } = inherited.get(name) ?? {};
+    const place = own.address ? {} : (own.host ?? own.port) ? { host, port } : { address, host, port };
+    await add(name, at, { ...rest, ...place, ...own }, true);
+  }
+  for (const [name, fields] of inherited) {
+    if (entries.some(([taken]) => taken === name)) continue;
+    const line = Object.values(fields).find(Boolean)?.line ?? 1;
+    await add(name, { key: name, line, value: { kind: 'nothing', line } }, fields, false);
+  }
+  return engines;
+}

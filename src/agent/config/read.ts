@@ -1,0 +1,68 @@
+// An agent's file, in Pitwall's keys or bench-race's.
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { memberNameSchema } from '../../core/fleet/member.ts';
+import { PlanError, type Problem } from '../../services/plan/problems.ts';
+import { readYaml } from '../../services/plan/yaml.ts';
+import type { AgentConfig } from '../config.ts';
+import { BENCH_RACE_KEYS, benchRaceEngines, nameUnused } from './bench-race.ts';
+import { readEngines } from './engines.ts';
+import { HARDWARE_KEYS, readDeclared, readSampler } from './machine.ts';
+import { ConfigReader } from './reader.ts';
+
+const KEYS = {
+  name: ['machine_id'],
+  label: [],
+  hub: [],
+  central_base_url: [],
+  host: [],
+  port: [],
+  engines: [],
+  one_at_a_time: [],
+  runtime_sampler: [],
+  ...HARDWARE_KEYS,
+  ...BENCH_RACE_KEYS,
+};
+
+const labelSchema = z.string().trim().max(200, 'must be at most 200 characters');
+
+function hubAddress(text: string): string | undefined {
+  const isPlain = /^https?:\/\/[^@?#]+$/i.test(text) && URL.canParse(text);
+  return isPlain ? text.replace(/\/+$/, '') : undefined;
+}
+
+/** Throws all that is wrong with it at once, each with its line. */
+export async function readAgentFile(file: string): Promise<AgentConfig> {
+  const problems: Problem[] = [];
+  const tree = await readYaml(file, problems, 'config file');
+  const reader = new ConfigReader(dirname(resolve(file)), problems);
+  const fields = reader.section({ key: '', value: tree }, KEYS);
+  const anAddress = 'an address with no password or query, such as https://studio:7489';
+  const config = {
+    file,
+    name: reader.checked(fields.name, memberNameSchema) ?? null,
+    label: reader.checked(fields.label, labelSchema) || null,
+    hub: reader.value(fields.hub, anAddress, hubAddress) ?? null,
+    central: reader.value(fields.central_base_url, anAddress, hubAddress) ?? null,
+    host: reader.value(fields.host, 'an address to listen on', (text) => text || undefined) ?? null,
+    port: reader.port(fields.port, 0) ?? null,
+    engines: await readEngines(reader, fields.engines, benchRaceEngines(reader, fields)),
+    oneAtATime: reader.truth(fields.one_at_a_time) ?? false,
+    sampler: readSampler(reader, fields.runtime_sampler),
+    declared: readDeclared(reader, fields),
+  };
+  const atOnce = config.engines.filter(({ launch, autostart, keepWarm }) => launch && (autostart || keepWarm));
+  if (fields.one_at_a_time && config.oneAtATime && atOnce.length > 1) {
+    const names = atOnce.map(({ name }) => name).join(' and ');
+    reader.refuse(fields.one_at_a_time, `${names} cannot all start at once. Keep autostart or keep_warm on one.`);
+  }
+  if (fields.central_base_url) {
+    reader.remark(
+      fields.central_base_url,
+      "central_base_url is bench-race's central, which is seldom a Pitwall hub. --hub and an enrolment win over it.",
+    );
+  }
+  nameUnused(reader, fields);
+  if (problems.length > 0) throw new PlanError(file, problems);
+  return { ...config, remarks: new PlanError(file, reader.allRemarks()).lines };
+}

@@ -1,0 +1,41 @@
+// What differs between the engines that an agent can start. Another kind is one more entry.
+import { portOf } from '../../machine/server/ports.ts';
+
+export interface Kind {
+  name: string;
+  /** Tells it by an engine's name or command. */
+  sign: RegExp;
+  /** Where it listens unless told otherwise. */
+  port: number | null;
+  /** Whether it loads and unloads models on request, by Ollama's API. */
+  loadsModels: boolean;
+  /** Tells it its address and key where the environment can, since anyone can read a process's arguments. */
+  env(address: string, key: string | null): Record<string, string>;
+}
+
+export const ANY_SERVER: Kind = { name: 'openai', sign: /$^/, port: null, loadsModels: false, env: () => ({}) };
+
+export const KINDS: readonly Kind[] = [
+  {
+    name: 'ollama',
+    sign: /\bollama\b/i,
+    port: 11_434,
+    loadsModels: true,
+    env: (address) => ({ OLLAMA_HOST: `${new URL(address).hostname}:${portOf(address)}` }),
+  },
+  {
+    name: 'vllm',
+    sign: /\bvllm\b/i,
+    port: 8000,
+    loadsModels: false,
+    env: (_, key) => ({ ...(key && { VLLM_API_KEY: key }) }),
+  },
+  {
+    name: 'llama-server',
+    sign: /\bllama[-_.]?(server|cpp)\b/i,
+    port: 8080,
+    loadsModels: false,
+    env: (address, key) => ({ LLAMA_ARG_PORT: `${portOf(address)}`, ...(key && { LLAMA_API_KEY: key }) }),
+  },
+  ANY_SERVER,
+];
