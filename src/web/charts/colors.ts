@@ -35,16 +35,40 @@ function zoneOf(hardware: string | null): number {
   return ZONES.find(({ names }) => names.test(hardware))?.hue ?? OTHER_VENDOR_HUE;
 }
 
+function shadeOf(hue: number, step: number, theme: Theme): string {
+  const shades = shadesIn(theme);
+  const shade = shades[step % shades.length] as (typeof shades)[number];
+  const l = (theme === 'dark' ? 0.68 : 0.58) + shade.lightness;
+  return formatHex(clampChroma({ mode: 'oklch', l, c: 0.15, h: hue + shade.hue }, 'oklch'));
+}
+
 /** A colour for each series. The first in a vendor's zone has its hardware's own colour; the rest are shades. */
 export function seriesColors(hardware: readonly (string | null)[], theme: Theme): string[] {
   const names = hardware.map((name) => name?.toLowerCase() ?? null);
   const zones = names.map(zoneOf);
-  const shades = shadesIn(theme);
   return names.map((name, index) => {
     const earlier = zones.slice(0, index).filter((zone) => zone === zones[index]).length;
-    const shade = shades[earlier % shades.length] as (typeof shades)[number];
-    const l = (theme === 'dark' ? 0.68 : 0.58) + shade.lightness;
-    const h = zoneOf(name) + stableIndex(name ?? '', 17) - 8 + shade.hue;
-    return formatHex(clampChroma({ mode: 'oklch', l, c: 0.15, h }, 'oklch'));
+    return shadeOf(zoneOf(name) + stableIndex(name ?? '', 17) - 8, earlier, theme);
   });
+}
+
+/**
+ * Each machine's colour by its id, in its vendor's zone. The id picks the shade, so it holds whatever the order and
+ * whoever else is there, unless another machine has that shade first.
+ */
+export function machineColors(machines: readonly { id: string; vendor: string }[], theme: Theme): Map<string, string> {
+  const count = shadesIn(theme).length;
+  const taken = new Map<number, Set<number>>();
+  const entries = machines
+    .toSorted((a, b) => (a.id < b.id ? -1 : 1))
+    .map(({ id, vendor }): [string, string] => {
+      const zone = zoneOf(vendor);
+      const used = taken.get(zone) ?? new Set();
+      if (used.size === count) used.clear();
+      let shade = stableIndex(id, count);
+      while (used.has(shade)) shade = (shade + 1) % count;
+      taken.set(zone, used.add(shade));
+      return [id, shadeOf(zone, shade, theme)];
+    });
+  return new Map(entries);
 }

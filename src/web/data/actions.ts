@@ -4,10 +4,10 @@ import type { RunReply } from '../../core/api.ts';
 import type { Ownership } from '../../core/doctor.ts';
 import type { SpecInput } from '../../core/spec.ts';
 import { runLink } from '../run/link.ts';
-import { request, runPath } from './http.ts';
+import { machinePath, request, runPath } from './http.ts';
 import { refresh } from './queries.ts';
 
-type Action<Input, Reply = RunReply> = UseMutationResult<Reply, Error, Input>;
+export type Action<Input, Reply = RunReply> = UseMutationResult<Reply, Error, Input>;
 
 function useLaunch<Input>(launch: (input: Input) => Promise<RunReply>): Action<Input> {
   const navigate = useNavigate();
@@ -46,7 +46,7 @@ export function useDeleteRuns(): Action<string[], unknown> {
 
 /** Stores what a machine costs, or with null forgets it. Its results are priced as they are read. */
 export function useSetOwnership(machineId: string): Action<Ownership | null, void> {
-  const path = `/api/machines/${encodeURIComponent(machineId)}/ownership`;
+  const path = `${machinePath(machineId)}/ownership`;
   return useMutation({
     mutationFn: (ownership) => request<void>(ownership ? 'PUT' : 'DELETE', path, ownership ?? undefined),
     onSuccess: () => Promise.all([refresh('machines'), refresh('runs')]),

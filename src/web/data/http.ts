@@ -25,8 +25,12 @@ export function runPath(id: string): string {
   return `/api/runs/${encodeURIComponent(id)}`;
 }
 
+export function machinePath(idOrName: string): string {
+  return `/api/machines/${encodeURIComponent(idOrName)}`;
+}
+
 export async function request<Reply>(
-  method: 'GET' | 'POST' | 'PUT' | 'DELETE',
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   path: string,
   body?: unknown,
   signal?: AbortSignal,

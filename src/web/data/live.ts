@@ -56,7 +56,11 @@ export function useFeed<Part>(select: (feed: Feed) => Part): Part {
   return useSyncExternalStore(subscribe, () => select(drawn));
 }
 
+export function isHubBusy(): boolean {
+  return drawn.live?.run.status === 'running';
+}
+
 /** Whether the hub has a job in hand, and so would refuse another. */
 export function useHubBusy(): boolean {
-  return useFeed(({ live }) => live?.run.status === 'running');
+  return useFeed(isHubBusy);
 }

@@ -1,4 +1,5 @@
 import { QueryCache, QueryClient, skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
 import type {
   BaselinesReply,
   ImportedRunDetail,
@@ -12,6 +13,7 @@ import type { DoctorReply } from '../../core/doctor.ts';
 import type { Result } from '../../core/result.ts';
 import type { Run } from '../../core/run.ts';
 import { hasStatus, queryString, request, runPath } from './http.ts';
+import { shared } from './shared.ts';
 
 /** Runs from the command line are not on the live stream, so the store is asked at this interval. */
 const POLL_MS = 2000;
@@ -50,13 +52,33 @@ export function useIsAdmin(): boolean {
   return useSession().data?.role === 'admin';
 }
 
-/** Listing the engines sends each of them requests, so it is not repeated while they are `busy` being timed. */
+export const MACHINES = {
+  queryKey: ['machines'],
+  queryFn: (): Promise<MachinesReply> => request('GET', '/api/machines'),
+};
+
+const PRESENCE_MS = 3000;
+
+/** Asks who is there from what the hub already knows, which touches no engine. */
+const watchPresence = shared(() => {
+  async function look(): Promise<void> {
+    const before = queryClient.getQueryState(['machines']);
+    if (document.hidden || before?.fetchStatus !== 'idle' || queryClient.isMutating() > 0) return;
+    const reply = await request<MachinesReply>('GET', '/api/machines?probe=false').catch(() => null);
+    // Whatever changed the list meanwhile is newer than this.
+    if (reply && queryClient.getQueryState(['machines']) === before) queryClient.setQueryData(['machines'], reply);
+  }
+  const timer = window.setInterval(look, PRESENCE_MS);
+  return (): void => window.clearInterval(timer);
+});
+
+/**
+ * The fleet in the user's order, kept fresh as machines come and go. Listing the engines sends each of them requests,
+ * so it is not repeated while they are `busy` being timed.
+ */
 export function useMachines(busy = false): UseQueryResult<MachinesReply> {
-  return useQuery({
-    queryKey: ['machines'],
-    queryFn: () => request<MachinesReply>('GET', '/api/machines'),
-    staleTime: busy ? Number.POSITIVE_INFINITY : 0,
-  });
+  useEffect(watchPresence, []);
+  return useQuery({ ...MACHINES, staleTime: busy ? Number.POSITIVE_INFINITY : 0 });
 }
 
 /** A check runs the vendors' tools and questions each engine, so it too waits while they are `busy`. */

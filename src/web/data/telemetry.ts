@@ -1,6 +1,9 @@
-import { useEffect, useEffectEvent, useState } from 'react';
+// One stream of every machine's samples, however many parts of the page draw them.
+import { useSyncExternalStore } from 'react';
 import type { RecentTelemetry, TelemetryMessage } from '../../core/telemetry/samples.ts';
-import { useHubBusy } from './live.ts';
+import { isHubBusy } from './live.ts';
+import { paced } from './paced.ts';
+import { shared } from './shared.ts';
 import { follow } from './stream.ts';
 
 export type Readings = RecentTelemetry['machines'][number];
@@ -14,51 +17,80 @@ interface Telemetry {
 /** The least time between redraws. Each takes a core from an engine that is being timed, so those are further apart. */
 const DRAW_MS = { idle: 500, busy: 2500 };
 
-function applyMessage(machines: Readings[], message: TelemetryMessage): Readings[] {
-  if (message.type === 'snapshot') return message.machines;
-  return machines.map((one) =>
-    one.machine_id === message.machine_id
-      ? { ...one, samples: [...one.samples, message.sample].slice(-one.keep) }
-      : one,
+/** Machines tend to join together, and one snapshot does for them all. */
+const REJOIN_MS = 1000;
+
+const UNHEARD: Telemetry = { machines: null, lost: false };
+
+let drawn = UNHEARD;
+const watchers = new Set<() => void>();
+
+const listen = shared(() => {
+  let machines: Map<string, Readings> | null = null;
+  let lost = false;
+  let rejoin: number | undefined;
+  const draw = paced(
+    () => (isHubBusy() ? DRAW_MS.busy : DRAW_MS.idle),
+    () => {
+      drawn = { machines: machines && [...machines.values()], lost };
+      for (const watcher of watchers) watcher();
+    },
   );
+
+  function receive(message: TelemetryMessage): void {
+    lost = false;
+    if (message.type === 'snapshot') {
+      machines = new Map(message.machines.map((one) => [one.machine_id, one]));
+    } else {
+      const known = machines?.get(message.machine_id);
+      if (known?.interval_ms) {
+        machines?.set(known.machine_id, { ...known, samples: [...known.samples, message.sample].slice(-known.keep) });
+      } else {
+        // It has joined since the snapshot, and only a snapshot tells its pace.
+        rejoin ??= window.setTimeout(reopen, REJOIN_MS);
+      }
+    }
+    draw.now();
+  }
+
+  const open = (): (() => void) =>
+    follow('/api/telemetry/live', receive, () => {
+      lost = true;
+      draw.now();
+    });
+
+  function reopen(): void {
+    rejoin = undefined;
+    close();
+    close = open();
+  }
+
+  let close = open();
+  return (): void => {
+    close();
+    draw.stop();
+    window.clearTimeout(rejoin);
+    drawn = UNHEARD;
+  };
+});
+
+function subscribe(watcher: () => void): () => void {
+  watchers.add(watcher);
+  const leave = listen();
+  return () => {
+    watchers.delete(watcher);
+    leave();
+  };
 }
 
-/** Every machine's latest samples, listened for only while the caller is on the page. */
+/** Every machine's latest samples, listened for only while a caller is on the page. */
 export function useTelemetry(): Telemetry {
-  const [drawn, setDrawn] = useState<Telemetry>({ machines: null, lost: false });
-  const busy = useHubBusy();
-  const gapMs = useEffectEvent(() => (busy ? DRAW_MS.busy : DRAW_MS.idle));
-  useEffect(() => {
-    let machines: Readings[] | null = null;
-    let lost = false;
-    let resting: number | undefined;
-    let behind = false;
+  return useSyncExternalStore(subscribe, () => drawn);
+}
 
-    /** At once, unless the last redraw was too recent. */
-    function draw(): void {
-      behind = resting !== undefined;
-      if (behind) return;
-      setDrawn({ machines, lost });
-      resting = window.setTimeout(() => {
-        resting = undefined;
-        if (behind) draw();
-      }, gapMs());
-    }
-
-    function receive(message: TelemetryMessage): void {
-      machines = applyMessage(machines ?? [], message);
-      lost = false;
-      draw();
-    }
-
-    const stop = follow('/api/telemetry/live', receive, () => {
-      lost = true;
-      draw();
-    });
-    return (): void => {
-      stop();
-      window.clearTimeout(resting);
-    };
-  }, []);
-  return drawn;
+/** One machine's, or undefined while there are none or they are not `wanted`. No other machine redraws the caller. */
+export function useReadings(machineId: string, wanted = true): Readings | undefined {
+  return useSyncExternalStore(subscribe, () =>
+    wanted && !drawn.lost ? drawn.machines?.find(({ machine_id }) => machine_id === machineId) : undefined,
+  );
 }

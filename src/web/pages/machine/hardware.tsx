@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Machine } from '../../../core/machine.ts';
+import { gpuRows, type Row, systemRows } from '../../fleet/describe.ts';
 import { Command } from '../../ui/command.tsx';
 import { FactList } from '../../ui/fact-list.tsx';
 import { Panel } from '../../ui/panel.tsx';
-import { gpuRows, type Row, systemRows } from './describe.ts';
 
 const OVERRIDDEN = (
   <>

@@ -2,9 +2,9 @@ import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Machine, Problem } from '../../../core/machine.ts';
 import { visible } from '../../../core/text.ts';
+import { describeHealth, describeMachine } from '../../fleet/describe.ts';
 import { Prose } from '../../ui/command.tsx';
 import { PANEL } from '../../ui/panel.tsx';
-import { describeHealth, describeMachine } from './describe.ts';
 
 const SEVERITIES = {
   error: { word: 'Error', icon: CircleAlert, tone: 'text-bad' },

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { formatBytes } from '../../../core/format.ts';
 import { type Channel, formatReading } from '../../../core/telemetry/channels.ts';
+import { type Mark, pathsOf, runsOf, type Span } from '../../charts/trace.ts';
 import { Figure } from '../../ui/figure.tsx';
-import { type Mark, pathsOf, runsOf, type Span } from './trace.ts';
 
 interface Props {
   channel: Channel;

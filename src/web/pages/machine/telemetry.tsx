@@ -4,11 +4,11 @@ import type { Machine } from '../../../core/machine.ts';
 import { type Device, devicesOf, THROTTLES } from '../../../core/telemetry/channels.ts';
 import { visible } from '../../../core/text.ts';
 import { seriesColors } from '../../charts/colors.ts';
+import { runsOf, type Span, spanOf } from '../../charts/trace.ts';
 import { useTelemetry } from '../../data/telemetry.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { Sparkline } from './sparkline.tsx';
-import { runsOf, type Span, spanOf } from './trace.ts';
 
 function formatSpan(ms: number): string {
   const [length, unit] = ms >= 120_000 ? [ms / 60_000, 'min'] : [ms / 1000, 's'];

@@ -1,6 +1,6 @@
 // A machine in words.
-import { formatBytes, formatCount, plural } from '../../../core/format.ts';
-import type { Gpu, Machine, Problem } from '../../../core/machine.ts';
+import { formatBytes, formatCount, plural } from '../../core/format.ts';
+import type { Gpu, Machine, Problem } from '../../core/machine.ts';
 
 /** Each kind of item once, described with how many there are of it. */
 function counted<Item>(items: readonly Item[], describe: (item: Item, count: number) => string): string[] {

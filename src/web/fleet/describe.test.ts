@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Gpu, gpuOf, machineSchema } from '../../../core/machine.ts';
+import { type Gpu, gpuOf, machineSchema } from '../../core/machine.ts';
 import { describeHealth, describeMachine, gpuRows, systemRows } from './describe.ts';
 
 const GIB = 2 ** 30;

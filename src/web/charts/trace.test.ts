@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Sample } from '../../../core/telemetry/samples.ts';
+import type { Sample } from '../../core/telemetry/samples.ts';
 import { pathsOf, runsOf, spanOf } from './trace.ts';
 
 const unread = { ram_bytes: null, package_w: null, cpu_temp_c: null, cpu_throttled: null, gpus: [] };

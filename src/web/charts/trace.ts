@@ -1,5 +1,5 @@
 // Where a sparkline's marks go, in a box of 100 by 100 with the latest sample at its right edge.
-import type { Sample } from '../../../core/telemetry/samples.ts';
+import type { Sample } from '../../core/telemetry/samples.ts';
 
 export interface Span {
   /** Oldest first. */

@@ -1,0 +1,36 @@
+import { useQuery } from '@tanstack/react-query';
+import type { MemberView } from '../../core/fleet/member.ts';
+import type { Machine } from '../../core/machine.ts';
+import { machineColors } from '../charts/colors.ts';
+import { MACHINES } from '../data/queries.ts';
+import { type Theme, useTheme } from '../shell/theme.ts';
+import { vendorOf } from './vendor.ts';
+
+const NOBODY: MemberView[] = [];
+
+/** The fleet as far as the page has heard of it. It asks for nothing, so it is empty for a visitor. */
+export function useKnownMembers(): MemberView[] {
+  return useQuery({ ...MACHINES, enabled: false }).data?.machines ?? NOBODY;
+}
+
+/** By id, for the fleet and for any `others` that a run recorded. */
+export function colorsOf(members: MemberView[], others: Machine[], theme: Theme): Map<string, string> {
+  const gone = others.filter(({ id }) => !members.some((member) => member.id === id));
+  const all = [...members, ...gone.map((machine) => ({ id: machine.id, machine }))];
+  return machineColors(
+    all.map((one) => ({ id: one.id, vendor: vendorOf(one) })),
+    theme,
+  );
+}
+
+/** A hundred cards ask for the same answer. */
+let last: { members: MemberView[]; theme: Theme; colors: Map<string, string> } | undefined;
+
+/** The one colour that a member has on every page. */
+export function useMachineColor(id: string): string {
+  const members = useKnownMembers();
+  const theme = useTheme();
+  if (last?.members !== members || last.theme !== theme)
+    last = { members, theme, colors: colorsOf(members, [], theme) };
+  return last.colors.get(id) ?? 'var(--color-muted)';
+}

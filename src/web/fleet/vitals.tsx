@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react';
+import type { Machine } from '../../core/machine.ts';
+import { type Channel, formatReading } from '../../core/telemetry/channels.ts';
+import type { Sample } from '../../core/telemetry/samples.ts';
+import { pathsOf, runsOf, type Span, spanOf } from '../charts/trace.ts';
+import { useReadings } from '../data/telemetry.ts';
+import { useInView } from '../ui/in-view.ts';
+
+/** Null unless every part was read: some of the cards are not the whole. */
+function total(parts: (number | null | undefined)[]): number | null {
+  const known = parts.filter((part) => typeof part === 'number');
+  return known.length > 0 && known.length === parts.length ? known.reduce((a, b) => a + b) : null;
+}
+
+/** The processor, the busiest GPU, and the memory that a model would go in. */
+function vitalsOf({ gpus, memory_bytes }: Machine): Channel[] {
+  const cards = (gpus ?? []).flatMap((gpu, index) => (gpu.usable && gpu.unified === false ? { ...gpu, index } : []));
+  const busiest = (sample: Sample): number | null => {
+    const loads = sample.gpus.flatMap(({ util_pct }) => util_pct ?? []);
+    return loads.length > 0 ? Math.max(...loads) : null;
+  };
+  const vram = total(cards.map((card) => card.memory_bytes));
+  const inCards = (sample: Sample): number | null => total(cards.map(({ index }) => sample.gpus[index]?.memory_bytes));
+  return [
+    { quantity: 'util', label: 'CPU', max: 100, read: (sample): number | null => sample.cpu_pct },
+    { quantity: 'util', label: 'GPU', max: 100, read: busiest },
+    vram === null
+      ? { quantity: 'memory', label: 'RAM', max: memory_bytes, read: (sample): number | null => sample.ram_bytes }
+      : { quantity: 'memory', label: 'VRAM', max: vram, read: inCards },
+  ];
+}
+
+function Vital({ channel, span, color }: { channel: Channel; span: Span | null; color: string }): ReactNode {
+  const { label, quantity, max, read } = channel;
+  const last = span?.samples.at(-1);
+  const { line, area } = pathsOf(span ? runsOf(span, read) : [], max ?? 1);
+  return (
+    <figure aria-label={label} className="min-w-0">
+      <figcaption className="flex justify-between gap-1 whitespace-nowrap text-[11px] leading-4">
+        <span className="text-muted">{label}</span>
+        <span className="tabular-nums">{formatReading(quantity, last ? read(last) : null)}</span>
+      </figcaption>
+      {/* Contained, so that a redraw lays out nothing else. */}
+      <div className="mt-1 h-7 rounded bg-inset/60 py-px contain-strict">
+        <svg aria-hidden viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full overflow-visible">
+          <path d={area} fill={color} opacity={0.14} />
+          <path
+            d={line}
+            fill="none"
+            stroke={color}
+            strokeWidth={1.5}
+            strokeLinecap="round"
+            vectorEffect="non-scaling-stroke"
+          />
+        </svg>
+      </div>
+    </figure>
+  );
+}
+
+/** CPU, GPU and memory as they are now. A machine that is not `online` has no present readings, and shows none. */
+export function Vitals({ machine, online, color }: { machine: Machine; online: boolean; color: string }): ReactNode {
+  const [ref, inView] = useInView();
+  const readings = useReadings(machine.id, online && inView);
+  const span = readings?.interval_ms ? spanOf(readings.samples, readings.interval_ms, readings.keep) : null;
+  return (
+    <div ref={ref} className="grid grid-cols-3 gap-3">
+      {readings?.interval_ms === null ? (
+        <p className="col-span-full grid h-12 place-items-center rounded bg-inset/60 text-muted text-xs">
+          Telemetry is off
+        </p>
+      ) : (
+        vitalsOf(machine).map((channel) => <Vital key={channel.label} channel={channel} span={span} color={color} />)
+      )}
+    </div>
+  );
+}
