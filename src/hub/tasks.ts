@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { messageOf, PitwallError } from '../core/errors.ts';
 import type { Task } from '../core/fleet/task.ts';
 
-type Report = (change: Partial<Pick<Task, 'detail' | 'progress' | 'outcome'>>) => void;
+export type Report = (change: Partial<Pick<Task, 'detail' | 'progress' | 'outcome'>>) => void;
 
-const MOST_ENDED = 200;
+const MOST_ENDED = 500;
 
 /** Work on machines that is not a run. It belongs to the hub, so closing a page does not stop it. */
 export class Tasks {

@@ -2,11 +2,18 @@
 // about a file should not wait for an HTTP client.
 import { PitwallError } from '../../core/errors.ts';
 import type { Anatomy } from '../../core/fit/anatomy.ts';
+import {
+  cloudError,
+  DEFAULT_HOST,
+  isCloud,
+  type OllamaName,
+  parseOllamaName,
+  shortName,
+} from '../../core/ollama-name.ts';
 import { oneLine } from '../../core/text.ts';
 import type { EngineAddress } from './engines.ts';
 import { bareHubName, explicitHubName, type HubName } from './huggingface-name.ts';
 import { readPulledAnatomy } from './ollama/folder.ts';
-import { cloudError, DEFAULT_HOST, isCloud, type OllamaName, parseOllamaName, shortName } from './ollama/name.ts';
 import { expandHome, holdsModel, kindAt, looksLikePath, readPathAnatomy } from './path.ts';
 
 const MAX_NAME = 4096;

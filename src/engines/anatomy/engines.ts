@@ -2,12 +2,12 @@
 import { BUILTIN } from '../../core/defaults.ts';
 import { PitwallError } from '../../core/errors.ts';
 import type { Anatomy } from '../../core/fit/anatomy.ts';
+import { parseOllamaName, shortName } from '../../core/ollama-name.ts';
 import { ask, type Endpoint, tryAsk } from '../http/client.ts';
 import { StatusError } from '../http/errors.ts';
 import { listAt, textAt } from '../http/json.ts';
 import { nameOf, sameModel } from '../ollama/models.ts';
 import { findServed } from '../openai/openai.ts';
-import { parseOllamaName, shortName } from './ollama/name.ts';
 import { readRunningAnatomy } from './ollama/running.ts';
 import { readServedAnatomy } from './served.ts';
 

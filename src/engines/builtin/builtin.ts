@@ -9,7 +9,7 @@ import { digestOf, knownDigest } from '../gguf/digest.ts';
 import type { Work } from '../gguf/files.ts';
 import { readHeader } from '../gguf/header.ts';
 import { listDownloaded } from '../huggingface/library.ts';
-import { listShapes } from '../shapes/catalog.ts';
+import { offeredShapes } from '../shapes/catalog.ts';
 import { ensureShape } from '../shapes/write.ts';
 import { findPackage } from './package.ts';
 import { judgePlacement } from './placement.ts';
@@ -23,7 +23,7 @@ const MAX_STREAMS = 256;
 
 function listModels(): ModelInfo[] {
   const local = { generates_text: true, remote: false };
-  const shapes = listShapes().map(({ name, quantization, size_bytes, path, ready }) => {
+  const shapes = offeredShapes().map(({ name, quantization, size_bytes, path, ready }) => {
     return { name, quantization, size_bytes, digest: knownDigest([path]), ...local, synthetic: true, ready };
   });
   const downloaded = listDownloaded().map(({ repo, label, quant, files, paths }) => {

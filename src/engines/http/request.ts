@@ -1,7 +1,12 @@
 import type { Endpoint } from './client.ts';
 
-/** A whole request, ready for one write: a POST of JSON when it has a body, else a GET. */
-export function encodeRequest({ address, apiKey, headers }: Endpoint, path: string, body?: object): string {
+/** A whole request, ready for one write: by default a POST of JSON when it has a body, else a GET. */
+export function encodeRequest(
+  { address, apiKey, headers }: Endpoint,
+  path: string,
+  body?: object,
+  method: string = body ? 'POST' : 'GET',
+): string {
   const url = new URL(address + path);
   const content = body === undefined ? '' : JSON.stringify(body);
   const fields = {
@@ -14,7 +19,7 @@ export function encodeRequest({ address, apiKey, headers }: Endpoint, path: stri
     ...headers,
   };
   const lines = Object.entries(fields).map(([name, value]) => `${name}: ${value}\r\n`);
-  return `${body ? 'POST' : 'GET'} ${url.pathname} HTTP/1.1\r\n${lines.join('')}\r\n${content}`;
+  return `${method} ${url.pathname} HTTP/1.1\r\n${lines.join('')}\r\n${content}`;
 }
 
 const isObject = (value: unknown): value is Record<string, unknown> =>

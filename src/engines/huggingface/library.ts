@@ -1,6 +1,7 @@
 // The models that have been downloaded: a folder each, with a record that is written last.
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { homePath, writeError } from '../../machine/home.ts';
 import { sizeOf } from '../gguf/files.ts';
@@ -71,4 +72,14 @@ export function recordModel(record: ModelRecord): void {
   } catch (error) {
     throw writeError(error, path);
   }
+}
+
+/** Removes a model's folder, or what its unfinished downloads have left. False when there was neither. */
+export async function removeDownloaded({ repo, wanted }: Reference): Promise<boolean> {
+  const isWanted = (folder: string): boolean =>
+    wanted === null ? readModel(folder).length === 0 : basename(folder) === wanted.toLowerCase();
+  // Found by listing, so that no name and no record can lead out of the models' folder.
+  const folders = foldersIn(join(root(), repo.toLowerCase())).filter(isWanted);
+  for (const folder of folders) await rm(folder, { recursive: true, force: true });
+  return folders.length > 0;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { homePath } from '../../machine/home.ts';
 import { sizeOf } from '../gguf/files.ts';
 import { layoutOf } from './layout.ts';
-import { readShapes, type Shape } from './registry.ts';
+import { QUANTIZATIONS, quantized, readShapes, type Shape } from './registry.ts';
 
 export interface ShapeInfo {
   /** What `--model` takes, such as `shape:smollm2-135m`. */
@@ -21,12 +21,22 @@ export function shapePath(shape: Shape): string {
   return join(homePath(), 'models', 'shapes', `shape-${shape.key}-${shape.quantization.toLowerCase()}.gguf`);
 }
 
+function infoOf(shape: Shape): ShapeInfo {
+  const { name, label, parameters, quantization } = shape;
+  const { bytes } = layoutOf(shape);
+  const path = shapePath(shape);
+  return { name, label, parameters, size_bytes: bytes, quantization, path, ready: sizeOf(path) === bytes };
+}
+
 /** Smallest first. Writes nothing. */
 export function listShapes(): ShapeInfo[] {
-  return readShapes().map((shape) => {
-    const { name, label, parameters, quantization } = shape;
-    const { bytes } = layoutOf(shape);
-    const path = shapePath(shape);
-    return { name, label, parameters, size_bytes: bytes, quantization, path, ready: sizeOf(path) === bytes };
+  return readShapes().map(infoOf);
+}
+
+/** Those, each followed by the other quantisations of it that have been written. */
+export function offeredShapes(): ShapeInfo[] {
+  return readShapes().flatMap((shape) => {
+    const others = QUANTIZATIONS.filter((one) => one !== shape.quantization).map((one) => quantized(shape, one));
+    return [shape, ...others.filter((other) => sizeOf(shapePath(other)) !== null)].map(infoOf);
   });
 }

@@ -23,6 +23,8 @@ export class Fleet extends EventEmitter<{ joined: [id: string]; left: [id: strin
   readonly handlers: Handler<Sender>[] = [];
   /** The ids of those that are running a job. */
   readonly busy = new Set<string>();
+  /** Each stops work that would slow a run on a member's host. */
+  readonly quieteners: ((member: Member) => Promise<void>)[] = [];
   readonly #store: Store;
   readonly #own: Machine | null;
   readonly #links = new Map<string, Link>();
@@ -89,6 +91,11 @@ export class Fleet extends EventEmitter<{ joined: [id: string]; left: [id: strin
         };
       }),
     );
+  }
+
+  /** Call it once the member is `busy`, and before it is timed. */
+  async quieten(member: Member): Promise<void> {
+    await Promise.allSettled(this.quieteners.map((one) => one(member)));
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 // Ollama's names: `[[scheme://]host/][namespace/]model[:tag]`.
-import { PitwallError } from '../../../core/errors.ts';
+import { PitwallError } from './errors.ts';
 
 export const DEFAULT_HOST = 'registry.ollama.ai';
 

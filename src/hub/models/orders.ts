@@ -1,0 +1,64 @@
+// Turns what a user asks into changes on advertised engines.
+import type { EngineInfo } from '../../core/catalog.ts';
+import { PitwallError } from '../../core/errors.ts';
+import { canFetch, heldBy, isModelNamed, modelNameFault, whyUnfetchable } from '../../core/fleet/fetchable.ts';
+import type { MemberView } from '../../core/fleet/member.ts';
+import type { ModelChange, ModelOrder } from '../../core/fleet/models.ts';
+import { listSome, oneLine } from '../../core/text.ts';
+
+type Holder = Pick<MemberView, 'name' | 'online' | 'engines'>;
+
+function enginesFor({ name, online, engines }: Holder, address: string | undefined): EngineInfo[] {
+  if (!online) throw new PitwallError('unreachable', `${name} is offline. Start \`pitwall agent\` on it.`);
+  const chosen = engines.filter((engine) => address === undefined || engine.address === address);
+  if (address === undefined || chosen.length > 0) return chosen;
+  const known = listSome(engines.map((engine) => engine.address));
+  throw new PitwallError('usage', `${name} has no engine at ${oneLine(address, 200)}. It has ${known}.`);
+}
+
+export function checkModelNames(names: readonly string[]): void {
+  const [fault] = names.flatMap((name) => modelNameFault(name) ?? []);
+  if (fault !== undefined) throw new PitwallError('usage', fault);
+}
+
+/** Of several engines that could fetch it, the one that has it already, or else the first. */
+export function syncFor(machine: Holder, { engine, model }: ModelOrder): ModelChange {
+  checkModelNames([model]);
+  const engines = enginesFor(machine, engine);
+  const able = engines.filter((one) => canFetch(one, model));
+  const chosen = able.find((one) => heldBy(one).some(({ name }) => isModelNamed(name, model))) ?? able[0];
+  if (chosen) return { engine: chosen.address, model };
+  const problem = engine === undefined ? null : engines[0]?.problem;
+  throw new PitwallError('usage', `${machine.name}: ${problem ?? whyUnfetchable(engines, model)}`);
+}
+
+/** Never a guess between two copies. */
+export function deletionFor(machine: Holder, { engine, model }: ModelOrder): ModelChange {
+  const engines = enginesFor(machine, engine);
+  const copies = engines.flatMap((one) =>
+    heldBy(one)
+      .filter(({ name }) => isModelNamed(name, model))
+      .map(({ name }) => ({ kind: one.kind, change: { engine: one.address, model: name } })),
+  );
+  const [only, ...more] = copies
+    .filter(({ kind }) => kind === 'ollama' || kind === 'builtin')
+    .map(({ change }) => change);
+  if (only && more.length === 0) return only;
+  if (only) {
+    const all = listSome([only, ...more].map((one) => `${one.model} on ${one.engine}`));
+    throw new PitwallError('usage', `${machine.name} has ${all}. Name one in full, with its engine.`);
+  }
+  if (copies[0]) {
+    throw new PitwallError(
+      'usage',
+      `The server at ${copies[0].change.engine} keeps its own files. Remove them on ${machine.name}.`,
+    );
+  }
+  // A download that was stopped is not advertised, and still takes room.
+  const builtin = /^hf:/i.test(model) ? engines.find((one) => canFetch(one, model)) : undefined;
+  if (builtin) return { engine: builtin.address, model };
+  throw new PitwallError(
+    'not_found',
+    `${machine.name} has no model "${oneLine(model, 80)}". \`pitwall models\` shows what it has.`,
+  );
+}
