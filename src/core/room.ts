@@ -1,4 +1,6 @@
 // The context and streams that a job asks an engine to set aside. The page's badges go by the same rules.
+import { isLoopback } from './address.ts';
+import type { EngineInfo } from './catalog.ts';
 import { BUILTIN, DEFAULT_CONTEXT } from './defaults.ts';
 
 /** Room for a chat template around a written prompt. */
@@ -6,6 +8,11 @@ const TEMPLATE_TOKENS = 256;
 
 /** The built-in engine sets its streams aside beforehand, and at a rate nothing says how many there will be. */
 const STREAMS_AT_A_RATE = 16;
+
+/** Whether a run loads models into its machine's memory. Other servers chose their own context as they started. */
+export function isLoadedByRun({ address, kind }: EngineInfo): boolean {
+  return address === BUILTIN || (kind === 'ollama' && URL.canParse(address) && isLoopback(new URL(address).hostname));
+}
 
 /** A written prompt cannot be counted before its model is loaded, so this guesses high. */
 export function tokensOf({

@@ -99,12 +99,15 @@ export async function systemBandwidth(
  * For a GPU with no figure of its own. A processor's graphics read memory about as fast as its cores do. Apple's and
  * NVIDIA's unified chips give the GPU up to several times as much, so a probe says nothing of those.
  */
+export function goesBySystemMemory(machine: Machine, { unified, vendor }: Gpu): boolean {
+  return unified === true && (machine.bandwidth_gb_s !== null || vendor === 'amd' || vendor === 'intel');
+}
+
 export async function sharedBandwidth(
   machine: Machine,
-  { unified, vendor }: Gpu,
+  gpu: Gpu,
   mayProbe: boolean,
   signal?: AbortSignal,
 ): Promise<Bandwidth | null> {
-  const isKnowable = machine.bandwidth_gb_s !== null || vendor === 'amd' || vendor === 'intel';
-  return unified && isKnowable ? systemBandwidth(machine, mayProbe, signal) : null;
+  return goesBySystemMemory(machine, gpu) ? systemBandwidth(machine, mayProbe, signal) : null;
 }

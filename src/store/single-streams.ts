@@ -20,9 +20,9 @@ export async function isMeasuring(store: Store, machineId: string): Promise<bool
 
 /** A machine's latest results that say what a token read, newest first. */
 export async function singleStreamsOf(store: Store, machineId: string, registry: Registry): Promise<Result[]> {
-  const runs = store.selectFrom('runs').select('id').where('machine_id', '=', machineId);
+  const runs = store.selectFrom('runs').select('id').where('machine_id', 'is not', null);
   const rows = await selectResults(store)
-    // By way of its runs, so that a large import is not scanned.
+    // By way of measured runs, so that a large import is not scanned. A fleet's run is filed under the hub's machine.
     .where('run_id', 'in', runs)
     .where('results.machine_id', '=', machineId)
     .where('status', '=', 'ok')

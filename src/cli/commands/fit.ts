@@ -1,63 +1,47 @@
 import { type Command, Option } from 'commander';
 import { baseAddress } from '../../core/address.ts';
-import type { EngineInfo } from '../../core/catalog.ts';
 import { BUILTIN } from '../../core/defaults.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { FIT_DEFAULTS, type FitQuestion, fitQuestionSchema } from '../../core/fit/question.ts';
-import type { FitReport } from '../../core/fit/report.ts';
-import type { Machine } from '../../core/machine.ts';
 import { usageError } from '../../core/spec.ts';
-import { findModel } from '../../services/fit/find-model.ts';
-import { type Asker, askFit, type FoundModel } from '../../services/fit/fit.ts';
-import { withScratchStore } from '../../store/open.ts';
-import { collect, keysFor } from '../options.ts';
+import { askFitAnywhere, type FitQuery } from '../ask-fit.ts';
+import { hubOptions } from '../hub-options.ts';
+import { collect } from '../options.ts';
 import { print, printJson } from '../terminal.ts';
-import { withStoreBriefly } from '../with-store.ts';
 
-type FitOptions = Record<string, string | string[] | boolean | undefined> & { url?: string; apiKey?: string };
+type FitOptions = Record<string, string | string[] | boolean | undefined> & {
+  url?: string;
+  apiKey?: string;
+  hub?: string;
+};
 
 const EXAMPLES = `
 Examples:
   pitwall fit llama3.3:70b --context 8k
   pitwall fit model.gguf --streams 4 --kv-type q8_0
   pitwall fit hf:unsloth/Qwen3-32B-GGUF --hardware gb10 --hardware rtx5090
+  pitwall fit qwen3:32b --on mac,rtx
   pitwall fit --size 40GB --memory 64GiB`;
 
-function questionOf(model: string | undefined, { url, ...options }: FitOptions): FitQuestion {
+/** The flags as the hub's route takes them. */
+function queryOf(model: string | undefined, { url, on, ...options }: FitOptions): FitQuery {
   const fields = Object.entries(options).map(([flag, value]) => [
     flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
     typeof value === 'boolean' ? String(value) : value,
   ]);
   const engine = url === undefined || url === BUILTIN ? url : baseAddress(url);
-  const parsed = fitQuestionSchema.safeParse({ ...Object.fromEntries(fields), model, engine });
+  const all = Object.entries({ ...Object.fromEntries(fields), model, engine, machine: on });
+  return Object.fromEntries(
+    all.filter(([field, value]) => field in fitQuestionSchema.shape && value !== undefined),
+  ) as FitQuery;
+}
+
+const SPELLINGS: Record<string, string> = { model: 'The model', machine: '--on' };
+
+function questionOf(query: FitQuery): FitQuestion {
+  const parsed = fitQuestionSchema.safeParse(query);
   if (parsed.success) return parsed.data;
-  throw usageError(parsed.error, (field) => (field === 'model' ? 'The model' : `--${field.replaceAll('_', '-')}`));
-}
-
-function askerOf({ engine }: FitQuestion, apiKey: string | undefined): Asker {
-  const named = engine === undefined ? [] : [engine];
-  const keys = keysFor(named, apiKey === undefined ? [] : [apiKey]);
-  const listEngines = async (): Promise<EngineInfo[]> =>
-    (await import('../../services/engines.ts')).listEngines(named, keys);
-  const search = { engine, listEngines, keys, allowPaths: true, signal: new AbortController().signal };
-  return {
-    findModel: (model: string): Promise<FoundModel> => findModel(model, search),
-    detect: async (): Promise<Machine> => (await import('../../machine/machine.ts')).describeMachine(),
-    judgesElsewhere: true,
-    mayProbe: (): boolean => true,
-  };
-}
-
-/** The store only refines the answer, so one that cannot be opened is no reason to give none. */
-async function ask(question: FitQuestion, asker: Asker): Promise<FitReport> {
-  try {
-    return await withStoreBriefly((store) => askFit(store, question, asker));
-  } catch (error) {
-    if (!(error instanceof PitwallError) || (error.code !== 'store' && error.code !== 'disk')) throw error;
-    const report = await withScratchStore((store) => askFit(store, question, asker));
-    const note = `Your own registry entries, overrides and runs were left out. ${error.message}`;
-    return { ...report, notes: [...report.notes, note] };
-  }
+  throw usageError(parsed.error, (field) => SPELLINGS[field] ?? `--${field.replaceAll('_', '-')}`);
 }
 
 export function define(command: Command): void {
@@ -70,6 +54,7 @@ export function define(command: Command): void {
     .option('--streams <n>', `requests served at once (default: ${streams})`)
     .option('--kv-type <type>', `the KV cache's type, such as q8_0, q4_0 or fp8 (default: ${kv_type})`)
     .option('--quantization <name>', 'estimate the model in another one, such as Q4_K_M')
+    .option('--on <name,…>', 'answer for these machines of the fleet (default: all)', collect)
     .option('--memory <size>', 'ask about a GPU with this much memory, such as 24GiB')
     .option('--hardware <key>', 'ask about a GPU in the registry; repeat to compare', collect)
     .option('--gpus <n>', "how many such GPUs; 0 for this machine's CPU")
@@ -84,13 +69,15 @@ export function define(command: Command): void {
     .option('--size-factor <factor>', `the peak for each byte of --size (default: ${size_factor})`)
     .option('--no-speed', 'predict no speed, and so never probe memory')
     .option('--url <address>', 'the engine that has the model')
-    .option('--api-key <key>', 'for --url (default: OPENAI_API_KEY)')
+    .option('--api-key <key>', 'for --url (default: OPENAI_API_KEY)');
+  hubOptions(command)
     .addHelpText('after', EXAMPLES)
     .action(async (model: string | undefined, options: FitOptions) => {
       // The other commands take a model by this flag.
       if (model !== undefined && options.model !== undefined) throw new PitwallError('usage', 'Name one model.');
-      const question = questionOf(model ?? (options.model as string | undefined), options);
-      const report = await ask(question, askerOf(question, options.apiKey));
+      const query = queryOf(model ?? (options.model as string | undefined), options);
+      const question = questionOf(query);
+      const report = await askFitAnywhere(question, query, options);
       if (options.json) return printJson(report);
       return print((await import('../views/fit.ts')).fitLines(report, question.context === undefined));
     });

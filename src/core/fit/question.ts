@@ -78,13 +78,18 @@ export const fitQuestionSchema = z.object({
     .transform((names) => [names].flat())
     .optional()
     .describe('Registry keys'),
+  machine: z
+    .union([name, z.array(name).max(LIMITS.lanes, `may be given up to ${LIMITS.lanes} times`)])
+    .transform((lists) => [lists].flat().flatMap((list) => list.split(',').map((one) => one.trim())))
+    .optional()
+    .describe("Names from /api/machines; by default all. With one, `engine` is that machine's"),
   gpus: whole(0, MOST.gpus),
   speed: yesOrNo.describe('False leaves out the prediction, and with it the probe of memory'),
 });
 
 export type FitQuestion = z.infer<typeof fitQuestionSchema>;
 
-export const isAboutThisMachine = ({ memory, hardware }: FitQuestion): boolean => !memory && !hardware;
+export const isAboutOwnMachines = ({ memory, hardware }: FitQuestion): boolean => !memory && !hardware;
 
 /** Refuses fields that contradict each other, before anything is read. */
 export function checkQuestion(question: FitQuestion): void {
@@ -102,8 +107,10 @@ export function checkQuestion(question: FitQuestion): void {
   if (kv_type && isQuantized(kv_type) && flash_attention === false) {
     refuse(`A ${kv_type} KV cache needs flash attention. Leave that on, or use f16.`);
   }
-  if (gpus === 0 && !isAboutThisMachine(question))
+  if (gpus === 0 && !isAboutOwnMachines(question))
     refuse("0 GPUs asks about this machine's CPU. Give it no memory or hardware.");
+  if (question.machine && !isAboutOwnMachines(question))
+    refuse('A machine of yours has its own memory and hardware. Name either it or those.');
 }
 
 /** The question's settings over the defaults, as far as this model can take them. */

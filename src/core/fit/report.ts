@@ -72,6 +72,7 @@ const alternativeSchema = z.object({
 
 const machineFitSchema = footprintSchema.extend({
   machine: z.string(),
+  offline: z.boolean().optional().describe('It could not be asked, so this goes by what was last seen of it'),
   hardware: text,
   memory: z.enum(['discrete', 'unified', 'system']).describe('system where there is no GPU'),
   gpus: z.number(),

@@ -34,7 +34,13 @@ export const preflightSchema = z.object({
       z.object({
         ready: z.boolean(),
         fit: z
-          .object({ label: z.enum(['good', 'risk', 'fail']), peak_bytes: z.number(), usable_bytes: z.number() })
+          .object({
+            label: z.enum(['good', 'risk', 'fail']),
+            peak_bytes: z.number(),
+            usable_bytes: z.number(),
+            context: z.number(),
+            streams: z.number(),
+          })
           .nullable(),
       }),
     )

@@ -7,8 +7,9 @@ import { bandwidthRangeOf } from '../../core/registry/ceiling.ts';
 import type { Entry } from '../../core/registry/entries.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { sum } from '../../core/stats.ts';
-import { type Bandwidth, sharedBandwidth, systemBandwidth } from '../../machine/bandwidth.ts';
+import { type Bandwidth, goesBySystemMemory } from '../../machine/bandwidth.ts';
 import type { SpeedQuestion } from './speed.ts';
+import { howToSet } from './speed-system.ts';
 
 export interface Reading {
   device: Device;
@@ -16,6 +17,11 @@ export interface Reading {
   least_gb_s: number;
   source: Speed['bandwidth_source'];
   notes: string[];
+}
+
+interface DeviceQuestion extends SpeedQuestion {
+  /** The bandwidth of the machine's system memory, or why it is not known. */
+  system(): Promise<Bandwidth | string>;
 }
 
 const BUSY = 'Memory was probed while the machine was busy, so this may be low. It is probed again on a later run.';
@@ -35,29 +41,28 @@ function ofSystem(device: Device, { gb_s, source, quiet }: Bandwidth): Reading {
   return { device, least_gb_s: gb_s, source, notes: quiet ? [] : [BUSY] };
 }
 
-async function cpuReading({ machine, mayProbe }: SpeedQuestion): Promise<Reading | string> {
-  const found = machine && (await systemBandwidth(machine, mayProbe));
-  if (machine && found) return ofSystem({ kind: 'cpu', gb_s: found.gb_s, cores: physicalCores(machine) }, found);
-  return mayProbe
-    ? 'memory could not be probed. Free some, or give its bandwidth with `pitwall machines set --bandwidth GB/S`.'
-    : 'memory has not been probed yet, and is not while a job is running. Ask again after it.';
+async function cpuReading({ machine, system }: DeviceQuestion): Promise<Reading | string> {
+  if (!machine?.cores) return 'its CPU is not known.';
+  const found = await system();
+  if (typeof found === 'string') return found;
+  return ofSystem({ kind: 'cpu', gb_s: found.gb_s, cores: physicalCores(machine) }, found);
 }
 
-async function unlistedReading(question: SpeedQuestion, device: Device): Promise<Reading | string> {
-  const { machine, target, mayProbe } = question;
+async function unlistedReading(question: DeviceQuestion, device: Device): Promise<Reading | string> {
+  const { machine, target, system } = question;
   if (machine === null || target.machine_id === null) {
     return target.hardware === null
       ? 'a size of memory says nothing of its bandwidth. Name the GPU with --hardware.'
       : `the registry has no bandwidth for it. Add one with \`pitwall add gpu ${target.hardware} --bandwidth GB/S\`.`;
   }
   const gpu = machine.gpus?.find(({ unified, vendor }) => unified && vendor === target.vendor);
-  const found = target.memory === 'unified' && gpu ? await sharedBandwidth(machine, gpu, mayProbe) : null;
-  if (found) return ofSystem({ ...device, gb_s: found.gb_s }, found);
-  return "the GPU's bandwidth is not known. Give it with `pitwall machines set --gpu-bandwidth GB/S`.";
+  const found = target.memory === 'unified' && gpu && goesBySystemMemory(machine, gpu) ? await system() : null;
+  if (found && typeof found !== 'string') return ofSystem({ ...device, gb_s: found.gb_s }, found);
+  return `the GPU's bandwidth is not known. Give it with ${howToSet(question, '--gpu-bandwidth')}.`;
 }
 
 /** Or why there is none, as the rest of a sentence. */
-export async function readingFor(question: SpeedQuestion, registry: Registry): Promise<Reading | string> {
+export async function readingFor(question: DeviceQuestion, registry: Registry): Promise<Reading | string> {
   const { anatomy, machine, target } = question;
   if (target.memory === 'system') return cpuReading(question);
   const entry = registry.entries.gpu.get(target.hardware ?? '');

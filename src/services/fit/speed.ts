@@ -8,15 +8,19 @@ import type { Machine } from '../../core/machine.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
 import { isMeasuring, singleStreamsOf } from '../../store/single-streams.ts';
+import type { Memory } from './sites.ts';
 import { type Reading, readingFor } from './speed-device.ts';
 import { precedentsOf } from './speed-precedents.ts';
+import { systemOf } from './speed-system.ts';
 
 export interface SpeedQuestion {
   anatomy: Anatomy;
   settings: FitSettings;
   target: Target;
-  /** This machine, when it is the target. */
+  /** The target, when that is one of the user's machines. */
   machine: Machine | null;
+  /** Its system memory, unless it is the machine that this process runs on. */
+  memory?: Memory;
   /** Whether memory may be probed now, which it may not while a job is running. */
   mayProbe: boolean;
   /** Whether the settings leave some of it to the CPU, which takes a known structure. */
@@ -76,11 +80,13 @@ export async function predictSpeed(store: Store, question: SpeedQuestion): Promi
   if (question.isSplit && target.machine_id === null) return none('part of it is on a CPU that is not known.');
   const registry = await loadRegistry(store);
   // The caller knows only of its own process's jobs.
-  const mayProbe = question.mayProbe && target.machine_id !== null && !(await isMeasuring(store, target.machine_id));
-  const reading = await readingFor({ ...question, mayProbe }, registry);
+  const host = question.memory?.host ?? target.machine_id;
+  const mayProbe = question.mayProbe && host !== null && !(await isMeasuring(store, host));
+  const asked = { ...question, system: (): ReturnType<typeof systemOf> => systemOf(store, question, mayProbe) };
+  const reading = await readingFor(asked, registry);
   if (typeof reading === 'string') return none(reading);
   if (question.isSplit) {
-    const system = await readingFor({ ...question, mayProbe, target: { ...target, memory: 'system' } }, registry);
+    const system = await readingFor({ ...asked, target: { ...target, memory: 'system' } }, registry);
     return typeof system === 'string' ? none(system) : predictSplit(question, work, reading, system);
   }
 

@@ -1,0 +1,107 @@
+// What one machine's state and adverts say against a lane.
+import type { EngineInfo } from '../../core/catalog.ts';
+import { BUILTIN } from '../../core/defaults.ts';
+import { canFetch } from '../../core/fleet/fetchable.ts';
+import { advertOf, matchModel } from '../../core/fleet/match.ts';
+import type { MemberView } from '../../core/fleet/member.ts';
+import type { Finding, Fix } from '../../core/fleet/preflight.ts';
+import { engineName } from '../../core/lane-names.ts';
+import type { Registry } from '../../core/registry/registry.ts';
+import type { Lane } from '../../core/spec.ts';
+import { listSome, oneLine } from '../../core/text.ts';
+
+type Fault = Omit<Finding, 'machine'>;
+
+const pathOf = ({ id }: MemberView): string => `/api/machines/${encodeURIComponent(id)}`;
+
+function unreachable({ name, last_seen_at, address }: MemberView): Fault {
+  const state = last_seen_at === null ? 'has never connected' : 'is offline';
+  const listening = address === null ? '' : `, listening at ${address}`;
+  const message = `${name} ${state}. Start \`pitwall agent\` on it${listening}.`;
+  return { code: 'unreachable', blocks: true, message, fix: null };
+}
+
+function excluded(view: MemberView): Fault {
+  const fix: Fix = { label: 'Include', method: 'PATCH', path: pathOf(view), body: { excluded: false } };
+  return {
+    code: 'excluded',
+    blocks: false,
+    message: `${view.name} is excluded, so it runs only when it is named.`,
+    fix,
+  };
+}
+
+function busy({ name }: MemberView, runId: string | null): Fault {
+  const path = `/api/runs/${runId}/cancel`;
+  const fix: Fix | null = runId === null ? null : { label: 'Cancel that run', method: 'POST', path, body: {} };
+  const message = `${name} is busy with ${runId === null ? 'another run' : `run ${runId}`}. Wait for it, or cancel it.`;
+  return { code: 'busy', blocks: true, message, fix };
+}
+
+function engineDown(view: MemberView, address: string, engine: EngineInfo | undefined): Fault {
+  const control = engine?.control;
+  if (control?.can_start && control.state === 'stopped') {
+    const path = `${pathOf(view)}/engines/${control.name}/start`;
+    const message = `${control.name} is stopped on ${view.name}.`;
+    return {
+      code: 'engine_down',
+      blocks: true,
+      message,
+      fix: { label: `Start ${control.name}`, method: 'POST', path, body: {} },
+    };
+  }
+  const message = engine
+    ? `On ${view.name}: ${oneLine(engine.problem ?? '')}`
+    : `${view.name} has no engine at ${engineName(address)}. Start it there, and name it with --engine if it is not found.`;
+  return { code: 'engine_down', blocks: true, message, fix: null };
+}
+
+function otherwise(view: MemberView, engine: EngineInfo, model: string, registry: Registry): string {
+  const match = matchModel(model, view.engines, registry);
+  if (match.status === 'ambiguous') return `Name one of ${listSome(match.choices.map((choice) => choice.model))}.`;
+  if (match.status === 'found') return `It has ${match.model} on ${engineName(match.engine.address)}.`;
+  const names = engine.models.filter(({ generates_text, remote }) => generates_text && !remote).map(({ name }) => name);
+  return names.length > 0 && engine.address !== BUILTIN ? `It has ${listSome(names, 4)}.` : '';
+}
+
+function missingModel(view: MemberView, engine: EngineInfo, model: string, registry: Registry): Fault | null {
+  const advert = advertOf(engine, model);
+  const fault = (blocks: boolean, message: string, fix: Fix | null = null): Fault => {
+    return { code: 'missing_model', blocks, message: oneLine(message, 1000), fix };
+  };
+  if (advert?.remote || advert?.generates_text === false) {
+    const why = advert.remote ? 'runs on another host' : 'does not generate text';
+    return fault(true, `On ${view.name}, ${advert.name} ${why}. Choose a local text model.`);
+  }
+  if (advert) return null;
+  const body = { engine: engine.address, model };
+  const sync: Fix = { label: 'Sync', method: 'POST', path: `${pathOf(view)}/models/sync`, body };
+  if (engine.address === BUILTIN && matchModel(model, [engine]).status === 'found') {
+    return /^hf:/i.test(model)
+      ? fault(false, `${view.name} has yet to download ${model}, so it may start late.`, sync)
+      : null;
+  }
+  if (engine.kind === 'openai' && engine.framework === null) {
+    // A gateway may serve names that it does not list, and some servers list none.
+    const message = `${view.name}'s server does not list ${model}, and may answer with another model.`;
+    return engine.models.length > 0 ? fault(false, message) : null;
+  }
+  const where = engine.address === BUILTIN ? '' : ` on ${engine.framework ?? engineName(engine.address)}`;
+  const message = `${view.name} does not have ${model}${where}. ${otherwise(view, engine, model, registry)}`;
+  return fault(true, message, engine.address !== BUILTIN && canFetch(engine, model) ? sync : null);
+}
+
+/** `runId` is that of the run that keeps the machine busy, where the hub can cancel it. */
+export function laneFindings(lane: Lane, view: MemberView, runId: string | null, registry: Registry): Finding[] {
+  const engine = view.engines.find(({ address }) => address === lane.engine);
+  const ofEngine = (): Fault | null =>
+    engine?.problem === null ? missingModel(view, engine, lane.model, registry) : engineDown(view, lane.engine, engine);
+  const faults = [
+    view.excluded && excluded(view),
+    !view.online && unreachable(view),
+    view.online && view.busy && busy(view, runId),
+    // What a machine last advertised may be no longer true by the time that it is back.
+    view.online && ofEngine(),
+  ];
+  return faults.flatMap((fault) => (fault ? { ...fault, machine: view.name } : []));
+}
