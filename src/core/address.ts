@@ -24,3 +24,19 @@ export function baseAddress(written: string): string {
 export function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/i.test(hostname);
 }
+
+/** With no scheme, it is HTTPS unless it is on this machine. */
+export function hubAddress(written: string): string {
+  const text = written.trim();
+  const example = 'Write it like https://studio.local:7489';
+  // Refused without being repeated, since it may be a sign-in link.
+  if (/[@?#]/.test(text)) {
+    throw new PitwallError('usage', `A hub's address holds no token. ${example}, and put that in PITWALL_TOKEN.`);
+  }
+  const full = text.includes('://')
+    ? text
+    : `${isLoopback(text.replace(/(:\d+)?\/*$/, '')) ? 'http' : 'https'}://${text}`;
+  const url = URL.canParse(full) && !/^\d*$/.test(text) ? new URL(full) : null;
+  if (url && /^https?:$/.test(url.protocol) && /^\/*$/.test(url.pathname)) return url.origin;
+  throw new PitwallError('usage', `"${text}" is not a hub's address. ${example}.`);
+}

@@ -77,7 +77,8 @@ export async function startHub({ store, own, token, host, port, isPublic }: HubO
   );
   const server = createServer(getRequestListener(app.fetch));
   const url = await listen(server, host, port);
-  acceptAgents(server, store, fleet);
+  const agents = acceptAgents(store, gate, fleet);
+  server.on('upgrade', agents.upgrade);
   const leave = own && joinOwn(fleet, own);
   writeFileSync(join(homePath(), 'hub.json'), JSON.stringify({ url }));
 
@@ -104,7 +105,8 @@ export async function startHub({ store, own, token, host, port, isPublic }: HubO
     async close(): Promise<void> {
       await dispatcher.close();
       gate.close();
-      fleet.close();
+      agents.close();
+      await fleet.close();
       await leave?.();
       rmSync(join(homePath(), 'hub.json'), { force: true });
       const closed = once(server.close(), 'close');

@@ -85,6 +85,15 @@ export async function noteSeen(store: Store, id: string, seen: Seen): Promise<vo
     .execute();
 }
 
+/** Does nothing for one that has gone, or has never connected. */
+export function changeSeen(store: Store, id: string, change: Partial<Seen>): Promise<void> {
+  return store.transaction().execute(async (transaction) => {
+    const row = await transaction.selectFrom('members').select('seen').where('id', '=', id).executeTakeFirst();
+    const seen: Seen | null = JSON.parse(row?.seen ?? 'null');
+    if (seen) await noteSeen(transaction, id, { ...seen, ...change });
+  });
+}
+
 export async function renameMember(store: Store, id: string, name: string): Promise<void> {
   await store
     .updateTable('members')

@@ -1,6 +1,7 @@
 // The two halves of a link, whether it is a socket or stays within the hub's process.
 import { PitwallError } from '../../core/errors.ts';
 import type { Method, Topic } from '../../core/fleet/method.ts';
+import { oneLine } from '../../core/text.ts';
 
 export interface CallOptions<Progress> {
   /** Aborting it aborts the handler's signal on the other side. */
@@ -26,11 +27,18 @@ export interface Handler<From = void> {
   handle(params: unknown, answering: Answering<unknown>, from: From): Promise<unknown>;
 }
 
-function checked<T>(name: string, schema: Topic<T>['data'], value: unknown): T {
-  const parsed = schema.safeParse(value);
+/** For a message that gets no answer. */
+export const UNHEARD: Answering<unknown> = { signal: new AbortController().signal, progress: (): void => {} };
+
+/** Listing every fault of a large message would take hundreds of times its size. */
+const FIRST_FAULT: object = { abortEarly: true };
+
+export function checked<T>(name: string, schema: Topic<T>['data'], value: unknown): T {
+  const parsed = schema.safeParse(value, FIRST_FAULT);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw new PitwallError('usage', `The message "${name}" is malformed (${issue?.path.join('.')}: ${issue?.message}).`);
+  const fault = oneLine(`${issue?.path.join('.')}: ${issue?.message}`, 200);
+  throw new PitwallError('usage', `The message "${name}" is malformed (${fault}).`);
 }
 
 export function answer<P, R, G, From = void>(
@@ -50,10 +58,12 @@ export function hear<D, From = void>({ name, data }: Topic<D>, listener: (data: 
 /** Finds who deals with a message, and runs it. */
 export type Dispatch = (name: string, params: unknown, answering: Answering<unknown>) => Promise<unknown>;
 
+/** Only a later release asks for what this one does not know. */
 export function dispatchTo<From>(handlers: readonly Handler<From>[], from: From): Dispatch {
+  const side = from === undefined ? 'agent' : 'hub';
   return async (name, params, answering) => {
     const handler = handlers.find((one) => one.name === name);
-    if (!handler) throw new PitwallError('not_found', `The other side does not know "${name}". Update it.`);
+    if (!handler) throw new PitwallError('not_found', `The ${side} is too old to know "${name}". Update the ${side}.`);
     return handler.handle(params, answering, from);
   };
 }
@@ -66,7 +76,6 @@ export function directCaller(dispatch: Dispatch): Caller {
         signal: options.signal ?? new AbortController().signal,
         progress: (progress): void => options.onProgress?.(progress as G),
       }) as Promise<R>,
-    tell: ({ name }, data): void =>
-      void dispatch(name, data, { signal: new AbortController().signal, progress: (): void => {} }).catch(() => {}),
+    tell: ({ name }, data): void => void dispatch(name, data, UNHEARD).catch(() => {}),
   };
 }

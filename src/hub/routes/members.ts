@@ -16,7 +16,7 @@ const params = z.object({ id: z.string().describe('Its id or its name') });
 
 export function memberRoutes(app: App, { store, fleet, agent }: Services): void {
   const roster = { store, own: agent?.machine ?? null };
-  const viewOf = async (id: string): Promise<MemberView> => findMember(await fleet.views(), id);
+  const viewOf = async (id: string): Promise<MemberView> => findMember(await fleet.views({ only: [id] }), id);
 
   app.openapi(
     createRoute({
@@ -82,7 +82,7 @@ export function memberRoutes(app: App, { store, fleet, agent }: Services): void 
         );
       }
       await removeMember(roster, id);
-      fleet.linkTo(id)?.close('This machine was removed from the hub.');
+      fleet.linkTo(id)?.close('This machine was removed from the hub.', 'unauthorized');
       return c.body(null, 204);
     },
   );

@@ -32,8 +32,16 @@ export function statusRoutes(app: App, { fleet }: Services): void {
       method: 'get',
       path: '/api/machines',
       summary: 'The machines that run jobs, with their engines and models',
+      request: {
+        query: z.object({
+          probe: z
+            .enum(['true', 'false'])
+            .default('true')
+            .describe('False touches no engine, and lists them as last found'),
+        }),
+      },
       responses: { 200: json(machinesReplySchema, 'As found just now'), ...failure },
     }),
-    async (c) => c.json({ machines: await fleet.views() }, 200),
+    async (c) => c.json({ machines: await fleet.views({ probe: c.req.valid('query').probe === 'true' }) }, 200),
   );
 }
