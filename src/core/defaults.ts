@@ -36,6 +36,7 @@ export const LIMITS = {
   seconds: 86_400,
   workers: 64,
   planSweeps: 256,
+  modelNames: 2000,
   chosenRuns: 200,
   promptCharacters: 1_000_000,
 };

@@ -16,6 +16,7 @@ import { jobRoutes } from './routes/jobs.ts';
 import { liveRoutes } from './routes/live.ts';
 import { machineRoutes } from './routes/machine.ts';
 import { memberRoutes } from './routes/members.ts';
+import { modelKeyRoutes } from './routes/model-keys.ts';
 import { modelRoutes } from './routes/models.ts';
 import { pointRoutes } from './routes/points.ts';
 import { preflightRoutes } from './routes/preflight.ts';
@@ -43,6 +44,7 @@ const ROUTES = [
   tokenRoutes,
   storeRoutes,
   preflightRoutes,
+  modelKeyRoutes,
   modelRoutes,
   controlRoutes,
   taskRoutes,

@@ -22,7 +22,9 @@ export interface Offer {
 export type Match = ({ status: 'found' } & Offer) | { status: 'ambiguous'; choices: Offer[] } | { status: 'missing' };
 
 type Listed = Offer & { info: ModelInfo };
-type Rule = (written: string, offer: Listed, registry?: Registry) => boolean;
+/** The page has no registry, and asks the hub for the keys of the names that it needs. */
+export type ModelKeys = Registry | ReadonlyMap<string, string>;
+type Rule = (written: string, offer: Listed, registry?: ModelKeys) => boolean;
 
 function quantizationOf({ info, model }: Listed): string | null {
   return info.quantization === null ? quantizationIn(model) : foldQuantization(info.quantization);
@@ -45,7 +47,8 @@ const byFile: Rule = (written, { engine, model }) => {
 };
 
 /** The registry's key for a name. A GGUF conversion is known by the repository that it is named after. */
-export function registeredAs(name: string, registry: Registry): string | null {
+export function registeredAs(name: string, registry: ModelKeys): string | null {
+  if ('get' in registry) return registry.get(name) ?? null;
   const exact = registry.owner('model', name) ?? registry.owner('model', withoutLatest(name));
   const repository = repositoryIn(name);
   if (exact !== null || !(repository || /\.gguf$/i.test(name))) return exact;
@@ -81,7 +84,7 @@ function canFetch({ address, models }: EngineInfo, written: string): boolean {
  * The engine to use and its name for the model. Of engines that have the very name, the first wins. Any looser match
  * must be the only one. Pass a single engine to look on that one alone.
  */
-export function matchModel(model: string, engines: readonly EngineInfo[], registry?: Registry): Match {
+export function matchModel(model: string, engines: readonly EngineInfo[], registry?: ModelKeys): Match {
   const written = model.trim();
   const usable = engines.filter(({ problem }) => problem === null);
   const offers = usable.flatMap((engine) =>
