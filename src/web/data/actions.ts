@@ -9,7 +9,8 @@ import { refresh } from './queries.ts';
 
 export type Action<Input, Reply = RunReply> = UseMutationResult<Reply, Error, Input>;
 
-function useLaunch<Input>(launch: (input: Input) => Promise<RunReply>): Action<Input> {
+/** Opens the page of the run that `launch` starts. */
+export function useLaunch<Input>(launch: (input: Input) => Promise<RunReply>): Action<Input> {
   const navigate = useNavigate();
   return useMutation({ mutationFn: launch, onSuccess: ({ run }) => navigate(runLink(run)) });
 }

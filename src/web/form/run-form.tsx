@@ -1,16 +1,24 @@
 import { Play, ServerOff } from 'lucide-react';
-import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from 'react';
+import { type ReactNode, type SubmitEvent, useCallback, useRef } from 'react';
 import { LIMITS } from '../../core/defaults.ts';
-import type { MemberView as Advert } from '../../core/fleet/member.ts';
+import type { MemberView } from '../../core/fleet/member.ts';
+import { plural } from '../../core/format.ts';
 import type { Spec, SpecInput } from '../../core/spec.ts';
 import { visible } from '../../core/text.ts';
 import { useStartRun } from '../data/actions.ts';
 import { useHubBusy } from '../data/live.ts';
 import { useMachines } from '../data/queries.ts';
+import { AddMachineLink } from '../fleet/add-link.tsx';
 import { Button } from '../ui/button.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { Empty, Pending, Problem } from '../ui/states.tsx';
+import { FirstLane, useDraft } from './draft.ts';
 import { NumberField, readNumber } from './fields.tsx';
+import { PreflightBanner } from './fleet/banner.tsx';
+import { Cards } from './fleet/cards.tsx';
+import { ModelPicker } from './fleet/model-picker.tsx';
+import { useLineUp } from './fleet/use-line-up.ts';
+import { clearanceOf, usePreflight, useStartReady } from './fleet/use-preflight.ts';
 import { LanePicker, readLanes } from './lane-picker.tsx';
 
 /** The part of a spec that every kind of run has. */
@@ -39,60 +47,81 @@ function specOf(element: HTMLFormElement, toSpec: Props['toSpec']): SpecInput {
 export function RunForm(props: Props): ReactNode {
   const machines = useMachines(useHubBusy());
   if (!machines.data) return <Pending what="The list of engines" query={machines} />;
-  const [advert] = machines.data.machines;
-  if (advert) return <FormFor advert={advert} {...props} />;
+  if (machines.data.machines.length > 0) return <FormFor members={machines.data.machines} {...props} />;
   return (
-    <Empty icon={ServerOff} title="This hub has no machine to run on">
-      Start it without <code>--no-agent</code>, or run <code>pitwall {props.kind}</code> in a terminal.
+    <Empty icon={ServerOff} title="This hub has no machine to run on" actions={<AddMachineLink />}>
+      Add one, start the hub without <code>--no-agent</code>, or run <code>pitwall {props.kind}</code> in a terminal.
     </Empty>
   );
 }
 
-/** Long enough for a number to be typed whole, and for the fields that a choice turns on to be in the form. */
-const SETTLE_MS = 250;
+const NOBODY: MemberView[] = [];
 
-function FormFor({ advert, kind, toSpec, children }: Props & { advert: Advert }): ReactNode {
+/** One form for both cases, so that what was typed stays when the first agent joins. */
+function FormFor({ members, kind, toSpec, children }: Props & { members: MemberView[] }): ReactNode {
+  const alone = members.length === 1 ? members.find(({ own }) => own) : undefined;
   const busy = useHubBusy();
-  const start = useStartRun();
   const element = useRef<HTMLFormElement>(null);
-  const [edits, setEdits] = useState(0);
-  const [draft, setDraft] = useState<SpecInput | null>(null);
-  useEffect(() => {
-    const read = (): void => setDraft(element.current && specOf(element.current, toSpec));
-    const timer = window.setTimeout(read, edits > 0 ? SETTLE_MS : 0);
-    return (): void => window.clearTimeout(timer);
-  }, [edits, toSpec]);
+  const read = useCallback((form: HTMLFormElement) => specOf(form, toSpec), [toSpec]);
+  const { draft, isValid, edited } = useDraft(element, read);
+  const lineUp = useLineUp(alone ? NOBODY : members);
+  const { lanes, matching } = lineUp;
+  const check = usePreflight(draft && isValid && lanes.length > 0 && !matching ? { ...draft, lanes } : null, members);
+  const start = useStartRun();
+  const startReady = useStartReady(check);
+  const ready = lanes.filter((lane) => clearanceOf(check.checked, lane)?.ready !== false);
+  const isStarting = start.isPending || startReady.isPending;
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    start.mutate(specOf(event.currentTarget, toSpec));
+    const spec = read(event.currentTarget);
+    if (alone) start.mutate(spec);
+    else startReady.mutate({ ...spec, lanes });
   }
 
+  const where = alone ? visible(alone.name) : plural(new Set(ready.map(({ machine }) => machine)).size, 'machine');
   return (
-    <Panel title={`New ${kind}`} aside={`On ${visible(advert.name)}`}>
-      <form
-        ref={element}
-        aria-label={`New ${kind}`}
-        onSubmit={submit}
-        onChange={(): void => setEdits(edits + 1)}
-        className="divide-y *:p-4"
-      >
-        <LanePicker engines={advert.engines} draft={draft} />
-        <div className={FIELD_GRID}>{children}</div>
-        <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-          <Button type="submit" look="primary" disabled={busy || start.isPending}>
-            <Play /> Start {kind}
-          </Button>
-          {busy && <p className="text-[13px] text-muted">One job runs at a time, so that none slows another.</p>}
-          <Problem error={start.error} />
+    <Panel title={`New ${kind}`} aside={`On ${where}`}>
+      <form ref={element} aria-label={`New ${kind}`} onSubmit={submit} onInput={edited} className="divide-y *:p-4">
+        {alone ? <LanePicker engines={alone.engines} draft={draft} /> : <ModelPicker lineUp={lineUp} />}
+        <div className={FIELD_GRID}>
+          <FirstLane value={alone ? draft?.lanes[0] : ready[0]}>{children}</FirstLane>
         </div>
+        <div className="flex flex-col gap-4">
+          {lanes.length > 0 && <PreflightBanner check={check} paused={busy} />}
+          <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+            <Button
+              type="submit"
+              look="primary"
+              disabled={busy || isStarting || (!alone && (matching || ready.length === 0))}
+            >
+              <Play /> Start {kind}
+            </Button>
+            {busy && <p className="text-[13px] text-muted">One job runs at a time, so that none slows another.</p>}
+            {!alone && lanes.length === 0 && (
+              <p className="text-[13px] text-muted">Choose a model, and include at least one machine.</p>
+            )}
+            <Problem error={start.error ?? (startReady.error?.message !== check.error?.message && startReady.error)} />
+          </div>
+        </div>
+        {!alone && (
+          <div className="rounded-b-lg bg-page/60">
+            <Cards members={members} lineUp={lineUp} checked={check.checked} />
+          </div>
+        )}
       </form>
     </Panel>
   );
 }
 
+interface Defaults {
+  warmup: number | null;
+  temperature: number | null;
+  context?: number | null;
+}
+
 /** The fields behind `Common`, but for repeats. A null warm-up is left to the job; a null temperature is not offered. */
-export function CommonFields(defaults: { warmup: number | null; temperature: number | null }): ReactNode {
+export function CommonFields(defaults: Defaults): ReactNode {
   return (
     <>
       <NumberField
@@ -113,7 +142,14 @@ export function CommonFields(defaults: { warmup: number | null; temperature: num
           defaultValue={defaults.temperature}
         />
       )}
-      <NumberField label="Context tokens" name="context" min={16} max={LIMITS.tokens} placeholder="Automatic" />
+      <NumberField
+        label="Context tokens"
+        name="context"
+        min={16}
+        max={LIMITS.tokens}
+        defaultValue={defaults.context ?? ''}
+        placeholder="Automatic"
+      />
       <NumberField label="Seed" name="seed" min={0} placeholder="Not fixed" />
     </>
   );

@@ -5,6 +5,7 @@ import { BUILTIN, DEFAULT_CONTEXT } from '../../../core/defaults.ts';
 import type { Lane } from '../../../core/spec.ts';
 import { useStartRun } from '../../data/actions.ts';
 import { useMachines } from '../../data/queries.ts';
+import { AddMachineLink } from '../../fleet/add-link.tsx';
 import { type Choice, choicesOf, engineLabel, isAmong, laneOf, modelLabel } from '../../form/choices.ts';
 import { LaneFit } from '../../form/lane-fit.tsx';
 import { Button, buttonStyle } from '../../ui/button.tsx';
@@ -20,19 +21,25 @@ const RACE_ROOM = { context: DEFAULT_CONTEXT, streams: 1 };
 export function NextSteps({ raced }: { raced: Lane[] }): ReactNode {
   const machines = useMachines();
   if (!machines.data) return <Pending what="The list of engines" query={machines} />;
-  const engines = machines.data.machines[0]?.engines;
+  const engines = machines.data.machines.find(({ own }) => own)?.engines;
   if (!engines) return null;
   const trained = choicesOf(engines).filter(({ model }) => !model.synthetic);
   const others = trained.filter((choice) => !isAmong(choice, raced));
   // The first lap's own model comes along as the yardstick.
   const offered = [...trained.filter((choice) => isAmong(choice, raced)), ...others.slice(0, MOST_OFFERED)];
   return (
-    <div className="grid gap-4 lg:grid-cols-2">
+    <div className="grid gap-4 lg:grid-cols-3">
       <Offer title="Race your other models">
         {others.length > 0 ? <RaceFound choices={offered} /> : <NoneFound />}
       </Offer>
       <Offer title="Try a small trained model">
         <DownloadTrained problem={engines.find(({ address }) => address === BUILTIN)?.problem ?? null} />
+      </Offer>
+      <Offer title="Race another machine">
+        <p className="flex-1 text-muted">
+          Paste one command on it, and the same prompt streams from both, side by side.
+        </p>
+        <AddMachineLink />
       </Offer>
     </div>
   );

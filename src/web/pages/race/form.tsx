@@ -1,9 +1,12 @@
 import { type ReactNode, useState } from 'react';
-import { DEFAULT_PROMPT, LIMITS, RACE_DEFAULTS } from '../../../core/defaults.ts';
+import { LIMITS, RACE_DEFAULTS } from '../../../core/defaults.ts';
 import type { SpecInput } from '../../../core/spec.ts';
-import { CONTROL, Field, NumberField, NumbersField, readNumber, readNumbers, readText } from '../../form/fields.tsx';
+import { useSettings } from '../../data/settings.ts';
+import { NumberField, NumbersField, readNumber, readNumbers, readText } from '../../form/fields.tsx';
+import { PromptField } from '../../form/prompt-field.tsx';
 import { Radios } from '../../form/radios.tsx';
 import { type Common, CommonFields, RunForm } from '../../form/run-form.tsx';
+import { Loading } from '../../ui/states.tsx';
 
 const INPUTS = ['A written prompt', 'Prompts of set lengths'] as const;
 
@@ -20,16 +23,15 @@ function toSpec(form: FormData, common: Common): SpecInput {
 export function RaceForm(): ReactNode {
   const [input, setInput] = useState<(typeof INPUTS)[number]>(INPUTS[0]);
   const written = input === INPUTS[0];
+  const settings = useSettings();
+  if (settings.isPending) return <Loading />;
+  const defaults = settings.data ?? RACE_DEFAULTS;
   return (
     <RunForm kind="race" toSpec={toSpec}>
       <Radios label="Input" options={INPUTS} value={input} onChange={setInput} />
       {/* A disabled field is not sent, yet keeps what was typed in it. */}
       <fieldset hidden={!written} disabled={!written} className="col-span-full">
-        <Field label="Prompt" hint="Leave it empty for the standard prompt, which asks for a long answer.">
-          {(link): ReactNode => (
-            <textarea {...link} name="prompt" rows={3} className={CONTROL} placeholder={DEFAULT_PROMPT} />
-          )}
-        </Field>
+        <PromptField />
       </fieldset>
       <fieldset hidden={written} disabled={written} className="col-span-full">
         <NumbersField
@@ -44,10 +46,10 @@ export function RaceForm(): ReactNode {
         name="max_tokens"
         required
         max={LIMITS.tokens}
-        defaultValue={RACE_DEFAULTS.max_tokens}
+        defaultValue={defaults.max_tokens}
       />
-      <NumberField label="Repeats" name="repeat" required max={LIMITS.repeat} defaultValue={RACE_DEFAULTS.repeat} />
-      <CommonFields {...RACE_DEFAULTS} />
+      <NumberField label="Repeats" name="repeat" required max={LIMITS.repeat} defaultValue={defaults.repeat} />
+      <CommonFields {...defaults} />
     </RunForm>
   );
 }

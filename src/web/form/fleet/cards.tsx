@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import type { MemberView } from '../../../core/fleet/member.ts';
+import { MachineCard } from '../../fleet/machine-card.tsx';
+import { MachineGrid } from '../../fleet/machine-grid.tsx';
+import { Entries } from './entries.tsx';
+import type { LineUp } from './use-line-up.ts';
+import { type Checked, clearanceOf } from './use-preflight.ts';
+
+interface Props {
+  members: MemberView[];
+  lineUp: LineUp;
+  checked: Checked | undefined;
+}
+
+/** Every machine, with the lanes that it would run. */
+export function Cards({ members, lineUp: { model, keys, lanes, change }, checked }: Props): ReactNode {
+  function card(member: MemberView, handle: ReactNode): ReactNode {
+    const own = lanes.filter(({ machine }) => machine === member.name);
+    return (
+      <MachineCard member={member} actions={handle} heading="h3">
+        <Entries
+          {...{ member, model, keys }}
+          entries={own.map(({ machine: _, ...entry }) => entry)}
+          clearances={own.map((lane) => clearanceOf(checked, lane))}
+          onChange={(entries): void => change(member.id, entries)}
+        />
+      </MachineCard>
+    );
+  }
+  return <MachineGrid members={members}>{card}</MachineGrid>;
+}
