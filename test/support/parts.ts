@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
@@ -9,7 +10,16 @@ function program(variable: string, ...names: string[]) {
 
 const ifPresent = (path: string) => (existsSync(path) ? path : undefined);
 
+/** Many containers, and some distributions, let no one make them. */
+function namespaces() {
+  const [unshare, ip] = [program('UNSHARE_BIN', 'unshare'), program('IP_BIN', 'ip') ?? ifPresent('/usr/sbin/ip')];
+  if (!unshare || !ip || !program('NSENTER_BIN', 'nsenter')) return undefined;
+  const trial = `${ip} link add name one type veth peer name two && ${ip} link add name switch type bridge`;
+  return spawnSync(unshare, ['--user', '--map-root-user', '--net', 'sh', '-c', trial]).status === 0 ? ip : undefined;
+}
+
 const finders = {
+  netns: namespaces,
   ollama: () => program('OLLAMA_BIN', 'ollama'),
   'llama-server': () => program('LLAMA_SERVER_BIN', 'llama-server'),
   chromium: () => program('CHROMIUM_BIN', 'chromium', 'chromium-browser', 'google-chrome'),
