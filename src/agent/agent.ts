@@ -1,13 +1,9 @@
-import { existsSync } from 'node:fs';
 import type { EngineInfo } from '../core/catalog.ts';
-import { BUILTIN } from '../core/defaults.ts';
-import { PitwallError } from '../core/errors.ts';
+import type { Admission } from '../core/fleet/job.ts';
 import type { Machine, Problem } from '../core/machine.ts';
-import { secretsIn } from '../core/secrets.ts';
-import type { Lane, Spec } from '../core/spec.ts';
+import type { Spec } from '../core/spec.ts';
 import type { Rig } from '../core/telemetry/rig.ts';
 import type { RecentTelemetry, Sample } from '../core/telemetry/samples.ts';
-import { isRepoName } from '../engines/huggingface/reference.ts';
 import { runIsolated } from '../jobs/isolate.ts';
 import type { Emit, Order } from '../jobs/job.ts';
 import { metered } from '../jobs/metering/metered.ts';
@@ -15,6 +11,7 @@ import { describeMachine } from '../machine/machine.ts';
 import { type Sampling, startSampler } from '../machine/telemetry/sampler.ts';
 import { type Examination, examine } from '../services/doctor/examine.ts';
 import { listEngines } from '../services/engines.ts';
+import { admissionsOf, needAll } from './admission.ts';
 
 /** A machine that runs jobs. It has no store: what the user has said of it comes from the hub with each job. */
 export interface Agent {
@@ -32,7 +29,10 @@ export interface Agent {
   onSample(listener: (sample: Sample) => void): () => void;
   /** Refuses a spec that names an engine, a model or a path that this agent did not advertise. */
   admit(spec: Spec): Promise<void>;
-  run(order: Order, rig: Rig, emit: Emit, signal: AbortSignal): Promise<void>;
+  /** The same, for some of a spec's lanes, each of which is judged by itself. */
+  admissions(spec: Spec, lanes: readonly number[]): Promise<Admission[]>;
+  /** `now` is the clock for its telemetry, by default this machine's. */
+  run(order: Order, rig: Rig, emit: Emit, signal: AbortSignal, now?: () => number): Promise<void>;
   /** Whether a page is open. A browser that draws it is then no stranger to a run. */
   setWatched(watched: boolean): void;
   close(): Promise<void>;
@@ -46,49 +46,13 @@ export interface AgentOptions {
   keys: Record<string, string>;
 }
 
-function checkLane({ engine, model }: Lane, engines: readonly EngineInfo[]): void {
-  const info = engines.find(({ address }) => address === engine);
-  if (!info) {
-    throw new PitwallError(
-      'usage',
-      `This machine has no engine at ${engine}. Start it, and add it with \`pitwall up --engine\`.`,
-    );
-  }
-  if (info.problem) throw new PitwallError('usage', info.problem);
-  // To a server a model is only a name, which it checks itself. To the built-in engine it may be a path.
-  if (engine === BUILTIN && !model.startsWith('hf:') && !info.models.some(({ name }) => name === model)) {
-    throw new PitwallError(
-      'usage',
-      `The built-in engine does not offer "${model}". Choose a shape or hf:owner/repo; race a file with \`pitwall race --model\`.`,
-    );
-  }
-}
-
-/** Files and secrets are for someone at this machine's terminal to name. */
-function checkFields(spec: Spec): void {
-  const refuse = (problem: string, option: string): never => {
-    throw new PitwallError('usage', `${problem} Run \`pitwall ${spec.kind} ${option}\` in a terminal.`);
-  };
-  if (spec.kind === 'sweep' && spec.dataset !== null) {
-    refuse('A job from the hub cannot name a file, so it takes no dataset.', '--dataset FILE');
-  }
-  // A relative path can look like a repository.
-  if (spec.tokenizer !== null && (!isRepoName(spec.tokenizer.replace(/^hf:/i, '')) || existsSync(spec.tokenizer))) {
-    refuse('A job from the hub names its tokenizer as owner/repo, never as a path.', '--tokenizer PATH');
-  }
-  if (spec.header_names.length > 0) refuse('A job from the hub cannot carry headers.', '--header');
-  if (secretsIn(spec.extra_body).length > 0) {
-    refuse('A job from the hub is stored as it was sent, so its extra_body cannot hold a secret.', '--extra-body');
-  }
-}
-
 export async function createAgent({ sampling, engines, keys }: AgentOptions): Promise<Agent> {
   const machine = await describeMachine();
   let examined: Examination | undefined;
   const sampler = sampling && startSampler(machine, sampling);
   let isWatched = false;
   let isRunning = false;
-  return {
+  const self: Agent = {
     machine,
     keys,
     engines: (): Promise<EngineInfo[]> => listEngines(engines, keys),
@@ -108,15 +72,16 @@ export async function createAgent({ sampling, engines, keys }: AgentOptions): Pr
     }),
     onSample: (listener): (() => void) => sampler?.subscribe(listener) ?? ((): void => {}),
     async admit(spec: Spec): Promise<void> {
-      checkFields(spec);
-      const available = await listEngines(engines, keys);
-      for (const lane of spec.lanes) checkLane(lane, available);
+      needAll(await self.admissions(spec, [...spec.lanes.keys()]));
     },
-    async run(order, rig, emit, signal): Promise<void> {
+    async admissions(spec, lanes): Promise<Admission[]> {
+      return admissionsOf(spec, lanes, await self.engines());
+    },
+    async run(order, rig, emit, signal, now): Promise<void> {
       isRunning = true;
       try {
         const workbench = { machine: rig.machine, rig, isMetered: sampler !== null, keys };
-        const instruments = sampler && { rig, sampler, isWatched: (): boolean => isWatched };
+        const instruments = sampler && { rig, sampler, now, isWatched: (): boolean => isWatched };
         await metered(instruments, order.spec.lanes, emit, (inner) => runIsolated(order, workbench, inner, signal));
       } finally {
         isRunning = false;
@@ -127,4 +92,5 @@ export async function createAgent({ sampling, engines, keys }: AgentOptions): Pr
     },
     close: async (): Promise<void> => sampler?.stop(),
   };
+  return self;
 }

@@ -8,5 +8,6 @@ const has = ({ flags }: Pick<Result, 'flags'>, wanted: string): boolean => flags
  */
 export function handicapOf(slower: Pick<Result, 'flags'>, faster: Pick<Result, 'flags'>): string | null {
   if (has(slower, 'busy_machine')) return 'on a busy machine';
+  if (has(slower, 'shared_host')) return 'on a shared host';
   return has(slower, 'throttled') && !has(faster, 'throttled') ? 'throttled' : null;
 }

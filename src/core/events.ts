@@ -53,7 +53,25 @@ interface TextEvent extends Streaming {
   lane: number;
 }
 
-type LaneEvent = PhaseEvent | OpenedEvent | RequestEvent | TextEvent;
+/** In a run across machines, the others have started without this lane. */
+interface LateEvent {
+  type: 'late';
+  lane: number;
+}
+
+export type LaneEvent = PhaseEvent | OpenedEvent | RequestEvent | TextEvent | LateEvent;
+
+/**
+ * In a run across machines, a lane waits twice before its first measured request: at `ready` for the others to warm
+ * up, and then briefly at `set`, when all that is left is to send.
+ */
+export interface StartEvent {
+  type: 'start';
+  lane: number;
+  step: 'ready' | 'set';
+  /** The lanes that take their turns after it. */
+  behind: number[];
+}
 
 /** A `RequestRecord`, as JSON already, since all that is done with it from here on is to store it. */
 export interface StoredRecord {
@@ -86,12 +104,21 @@ export type TelemetryEvent = { type: 'samples'; samples: KeptSample[] } | { type
  */
 export type JobEvent =
   | LaneEvent
+  | StartEvent
   | MeterEvent
   | TelemetryEvent
   | { type: 'discard'; lane: number }
   | { type: 'records'; lane: number; records: StoredRecord[] }
   | { type: 'result'; result: RawResult };
 
-/** What watchers of a recorded run see. A result has been stored by the time that it is announced. */
+/**
+ * What watchers of a recorded run see. A result has been stored by the time that it is announced, and takes the place
+ * of any with its id. `amended` is of a run that had ended, and need not be the latest: a machine has delivered late.
+ */
 export type RunEvent =
-  LaneEvent | { type: 'started'; run: Run } | { type: 'result'; result: Result } | { type: 'ended'; run: Run };
+  | LaneEvent
+  | { type: 'away'; lane: number }
+  | { type: 'started'; run: Run }
+  | { type: 'result'; result: Result }
+  | { type: 'ended'; run: Run }
+  | { type: 'amended'; run: Run };

@@ -1,4 +1,4 @@
-import type { Phase, Progress, RunEvent, Streaming } from './events.ts';
+import type { LaneEvent, Phase, Progress, RunEvent, Streaming } from './events.ts';
 import type { Result } from './result.ts';
 import type { Run } from './run.ts';
 
@@ -11,6 +11,10 @@ export interface LiveLane extends Streaming {
   precision: string | null;
   synthetic: boolean;
   load_ms: number | null;
+  /** The other machines started without it. */
+  late?: true;
+  /** The link to its machine is lost, and may yet come back. Its phase is the last that was heard. */
+  away?: true;
 }
 
 /** A run as its watchers see it. The hub, the page and the terminal all fold events into this. */
@@ -21,7 +25,7 @@ export interface LiveRun {
 }
 
 /** The store keeps all of the text; a watcher needs only the end of it. */
-const TEXT_KEPT = 50_000;
+const TEXT_KEPT = { each: 50_000, inAll: 500_000 };
 
 const NO_REQUEST = { text: '', reasoning: '', tokens: 0, tokens_exact: false, ttft_ms: null, tok_s: null };
 
@@ -43,15 +47,46 @@ export function applyEvent(live: LiveRun | null, event: RunEvent): LiveRun | nul
   }
   if (live === null) return null;
   if (event.type === 'ended') return { ...live, run: event.run };
-  if (event.type === 'result') return { ...live, results: [...live.results, event.result] };
+  if (event.type === 'amended') return event.run.id === live.run.id ? { ...live, run: event.run } : live;
+  if (event.type === 'result') {
+    const at = live.results.findIndex(({ id }) => id === event.result.id);
+    return { ...live, results: at < 0 ? [...live.results, event.result] : live.results.with(at, event.result) };
+  }
 
   const lane = live.lanes[event.lane];
   if (!lane) return live;
   const { type, lane: index, ...fields } = event;
   const next = { ...lane, ...(type === 'request' ? NO_REQUEST : fields) };
+  if (type === 'late' || type === 'away') next[type] = true;
+  if (type === 'phase') delete next.away;
   if (event.type === 'text') {
-    next.text = (lane.text + event.text).slice(-TEXT_KEPT);
-    next.reasoning = (lane.reasoning + event.reasoning).slice(-TEXT_KEPT);
+    const kept = Math.min(TEXT_KEPT.each, Math.ceil(TEXT_KEPT.inAll / live.lanes.length));
+    next.text = (lane.text + event.text).slice(-kept);
+    next.reasoning = (lane.reasoning + event.reasoning).slice(-kept);
   }
   return { ...live, lanes: live.lanes.with(index, next) };
+}
+
+/** The events that bring a lane to this state, whatever a watcher has missed. */
+export function replayOf(lane: number, state: LiveLane): LaneEvent[] {
+  const {
+    phase,
+    detail,
+    progress,
+    framework,
+    hardware,
+    precision,
+    synthetic,
+    load_ms,
+    late,
+    away: _,
+    ...streaming
+  } = state;
+  return [
+    { type: 'opened', lane, framework, hardware, precision, synthetic, load_ms },
+    { type: 'request', lane },
+    { type: 'text', lane, ...streaming },
+    { type: 'phase', lane, phase, detail, progress },
+    ...(late ? [{ type: 'late' as const, lane }] : []),
+  ];
 }

@@ -1,9 +1,22 @@
 // Questions about a run's spec that have one answer for races, sweeps and plans.
+import type { Machine } from './machine.ts';
+import type { Run } from './run.ts';
 import type { RunSpec, Spec } from './spec.ts';
 
 /** The job that a lane belongs to. */
 export function specOfLane(spec: RunSpec, lane: number): Spec {
   return spec.kind === 'plan' ? (spec.sweeps[lane] as Spec) : spec;
+}
+
+/** Whether its lanes name machines of a fleet. Otherwise it runs on the machine that records it. */
+export function isAcrossFleet({ lanes }: RunSpec): boolean {
+  return lanes.some(({ machine }) => machine !== undefined);
+}
+
+/** The machine that ran a lane's job. Null for a member that had never connected. */
+export function machineOfLane({ spec, machine, machines }: Run, lane: number): Machine | null {
+  const name = spec.lanes[lane]?.machine;
+  return name === undefined ? machine : (machines?.find((one) => one.name === name) ?? null);
 }
 
 /** Names a recipe in docs/measuring.md. Results of different methods are never one series. */

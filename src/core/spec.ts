@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BUILTIN, LIMITS, RACE_DEFAULTS, SWEEP_DEFAULTS } from './defaults.ts';
+import { BUILTIN, LIMITS, RACE_DEFAULTS, START_DEADLINE, SWEEP_DEFAULTS } from './defaults.ts';
 import { PitwallError } from './errors.ts';
 import { impliedBy, sweepProblems } from './sweep-rules.ts';
 
@@ -54,6 +54,14 @@ const common = {
     .nullable()
     .default(null),
   timeout_s: seconds.positive('must be above 0').default(600),
+  start_deadline_s: z
+    .number('must be a number of seconds')
+    .min(0, 'must not be negative')
+    .max(START_DEADLINE.most, `must be at most ${START_DEADLINE.most}`)
+    .optional()
+    .describe(
+      `Across machines, how long the first that is ready waits for the rest; by default ${START_DEADLINE.usual}`,
+    ),
   extra_body: z
     .record(z.string(), z.unknown(), 'must be a JSON object')
     .nullable()
@@ -126,6 +134,11 @@ export const specSchema = z.discriminatedUnion('kind', [raceSchema, sweepSchema]
   if (taken.length > 0) refuse('extra_body', `cannot set ${taken.join(', ')}: the result would not be what it says`);
   if (spec.extra_body && spec.lanes.every(({ engine }) => engine === BUILTIN)) {
     refuse('extra_body', 'is for a server, and the built-in engine takes none');
+  }
+  if (new Set(spec.lanes.map(({ machine }) => machine)).size > 1) {
+    const remedy = 'Say what each one has with `pitwall machines set`';
+    if (spec.hardware !== null) refuse('hardware', `cannot be true of several machines. ${remedy}`);
+    if (spec.gpus !== null) refuse('gpus', `cannot be true of several machines. ${remedy}`);
   }
   if (spec.kind === 'sweep') for (const [field, message] of sweepProblems(spec)) refuse(field, message);
   const needed = spec.kind === 'race' ? Math.max(0, ...spec.isl) + spec.max_tokens : (spec.isl ?? 0) + (spec.osl ?? 0);

@@ -22,7 +22,7 @@ const YEAR_SECONDS = 365 * 24 * 3600;
 /** What may be sent to the hub on an agent's socket, before its greeting has been accepted and after. */
 const MESSAGES: Record<'stranger' | 'agent', readonly string[]> = {
   stranger: ['hello'],
-  agent: ['sample'],
+  agent: ['sample', 'job.arrive', 'job.live', 'job.telemetry', 'job.deliver', 'job.report'],
 };
 
 /** Every message on a socket passes here. Its handler learns the sender from the credential, never from the message. */

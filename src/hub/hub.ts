@@ -64,7 +64,8 @@ export async function startHub({ store, own, token, host, port, isPublic }: HubO
   const gate = new Gate(store, credentials);
   const agent = own?.agent ?? null;
   const fleet = new Fleet(store, agent?.machine ?? null);
-  const dispatcher = new Dispatcher(store);
+  const dispatcher = new Dispatcher(store, fleet);
+  await dispatcher.recover();
   let onWatcher = (): void => {};
   const watched = new Promise<void>((resolve) => {
     onWatcher = resolve;

@@ -15,6 +15,13 @@ export interface Order<S extends RunSpec = Spec> {
   first_lane?: number;
   /** Points that this run has measured already. They are neither measured nor emitted again. */
   done?: RawResult[];
+  /** When this is one machine's part of a run across a fleet. */
+  part?: {
+    /** Those of the spec's that it runs. The first of them waits for the start. */
+    lanes: number[];
+    /** The page is likely to be drawn on this machine's cores. */
+    isBesideHub: boolean;
+  };
 }
 
 /** What an engine is sent beyond what a spec may hold. */
@@ -47,7 +54,7 @@ export interface Job<S extends Spec = Spec> extends Order<S>, Workbench {
   signal: AbortSignal;
 }
 
-export const isAwaited = ({ type }: JobEvent): boolean => type === 'result' || type === 'records' || type === 'window';
+export const isAwaited = ({ type }: JobEvent): boolean => ['result', 'records', 'window', 'start'].includes(type);
 
 export function endpointOf({ spec, keys, extras }: Job, address: string): Endpoint {
   const { headers, ca, body } = extras?.[address] ?? {};

@@ -17,6 +17,7 @@ import { type Report, reporterFor } from './report.ts';
 import { emptyResult, measuredResult, type Setting } from './result.ts';
 import { workloadSpecOf } from './sending.ts';
 import { locate } from './site.ts';
+import type { Start } from './start.ts';
 
 /** A lane whose model is loaded. */
 export interface OpenLane {
@@ -32,6 +33,8 @@ export interface OpenLane {
   /** Those that have had a warm-up. */
   warmed: Set<Workload>;
   report: Report;
+  /** Called once a point is warmed up. In a run across machines, the first waits here for the others. */
+  ready(): Promise<void>;
   /** Called just before a measured repeat's first request is sent, and just after its last has ended. */
   mark(edge: 'open' | 'close'): Promise<void>;
 }
@@ -86,7 +89,7 @@ export function pointsToCome(plan: LanePlan, results: readonly RawResult[]): Poi
 }
 
 /** Loads one lane's model and measures its points in turn, emitting a result as each ends. */
-export async function runLane(job: Job, own: number, plan: LanePlan): Promise<void> {
+export async function runLane(job: Job, own: number, plan: LanePlan, start?: Start): Promise<void> {
   const { emit, signal } = job;
   const lane = job.spec.lanes[own] as Lane;
   const index = own + (job.first_lane ?? 0);
@@ -110,7 +113,8 @@ export async function runLane(job: Job, own: number, plan: LanePlan): Promise<vo
     const isMetered = job.isMetered === true && site !== null;
     if (isMetered) emit({ type: 'placed', lane: index, site });
     const mark: OpenLane['mark'] = async (edge) =>
-      isMetered ? emit({ type: 'window', lane: index, edge }) : undefined;
+      start?.set(index) ?? (isMetered ? emit({ type: 'window', lane: index, edge }) : undefined);
+    const ready = async (): Promise<void> => start?.ready(index, report);
     const names = emptyResult(job, opened, left[0] as Point, null);
     emit({
       type: 'opened',
@@ -124,9 +128,10 @@ export async function runLane(job: Job, own: number, plan: LanePlan): Promise<vo
 
     const withCeiling = await openCeiling(job, session, opened.placement);
     driver = plan.threaded && wire ? threadDriver(wire) : localDriver(session);
-    const onOwnCpu = opened.placement.machine_id !== null && opened.placement.gpus === 0;
+    const onOwnCpu = placement.machine_id !== null && placement.gpus === 0 && (job.part?.isBesideHub ?? true);
     const workloadFor = workloadsOf(job, session);
-    const open = { job, index, session, driver, onOwnCpu, workloadFor, warmed: new Set<Workload>(), report, mark };
+    const warmed = new Set<Workload>();
+    const open = { job, index, session, driver, onOwnCpu, workloadFor, warmed, report, ready, mark };
     const measure = async (point: Point): Promise<RawResult> => {
       const measurement = await plan.measure(open, point);
       const { sizing } = await workloadFor(point);

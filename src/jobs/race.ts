@@ -11,6 +11,8 @@ import { type Point, pointsOf } from './points.ts';
 import { addRepeat, requestFor, warmUp } from './sending.ts';
 
 const SMOOTH_MS = 100;
+/** An agent's text has a socket and a hub still to cross. */
+const RELAYED_MS = 40;
 /** Each redraw of a page takes a core from an engine that is using them all, and stalls the others. */
 const SPARING_MS = 400;
 
@@ -19,7 +21,7 @@ async function sendLive({ job, index, session, onOwnCpu }: OpenLane, point: Poin
   const fresh = { text: '', reasoning: '' };
   const figures = { tokens: 0, tokens_exact: false, ttft_ms: null as number | null, tok_s: null as number | null };
   let announced = false;
-  const relay = throttled(onOwnCpu ? SPARING_MS : SMOOTH_MS, () => {
+  const relay = throttled(onOwnCpu ? SPARING_MS : job.part ? RELAYED_MS : SMOOTH_MS, () => {
     // Not until there is something to show, so that the last reply stays up meanwhile.
     if (!announced) job.emit({ type: 'request', lane: index });
     announced = true;
@@ -60,6 +62,7 @@ async function measure(spec: RaceSpec, lane: OpenLane, point: Point): Promise<Me
   await warmUp(stint, oneByOne(spec.warmup), measurement);
   if (measurement.cutShort) return measurement;
   await workload.prepare(spec.repeat);
+  await lane.ready();
 
   let lastError: string | null = null;
   async function send(done: number): Promise<Outcome> {

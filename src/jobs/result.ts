@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isLoopback } from '../core/address.ts';
 import { BUILTIN } from '../core/defaults.ts';
 import { plural } from '../core/format.ts';
 import type { Flag, RawResult } from '../core/result.ts';
@@ -49,6 +50,12 @@ function contradiction({ gpus }: Names, { backend, flags }: SessionFacts): Flag[
   return [{ code: 'cpu_fallback', message }];
 }
 
+/** A loopback address means another engine on each machine of a fleet, so there it cannot name what did the work. */
+function machineOf({ lane: { machine, engine }, placement }: Setting): string | null {
+  const isThere = machine !== undefined && (engine === BUILTIN || isLoopback(new URL(engine).hostname));
+  return isThere ? machine : placement.machine;
+}
+
 const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 24);
 
 function workloadOf(spec: Spec, { engine }: Lane, { prompt, rate }: Point): RawResult['workload'] {
@@ -80,7 +87,7 @@ export function emptyResult(order: Order, setting: Setting, point: Point, error:
     label: spec.label,
     lane: index,
     method: methodOf(spec),
-    machine: placement.machine,
+    machine: machineOf(setting),
     machine_id: placement.machine_id,
     model_raw: lane.model,
     model_prefix: null,

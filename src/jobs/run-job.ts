@@ -3,6 +3,7 @@ import { hostOf } from '../machine/hosts.ts';
 import type { Job } from './job.ts';
 import { type LanePlan, runLane } from './lane.ts';
 import { planRace } from './race.ts';
+import { Start } from './start.ts';
 import { planSweep } from './sweep.ts';
 
 function planOf({ spec }: Job): LanePlan {
@@ -16,12 +17,15 @@ function planOf({ spec }: Job): LanePlan {
 export async function runJob(job: Job): Promise<void> {
   // Every request in flight listens for cancellation.
   setMaxListeners(0, job.signal);
-  const hosts = await Promise.all(job.spec.lanes.map(({ engine }) => hostOf(engine)));
+  const { spec, part } = job;
+  const hosts = await Promise.all(
+    spec.lanes.map(({ engine }, lane) => (!part || part.lanes.includes(lane) ? hostOf(engine) : null)),
+  );
   await Promise.all(
-    [...new Set(hosts)].map(async (host) => {
-      for (const [index, laneHost] of hosts.entries()) {
-        if (laneHost === host) await runLane(job, index, planOf(job));
-      }
+    [...new Set(hosts.filter((host) => host !== null))].map(async (host) => {
+      const queue = [...hosts.keys()].filter((lane) => hosts[lane] === host);
+      const start = part && new Start(job, queue);
+      for (const lane of queue) await runLane(job, lane, planOf(job), start);
     }),
   );
 }

@@ -1,5 +1,4 @@
 import { formatLoad } from '../core/format.ts';
-import type { RawResult } from '../core/result.ts';
 import { streamsOf } from '../core/room.ts';
 import { parseSlo } from '../core/slo.ts';
 import { isOwnFault, missesOf } from '../core/slo-verdict.ts';
@@ -12,7 +11,7 @@ import type { Load } from '../measure/timing/pace.ts';
 import type { Strain } from '../measure/timing/strain.ts';
 import type { LanePlan, OpenLane } from './lane.ts';
 import { type Point, pointsOf } from './points.ts';
-import { nextUsers } from './search.ts';
+import { nextInSearch } from './search.ts';
 import { addRepeat, batchOf, type Stint, warmUp } from './sending.ts';
 import { inFlightOf, measuredLoad, warmUpLoad } from './sizes.ts';
 
@@ -66,6 +65,7 @@ async function measure(spec: SweepSpec, lane: OpenLane, point: Point): Promise<M
     const load = measuredLoad(spec, point, repeat);
     workload.rewind?.();
     await workload.prepare(expectedOf(load, replyMs));
+    await lane.ready();
     const batch = batchOf(stint, load, progressOf(stint, load, repeat, spec.repeat));
     const run = async (): Promise<Effort> => {
       const connections = inFlightOf(load, point.rate, replyMs);
@@ -80,18 +80,6 @@ async function measure(spec: SweepSpec, lane: OpenLane, point: Point): Promise<M
   }
   Object.assign(measurement.figures, clientFigures(byRepeat), watch?.figures());
   return measurement;
-}
-
-function nextInSearch(spec: SweepSpec, first: Point, results: readonly RawResult[]): Point | undefined {
-  const [before, last] = [results.at(-2), results.at(-1)];
-  // One point may fail for its load. When a lighter one fails next, the engine has gone.
-  if (last?.status === 'failed' && before?.status === 'failed') return undefined;
-  const trials = results.map((result) => ({
-    users: result.concurrency ?? 0,
-    met: missesOf(result, spec.slo ?? '').length === 0,
-  }));
-  const users = nextUsers(trials, first.concurrency ?? 1, Math.max(...spec.concurrency));
-  return users === null ? undefined : { ...first, concurrency: users };
 }
 
 /** One workload at each load, lowest first, or at the loads that a search leads to. */

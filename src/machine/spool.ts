@@ -27,6 +27,11 @@ export class Spool<T> {
   /** The bytes of each value in the file. */
   readonly #sizes: number[] = [];
   #failure: Error | null = null;
+  readonly #mostHeld: number;
+
+  constructor(mostHeld = HELD) {
+    this.#mostHeld = mostHeld;
+  }
 
   add(value: T): void {
     this.addSerialized(serialize(value));
@@ -34,7 +39,7 @@ export class Spool<T> {
 
   /** For a value that `v8.serialize` has had already. */
   addSerialized(bytes: Uint8Array): void {
-    if (this.#heldSize < HELD) {
+    if (this.#heldSize < this.#mostHeld) {
       this.#held.push(bytes);
       this.#heldSize += bytes.length;
       return;

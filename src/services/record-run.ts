@@ -4,18 +4,18 @@ import { messageOf } from '../core/errors.ts';
 import type { JobEvent, RunEvent, StoredRecord } from '../core/events.ts';
 import type { Machine } from '../core/machine.ts';
 import { resolveResult } from '../core/registry/resolve.ts';
-import type { Flag, RawResult, Result } from '../core/result.ts';
+import type { Result } from '../core/result.ts';
 import type { Run } from '../core/run.ts';
 import { methodOf } from '../core/run-spec.ts';
-import type { Lane, RunSpec, Spec } from '../core/spec.ts';
+import type { RunSpec, Spec } from '../core/spec.ts';
 import type { Emit, Order } from '../jobs/job.ts';
-import { hostOf } from '../machine/hosts.ts';
 import { pitwallVersion } from '../machine/paths.ts';
 import { Spool } from '../machine/spool.ts';
 import { loadRegistry, shippedRegistry } from '../store/registry.ts';
 import { saveResult } from '../store/results.ts';
-import { endRun, failAbandonedRuns, HEARTBEAT_MS, insertRun, overlappingRuns, touchRun } from '../store/runs.ts';
+import { endRun, HEARTBEAT_MS, insertRun, touchRun } from '../store/runs.ts';
 import type { Store } from '../store/schema.ts';
+import { withContention } from './contention.ts';
 import { telemetryLog } from './record-telemetry.ts';
 
 /** Whatever runs a job: a process of the CLI's, or an agent. */
@@ -33,7 +33,12 @@ export interface Recording<S extends RunSpec> {
 export type RunOf<S extends RunSpec> = Run & { spec: S };
 
 /** Stores a new run as running. Pass it to `recordRun` next. */
-export async function beginRun<S extends RunSpec>(store: Store, spec: S, machine: Machine): Promise<RunOf<S>> {
+export async function beginRun<S extends RunSpec>(
+  store: Store,
+  spec: S,
+  machine: Machine,
+  machines: Machine[] = [],
+): Promise<RunOf<S>> {
   const run: RunOf<S> = {
     id: randomBytes(8).toString('hex'),
     kind: spec.kind,
@@ -45,24 +50,11 @@ export async function beginRun<S extends RunSpec>(store: Store, spec: S, machine
     spec,
     method: methodOf(spec),
     machine,
+    ...(machines.length > 0 && { machines }),
     pitwall_version: pitwallVersion(),
   };
   await insertRun(store, run);
   return run;
-}
-
-/** The hub runs one job at a time, but a terminal beside it can start another on the same hardware. */
-async function contention(store: Store, run: Run, result: RawResult, since: string): Promise<Flag[]> {
-  if (result.status !== 'ok') return [];
-  await failAbandonedRuns(store);
-  for (const rival of await overlappingRuns(store, run, since)) {
-    const lanes = [run.spec.lanes[result.lane] as Lane, ...rival.spec.lanes];
-    const [host, ...theirs] = await Promise.all(lanes.map(({ engine }) => hostOf(engine)));
-    if (!theirs.includes(host as string)) continue;
-    const message = `Run ${rival.id} was using the same machine, which slows both. Run this again by itself.`;
-    return [{ code: 'busy_machine', message }];
-  }
-  return [];
 }
 
 /** As the store gives them back. A search measures its points in another order. */
@@ -71,7 +63,7 @@ function inOrder(a: Result, b: Result): number {
   return key.map((field) => (a[field] ?? 0) - (b[field] ?? 0)).find((difference) => difference !== 0) ?? 0;
 }
 
-function endingOf(results: Result[], fault: string | null, interrupted: boolean): Pick<Run, 'status' | 'error'> {
+export function endingOf(results: Result[], fault: string | null, interrupted: boolean): Pick<Run, 'status' | 'error'> {
   const error = fault ?? results.find((result) => result.error)?.error ?? null;
   if (fault === null && interrupted) return { status: 'cancelled', error };
   return { status: error === null ? 'ok' : 'failed', error };
@@ -98,7 +90,7 @@ export async function recordRun<S extends RunSpec>(run: RunOf<S>, recording: Rec
   };
 
   async function handle(event: JobEvent): Promise<void> {
-    if (event.type === 'placed' || event.type === 'window') return;
+    if (event.type === 'placed' || event.type === 'window' || event.type === 'start') return;
     if (event.type === 'samples' || event.type === 'span') {
       telemetry.add(event);
       return telemetry.isDue() ? telemetry.flush() : undefined;
@@ -120,14 +112,13 @@ export async function recordRun<S extends RunSpec>(run: RunOf<S>, recording: Rec
       if (event.type === 'opened') pointStarts.set(event.lane, new Date().toISOString());
       return onEvent(event);
     }
-    const { result } = event;
+    let { result } = event;
     const spool = spools.get(result.lane);
     spools.delete(result.lane);
     try {
-      const [rival] = await contention(store, run, result, pointStarts.get(result.lane) ?? run.started_at);
-      // The meter may have seen the same run, but only as a busy program.
-      if (rival) result.flags = [...result.flags.filter(({ code }) => code !== rival.code), rival];
-      pointStarts.set(result.lane, new Date().toISOString());
+      const now = new Date().toISOString();
+      result = await withContention(store, run, result, pointStarts.get(result.lane) ?? run.started_at, now);
+      pointStarts.set(result.lane, now);
       await saveResult(store, result, spool?.values() ?? []);
     } catch (error) {
       giveUp(error);

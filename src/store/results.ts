@@ -20,28 +20,40 @@ const INSERT_BATCH = 500;
 
 type Pieces = AsyncIterable<readonly StoredRecord[]> | Iterable<readonly StoredRecord[]>;
 
-/** A result and its records are stored whole or not at all. */
-export async function saveResult(store: Store, result: RawResult, pieces: Pieces): Promise<void> {
+/** Call it inside a transaction. */
+export async function insertResult(store: Store, result: RawResult, pieces: Pieces): Promise<void> {
   const config = configOf(result);
-  await store.transaction().execute(async (transaction) => {
-    await transaction
-      .insertInto('configs')
-      .values(config)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-    await transaction
-      .insertInto('results')
-      .values(rowOf(result, config.id, null))
-      .execute();
-    for await (const records of pieces) {
-      for (let start = 0; start < records.length; start += INSERT_BATCH) {
-        const rows = records
-          .slice(start, start + INSERT_BATCH)
-          .map(({ position, json }) => ({ result_id: result.id, position, record: json }));
-        await transaction.insertInto('requests').values(rows).execute();
-      }
+  await store
+    .insertInto('configs')
+    .values(config)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  await store
+    .insertInto('results')
+    .values(rowOf(result, config.id, null))
+    .execute();
+  for await (const records of pieces) {
+    for (let start = 0; start < records.length; start += INSERT_BATCH) {
+      const rows = records
+        .slice(start, start + INSERT_BATCH)
+        .map(({ position, json }) => ({ result_id: result.id, position, record: json }));
+      await store.insertInto('requests').values(rows).execute();
     }
-  });
+  }
+}
+
+/** A result and its records are stored whole or not at all. */
+export function saveResult(store: Store, result: RawResult, pieces: Pieces): Promise<void> {
+  return store.transaction().execute((transaction) => insertResult(transaction, result, pieces));
+}
+
+export async function resultsOfLane(store: Store, runId: string, lane: number): Promise<RawResult[]> {
+  const query = selectResults(store).where('run_id', '=', runId).where('lane', '=', lane);
+  return (await query.orderBy('concurrency').execute()).map((row) => rawResultOf(row));
+}
+
+export async function deleteResult(store: Store, id: string): Promise<void> {
+  await store.deleteFrom('results').where('id', '=', id).execute();
 }
 
 /** Names are resolved once for each configuration. */

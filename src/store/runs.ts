@@ -179,14 +179,21 @@ export async function deleteRun(store: Store, run: AnyRun): Promise<void> {
   await store.deleteFrom('changes').where('run_id', '=', run.id).execute();
 }
 
-/** Other runs on a machine that were going at any time since `since`. */
-export async function overlappingRuns(store: Store, run: Run, since: string): Promise<Run[]> {
+/** Null once it has been deleted. */
+export async function runById(store: Store, id: string): Promise<Run | null> {
+  const row = await store.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
+  return row ? runOf(row) : null;
+}
+
+/** Other runs that a machine was recording at any time between the two. */
+export async function overlappingRuns(store: Store, run: Run, since: string, until: string): Promise<Run[]> {
   const rows = await store
     .selectFrom('runs')
     .selectAll()
     .where('machine_id', '=', run.machine.id)
     .where('id', '!=', run.id)
     .where('owner', '!=', NOBODY)
+    .where('started_at', '<=', until)
     .where((eb) => eb.or([eb('status', '=', 'running'), eb('ended_at', '>', since)]))
     .execute();
   return rows.map(runOf);

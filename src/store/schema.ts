@@ -141,7 +141,7 @@ export interface TelemetryTable {
   kind: 'sample' | 'span';
   /** When it was taken or began, in milliseconds since 1970. */
   at: number;
-  /** A span's lane, and 0 for a sample. */
+  /** A span's lane. For a sample, its machine's place in a fleet, or else 0. */
   lane: number;
   /** JSON. */
   data: string;
@@ -204,7 +204,19 @@ interface SettingsTable {
   value: string;
 }
 
+/** Which lanes of a run a member was given. Nothing that an agent sends is stored unless this allows it. */
+export interface AssignmentsTable {
+  run_id: string;
+  member_id: string;
+  /** JSON: the lanes, and where each runs. */
+  lanes: string;
+  /** `lost` while the hub has given up waiting, and `closed` once the agent has nothing more to deliver. */
+  state: 'open' | 'lost' | 'closed';
+  cancelled: number;
+}
+
 export interface Tables {
+  assignments: AssignmentsTable;
   members: MembersTable;
   settings: SettingsTable;
   tokens: TokensTable;

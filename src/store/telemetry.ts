@@ -6,6 +6,12 @@ import type { Store, TelemetryTable } from './schema.ts';
 /** A run with more samples than this is thinned to half as many, so a day takes no more room than two hours. */
 export const MOST_SAMPLES = 8192;
 
+/** A fleet's machines share this many, so that a run's can still be read at once. */
+const MOST_IN_FLEET = 4 * MOST_SAMPLES;
+
+/** Far more than a lane has, with its load and two for each point. */
+export const MOST_SPANS = 512;
+
 async function read<T>(
   store: Store,
   runId: string,
@@ -37,7 +43,12 @@ export async function telemetryOf(store: Store, runId: string, from?: number, to
 
 async function write(store: Store, run_id: string, { samples, spans }: RunTelemetry): Promise<void> {
   const rows = [
-    ...samples.map((sample) => ({ kind: 'sample' as const, at: sample.at, lane: 0, data: JSON.stringify(sample) })),
+    ...samples.map((one) => ({
+      kind: 'sample' as const,
+      at: one.at,
+      lane: one.machine ?? 0,
+      data: JSON.stringify(one),
+    })),
     ...spans.map((span) => ({ kind: 'span' as const, at: span.from, lane: span.lane, data: JSON.stringify(span) })),
   ];
   // PostgreSQL refuses to change one row twice in a statement.
@@ -53,17 +64,52 @@ async function write(store: Store, run_id: string, { samples, spans }: RunTeleme
   }
 }
 
+function countsOf(
+  store: Store,
+  runId: string,
+  kind: TelemetryTable['kind'],
+): Promise<{ lane: number; count: number }[]> {
+  return store
+    .selectFrom('telemetry')
+    .select((eb) => ['lane', eb.fn.countAll<number>().as('count')])
+    .where('run_id', '=', runId)
+    .where('kind', '=', kind)
+    .groupBy('lane')
+    .execute();
+}
+
 /** A span takes the place of the one that began when it did. Call it inside a transaction. */
 export async function addTelemetry(store: Store, runId: string, telemetry: RunTelemetry): Promise<void> {
   await write(store, runId, telemetry);
-  const { count } = await store
-    .selectFrom('telemetry')
-    .select((eb) => eb.fn.countAll<number>().as('count'))
-    .where('run_id', '=', runId)
-    .where('kind', '=', 'sample')
-    .executeTakeFirstOrThrow();
-  if (Number(count) <= MOST_SAMPLES) return;
-  const samples = thinned(await read<KeptSample>(store, runId, 'sample'), MOST_SAMPLES / 2);
-  await store.deleteFrom('telemetry').where('run_id', '=', runId).where('kind', '=', 'sample').execute();
-  await write(store, runId, { samples, spans: [] });
+  const machines = await countsOf(store, runId, 'sample');
+  const most = Math.min(MOST_SAMPLES, MOST_IN_FLEET / machines.length);
+  for (const { lane } of machines.filter(({ count }) => Number(count) > most)) {
+    const rows = await store
+      .deleteFrom('telemetry')
+      .where((eb) => eb.and({ run_id: runId, kind: 'sample', lane }))
+      .returning('data')
+      .execute();
+    const samples = rows.map(({ data }): KeptSample => JSON.parse(data)).sort((a, b) => a.at - b.at);
+    await write(store, runId, { samples: thinned(samples, most / 2), spans: [] });
+  }
+}
+
+/**
+ * For what agents send, which may repeat what they sent before: a machine's samples take the place of those from the
+ * same time, and a lane that has too many spans gets no more. Call it inside a transaction.
+ */
+export async function replaceTelemetry(store: Store, runId: string, { samples, spans }: RunTelemetry): Promise<void> {
+  for (const lane of new Set(samples.map(({ machine = 0 }) => machine))) {
+    const times = samples.filter(({ machine = 0 }) => machine === lane).map(({ at }) => at);
+    await store
+      .deleteFrom('telemetry')
+      .where((eb) => eb.and({ run_id: runId, kind: 'sample', lane }))
+      .where((eb) => eb.between('at', Math.min(...times), Math.max(...times)))
+      .execute();
+  }
+  const full = (await countsOf(store, runId, 'span')).filter(({ count }) => Number(count) >= MOST_SPANS);
+  await addTelemetry(store, runId, {
+    samples,
+    spans: spans.filter((span) => !full.some(({ lane }) => lane === span.lane)),
+  });
 }

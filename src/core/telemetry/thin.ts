@@ -20,6 +20,7 @@ function gpuPeaks(a: GpuSample, b: GpuSample = a): GpuSample {
 function peaks(a: KeptSample, b: KeptSample): KeptSample {
   return {
     at: a.at,
+    ...(a.machine !== undefined && { machine: a.machine }),
     merged: (a.merged ?? 1) + (b.merged ?? 1),
     cpu_pct: higher(a.cpu_pct, b.cpu_pct),
     ram_bytes: higher(a.ram_bytes, b.ram_bytes),
@@ -31,10 +32,10 @@ function peaks(a: KeptSample, b: KeptSample): KeptSample {
 }
 
 /**
- * At most `most` of samples that are in order. They are grouped by the clock, in steps that are powers of two,
- * so that thinning again leaves the earlier groups whole and no group reaches across a pause in the run.
+ * Samples are grouped by the clock, in steps that are powers of two, so that thinning again leaves the earlier
+ * groups whole and no group reaches across a pause in the run.
  */
-export function thinned(samples: readonly KeptSample[], most: number): KeptSample[] {
+function thinnedAlone(samples: readonly KeptSample[], most: number): KeptSample[] {
   if (samples.length <= most) return [...samples];
   let step = 1;
   const opens = (index: number): boolean =>
@@ -45,4 +46,11 @@ export function thinned(samples: readonly KeptSample[], most: number): KeptSampl
   for (const [index, sample] of samples.entries())
     kept.push(opens(index) ? sample : peaks(kept.pop() as KeptSample, sample));
   return kept;
+}
+
+/** At most `most` for each machine, of samples that are in order. */
+export function thinned(samples: readonly KeptSample[], most: number): KeptSample[] {
+  const byMachine = new Map<number | undefined, KeptSample[]>(samples.map(({ machine }) => [machine, []]));
+  for (const sample of samples) byMachine.get(sample.machine)?.push(sample);
+  return [...byMachine.values()].flatMap((own) => thinnedAlone(own, most)).sort((a, b) => a.at - b.at);
 }

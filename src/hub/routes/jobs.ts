@@ -4,14 +4,25 @@ import { runReplySchema } from '../../core/api.ts';
 import { FIRST_LAP } from '../../core/defaults.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { whyNotAgain } from '../../core/repeatable.ts';
-import { parseSpec, specSchema } from '../../core/spec.ts';
+import type { Run } from '../../core/run.ts';
+import { isAcrossFleet, machineOfLane } from '../../core/run-spec.ts';
+import { type Lane, parseSpec, specSchema } from '../../core/spec.ts';
+import type { Member } from '../../services/members.ts';
 import { findRun, importedAmong } from '../../store/runs.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 const params = z.object({ id: z.string() });
 const accepted = { 202: json(runReplySchema, 'Started; follow it on /api/live'), ...failure };
 
-export function jobRoutes(app: App, { store, dispatcher, agent }: Services): void {
+/** A machine may have been renamed since, and its old name given to another. */
+function lanesAsNowNamed(run: Run, members: readonly Member[]): Lane[] {
+  return run.spec.lanes.map((lane, index) => {
+    const member = members.find(({ id }) => id === machineOfLane(run, index)?.id);
+    return member ? { ...lane, machine: member.name } : lane;
+  });
+}
+
+export function jobRoutes(app: App, { store, dispatcher, fleet, agent }: Services): void {
   function needAgent(): Agent {
     if (agent) return agent;
     throw new PitwallError('busy', 'This hub has no machine to run jobs on. Start it without --no-agent.');
@@ -21,7 +32,9 @@ export function jobRoutes(app: App, { store, dispatcher, agent }: Services): voi
     method: 'post',
     path: '/api/runs',
     summary: 'Start a race or a sweep',
-    request: { body: { required: true, ...json(specSchema, 'Lanes name engines from /api/machines') } },
+    request: {
+      body: { required: true, ...json(specSchema, 'Lanes name machines and their engines from /api/machines') },
+    },
     responses: accepted,
   });
   // The schema only describes the body. Applied, it would fill in or refuse the fields that follow from others.
@@ -30,6 +43,7 @@ export function jobRoutes(app: App, { store, dispatcher, agent }: Services): voi
     { ...start, hide: true, request: { body: { required: true, ...json(z.unknown(), 'A spec') } } },
     async (c) => {
       const spec = parseSpec(c.req.valid('json'));
+      if (isAcrossFleet(spec)) return c.json({ run: (await dispatcher.startAcross(spec)).run }, 202);
       await needAgent().admit(spec);
       return c.json({ run: (await dispatcher.start(needAgent(), spec)).run }, 202);
     },
@@ -44,10 +58,15 @@ export function jobRoutes(app: App, { store, dispatcher, agent }: Services): voi
       responses: accepted,
     }),
     async (c) => {
-      const { id, spec: stored, machine } = await findRun(store, c.req.valid('param').id);
+      const earlier = await findRun(store, c.req.valid('param').id);
+      const { id, spec: stored, machine } = earlier;
       const obstacle = whyNotAgain(stored);
       if (obstacle) throw new PitwallError('usage', obstacle);
       const spec = parseSpec({ ...stored, label: stored.label === FIRST_LAP ? null : stored.label });
+      if (isAcrossFleet(spec)) {
+        const lanes = lanesAsNowNamed(earlier, await fleet.members());
+        return c.json({ run: (await dispatcher.startAcross({ ...spec, lanes })).run }, 202);
+      }
       // An address or a file that this machine's owner has already run here needs no advertising.
       // An imported run only says that it was.
       const isOwn = machine.id === needAgent().machine.id && !(await importedAmong(store, [id])).has(id);

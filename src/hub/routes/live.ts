@@ -6,12 +6,18 @@ import { type App, failure, type Services } from './shared.ts';
 export function liveRoutes(app: App, { dispatcher, agent, onWatcher }: Services): void {
   let pages = 0;
 
+  function count(more: number): void {
+    pages += more;
+    agent?.setWatched(pages > 0);
+    dispatcher.setWatched(pages > 0);
+  }
+
   function watch(send: (message: LiveMessage) => void): () => void {
-    agent?.setWatched(++pages > 0);
+    count(1);
     const unwatch = dispatcher.watch(send);
     return (): void => {
       unwatch();
-      agent?.setWatched(--pages > 0);
+      count(-1);
     };
   }
 

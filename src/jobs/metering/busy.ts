@@ -32,7 +32,8 @@ export interface Company {
 const nameOf = ({ name }: Use): string => oneLine(name, 40);
 
 function onProcessor({ machine, readings, used }: Metering, { isWatched }: Company): string | null {
-  const { cpu, measuredMs } = readings;
+  const { cpu } = readings;
+  const measuredMs = readings.measuredMs + readings.waitedMs;
   const others = [...cpu.byPid.values()].filter(({ party, isApart }) => party === 'other' && !isApart);
   const pageMs = isWatched ? sum(others.filter(({ name }) => DRAWS_PAGE.test(name)).map(({ cpuMs }) => cpuMs)) : 0;
   const counted =
@@ -56,7 +57,7 @@ function onProcessor({ machine, readings, used }: Metering, { isWatched }: Compa
 function onGpu({ machine, readings, used }: Metering, { users, isWatched }: Company): string | null {
   for (const { gpu, pid } of users.filter((user) => used?.includes(user.gpu))) {
     const use = readings.cpu.byPid.get(pid);
-    if (use?.party !== 'other' || use.cpuMs < GPU_RIVAL_CORES * readings.measuredMs) continue;
+    if (use?.party !== 'other' || use.cpuMs < GPU_RIVAL_CORES * (readings.measuredMs + readings.waitedMs)) continue;
     if (isWatched && DRAWS_PAGE.test(use.name)) continue;
     return (
       `Another program, ${nameOf(use)}, was at work on the ${machine.gpus?.[gpu]?.name} while this was measured. That ` +

@@ -5,10 +5,10 @@ import { plural } from '../../core/format.ts';
 import type { RawResult } from '../../core/result.ts';
 import type { Sample } from '../../core/telemetry/samples.ts';
 import { MOST_WINDOWS, type Span } from '../../core/telemetry/timeline.ts';
-import { type Instruments, PointMeter } from './point-meter.ts';
+import { type Instruments, PointMeter, timeOn } from './point-meter.ts';
 
 export class LaneMeter {
-  readonly startedAt = Date.now();
+  readonly startedAt: number;
   /** Nothing of a lane is told until this is known, since a loopback address may be a tunnel. */
   isHere: boolean;
   readonly #instruments: Instruments;
@@ -23,6 +23,7 @@ export class LaneMeter {
 
   constructor(instruments: Instruments, lane: number, isHere: boolean, onSpan: (span: Span) => void) {
     this.#instruments = instruments;
+    this.startedAt = timeOn(instruments);
     this.#lane = lane;
     this.isHere = isHere;
     this.#onSpan = onSpan;
@@ -43,7 +44,7 @@ export class LaneMeter {
     this.#span = { lane: this.#lane, phase, label, from, to: from, result_id: null, windows: [] };
   }
 
-  end(at = Date.now()): void {
+  end(at = timeOn(this.#instruments)): void {
     this.#update({ to: at });
     this.#span = null;
   }
@@ -55,16 +56,17 @@ export class LaneMeter {
   }
 
   #phase({ phase, detail, progress }: PhaseEvent): void {
+    if (phase === 'waiting') this.end();
     if (phase === 'running')
       this.#detail = detail?.replace(/^Concurrency (\d+)$/, (_, users) => plural(Number(users), 'user')) ?? null;
     if (phase === 'warming' && progress && this.#span?.phase !== 'warming')
-      this.#begin('warming', 'Warm-up', Date.now());
+      this.#begin('warming', 'Warm-up', timeOn(this.#instruments));
   }
 
-  async #window(edge: 'open' | 'close', site: EngineSite): Promise<void> {
+  async #window(edge: 'open' | 'close', site: EngineSite, wait?: () => Promise<void>): Promise<void> {
     this.#point ??= new PointMeter(this.#instruments, site);
     if (edge === 'open') {
-      this.#openedAt = await this.#point.open();
+      this.#openedAt = await this.#point.open(wait);
       if (this.#span?.phase !== 'measuring') this.#begin('measuring', this.#detail ?? 'Requests', this.#openedAt);
       return;
     }
@@ -72,9 +74,14 @@ export class LaneMeter {
     this.#update({ to: window.to, windows: [...(this.#span?.windows ?? []), window].slice(0, MOST_WINDOWS) });
   }
 
+  /** Opens the lane's first window at the moment that `wait` ends. */
+  openAfter(wait: () => Promise<void>): Promise<void> {
+    return this.#site ? this.#window('open', this.#site, wait) : wait();
+  }
+
   #endPoint(resultId: string | null): PointMeter | null {
     const point = this.#point;
-    this.#update(this.#span?.phase === 'measuring' ? { result_id: resultId } : { to: Date.now() });
+    this.#update(this.#span?.phase === 'measuring' ? { result_id: resultId } : { to: timeOn(this.#instruments) });
     this.#span = null;
     this.#point = null;
     return point;

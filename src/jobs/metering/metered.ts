@@ -15,6 +15,14 @@ const MOST_HELD = 2048;
 const STARTS: Phase[] = ['preparing', 'loading'];
 const ENDS: Phase[] = ['done', 'failed', 'cancelled'];
 
+/** A sample is passed on well within this time, unless the clock has jumped meanwhile. */
+const OLDEST_MS = 2000;
+
+function restamped(sample: Sample, { now }: Instruments): Sample {
+  const age = Date.now() - sample.at;
+  return now ? { ...sample, at: now() - (age >= 0 && age < OLDEST_MS ? age : 0) } : sample;
+}
+
 /**
  * Runs `work`, and adds to what it emits: samples and spans while an engine on this machine is in use, and what
  * was metered to that engine's results. A remote lane's events pass through untouched.
@@ -39,7 +47,7 @@ export async function metered(
   }
 
   const unsubscribe = instruments.sampler.subscribe((raw) => {
-    const sample = reseated(raw, instruments.rig);
+    const sample = reseated(restamped(raw, instruments), instruments.rig);
     for (const meter of meters.values()) meter.add(sample);
     if (held.push(sample) > MOST_HELD) held = thinned(held, MOST_HELD / 2);
     release();
@@ -52,6 +60,10 @@ export async function metered(
     }
     const meter = meters.get(lane);
     if (meter && event.type === 'result') return { ...event, result: await meter.finish(event.result) };
+    if (meter && event.type === 'start' && event.step === 'set') {
+      await meter.openAfter(async () => emit(event));
+      return null;
+    }
     await meter?.follow(event);
     if (event.type === 'placed') release();
     if (event.type === 'phase' && ENDS.includes(event.phase)) {

@@ -18,7 +18,11 @@ export interface Instruments {
   sampler: Pick<Sampler, 'intervalMs' | 'subscribe' | 'packageJoules'>;
   /** Whether a page is open, whose drawing is Pitwall's own work. */
   isWatched?(): boolean;
+  /** Milliseconds since 1970 by a clock that never jumps, in place of this machine's. */
+  now?(): number;
 }
+
+export const timeOn = ({ now }: Instruments): number => now?.() ?? Date.now();
 
 export class PointMeter {
   readonly #instruments: Instruments;
@@ -37,7 +41,7 @@ export class PointMeter {
 
   #edge(): Edge {
     this.#wasWatched ||= this.#instruments.isWatched?.() === true;
-    return { joules: this.#instruments.sampler.packageJoules(), at: Date.now() };
+    return { joules: this.#instruments.sampler.packageJoules(), at: timeOn(this.#instruments) };
   }
 
   /** An engine may have started a runner since it was last looked at. */
@@ -49,10 +53,18 @@ export class PointMeter {
     }
   }
 
-  /** The slow reading is outside the window and the counter inside, at both edges. Returns the edge's time. */
-  async open(): Promise<number> {
+  /**
+   * The slow reading is outside the window and the counter inside, at both edges. So `wait`, for a common start, comes
+   * between the two. Returns the edge's time.
+   */
+  async open(wait?: () => Promise<void>): Promise<number> {
     this.#before = await takeSnapshot();
     this.#weigh(this.#before.processes);
+    if (wait) {
+      const since = performance.now();
+      await wait();
+      this.#readings.waitedMs += performance.now() - since;
+    }
     const edge = this.#edge();
     this.#readings.open(edge);
     return edge.at;

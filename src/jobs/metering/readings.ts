@@ -41,6 +41,8 @@ export class Readings {
   /** The most that each of the engine's processes held. */
   readonly resident = new Map<number, Resident>();
   measuredMs = 0;
+  /** For a common start. It is in no window, but `cpu` covers it. */
+  waitedMs = 0;
   /** Null once the counter has failed at any edge. */
   joules: number | null = 0;
   #opened: Edge | null = null;

@@ -33,6 +33,16 @@ export async function up(store: Kysely<unknown>): Promise<void> {
     .execute();
 
   await store.schema
+    .createTable('assignments')
+    .addColumn('run_id', 'text', (column) => column.notNull().references('runs.id').onDelete('cascade'))
+    .addColumn('member_id', 'text', (column) => column.notNull())
+    .addColumn('lanes', 'text', (column) => column.notNull())
+    .addColumn('state', 'text', (column) => column.notNull())
+    .addColumn('cancelled', 'integer', (column) => column.notNull())
+    .addPrimaryKeyConstraint('assignments_key', ['run_id', 'member_id'])
+    .execute();
+
+  await store.schema
     .alterTable('runs')
     .addColumn('machines', 'text', (column) => column.notNull().defaultTo('[]'))
     .execute();

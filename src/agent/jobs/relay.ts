@@ -1,0 +1,82 @@
+import type { LaneEvent, TelemetryEvent } from '../../core/events.ts';
+import { type Assignment, LIVE, LIVE_TELEMETRY, MOST_DETAIL, MOST_TEXT } from '../../core/fleet/job.ts';
+import { applyEvent, type LiveRun, replayOf } from '../../core/live.ts';
+import { thinned } from '../../core/telemetry/thin.ts';
+import type { KeptSample, RunTelemetry, Span } from '../../core/telemetry/timeline.ts';
+import { throttled } from '../../core/throttle.ts';
+import type { Caller } from '../link/caller.ts';
+
+const TELEMETRY_MS = 1000;
+
+/** Of the samples that go with one result. */
+const MOST_SAMPLES = 4096;
+
+/** Telemetry that has yet to be passed on. A span is told again as it grows, and only its latest is kept. */
+class Backlog {
+  #samples: KeptSample[] = [];
+  readonly #spans = new Map<string, Span>();
+
+  add(event: TelemetryEvent): void {
+    if (event.type === 'span') this.#spans.set(`${event.span.lane} ${event.span.from}`, event.span);
+    else if (this.#samples.push(...event.samples) > MOST_SAMPLES)
+      this.#samples = thinned(this.#samples, MOST_SAMPLES / 2);
+  }
+
+  take(): RunTelemetry {
+    const spans = [...this.#spans.values()];
+    this.#spans.clear();
+    return { spans, samples: this.#samples.splice(0) };
+  }
+}
+
+function clipped(event: LaneEvent): LaneEvent {
+  if (event.type === 'phase') return { ...event, detail: event.detail?.slice(0, MOST_DETAIL) ?? null };
+  if (event.type !== 'text') return event;
+  return { ...event, text: event.text.slice(-MOST_TEXT), reasoning: event.reasoning.slice(-MOST_TEXT) };
+}
+
+/** Shows a job to the hub's watchers, and remembers enough to make up for a time without a link. */
+export class Relay {
+  /** What goes with the next result, since that which is relayed may be lost. */
+  readonly kept = new Backlog();
+  readonly #assignment: Assignment;
+  readonly #hub: () => Caller | undefined;
+  readonly #fresh = new Backlog();
+  readonly #telemetry = throttled(TELEMETRY_MS, () => {
+    const telemetry = { run_id: this.#assignment.run.id, ...this.#fresh.take() };
+    this.#hub()?.tell(LIVE_TELEMETRY, telemetry);
+  });
+  #live: LiveRun | null;
+
+  constructor(assignment: Assignment, hub: () => Caller | undefined) {
+    this.#assignment = assignment;
+    this.#hub = hub;
+    this.#live = applyEvent(null, { type: 'started', run: assignment.run });
+  }
+
+  #tell(event: LaneEvent): void {
+    this.#hub()?.tell(LIVE, { run_id: this.#assignment.run.id, event: clipped(event) });
+  }
+
+  show(event: LaneEvent): void {
+    this.#tell(event);
+    this.#live = applyEvent(this.#live, event);
+  }
+
+  meter(event: TelemetryEvent): void {
+    const { run, machine: own } = this.#assignment;
+    const machine = Math.max(0, run.machines?.findIndex(({ id }) => id === own.id) ?? 0);
+    const placed =
+      event.type === 'span' ? event : { ...event, samples: event.samples.map((one) => ({ ...one, machine })) };
+    this.kept.add(placed);
+    this.#fresh.add(placed);
+    this.#telemetry.soon();
+  }
+
+  replay(): void {
+    for (const lane of this.#assignment.lanes) {
+      const state = this.#live?.lanes[lane];
+      for (const event of state ? replayOf(lane, state) : []) this.#tell(event);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+// All that is written of a run across a fleet. Whether that run is going, has ended or was another hub process's
+// makes no difference here: the store says what may be written.
+
+import type { RunWithResults } from '../../core/api.ts';
+import { LIMITS } from '../../core/defaults.ts';
+import type { RunEvent } from '../../core/events.ts';
+import { badParcel } from '../../core/fleet/parcel.ts';
+import { resolveResult } from '../../core/registry/resolve.ts';
+import type { RawResult } from '../../core/result.ts';
+import { withContention, withSharedHost } from '../../services/contention.ts';
+import { endingOf } from '../../services/record-run.ts';
+import { type Part, partsOfRun } from '../../store/assignments.ts';
+import { loadRegistry } from '../../store/registry.ts';
+import { deleteResult, insertResult, resultsOfLane, resultsOfRuns } from '../../store/results.ts';
+import { endRun } from '../../store/runs.ts';
+import type { Store } from '../../store/schema.ts';
+import { replaceTelemetry } from '../../store/telemetry.ts';
+import { inspect } from './inspect.ts';
+import { blankResult, type FleetRun, isSearch, isStandIn, missingPoints } from './planned.ts';
+
+export type Tell = (runId: string, event: RunEvent) => void;
+
+/** Why a lane's missing points have no result. */
+export interface Cause {
+  /** Null when they were cancelled. */
+  error: string | null;
+  /** Its job ran to its own end, so a search has gone as far as it wanted. */
+  isComplete?: boolean;
+}
+
+const iso = (ms: number): string => new Date(ms).toISOString();
+
+export class Books {
+  readonly store: Store;
+  readonly tell: Tell;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(store: Store, tell: Tell) {
+    this.store = store;
+    this.tell = tell;
+  }
+
+  /** Every other method is called inside this, so that a result and its stand-in are never written at once. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#turn.then(work);
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  async #announce(results: readonly RawResult[]): Promise<void> {
+    if (results.length === 0) return;
+    const registry = await loadRegistry(this.store);
+    for (const raw of results) this.tell(raw.run_id, { type: 'result', result: resolveResult(raw, registry) });
+  }
+
+  /** Stores a delivered result, unless it is there already. Returns its lane. */
+  async take(run: FleetRun, part: Part, pieces: AsyncIterable<string>): Promise<number> {
+    const { store } = this;
+    const { result: said, period, telemetry, records } = await inspect(run, part, pieces);
+    const earlier = await resultsOfLane(store, run.id, said.lane);
+    const same = earlier.find(({ id }) => id === said.id);
+    if (same && !isStandIn(same)) return said.lane;
+    if (part.state === 'closed') throw badParcel('this machine had said that it had no more');
+    if (!same && earlier.length >= LIMITS.points) throw badParcel('its lane has had all of its points');
+    const shared = withSharedHost(said, run, await partsOfRun(store, run.id));
+    const result = await withContention(store, run, shared, iso(period.from), iso(period.to));
+    await store.transaction().execute(async (transaction) => {
+      await deleteResult(transaction, result.id);
+      await insertResult(transaction, result, records);
+      await replaceTelemetry(transaction, run.id, telemetry);
+    });
+    await this.#announce([result]);
+    return result.lane;
+  }
+
+  /** Gives each point that has no result of its own a stand-in. Returns all of the lane's results. */
+  async standIn(run: FleetRun, lane: number, { error, isComplete }: Cause): Promise<RawResult[]> {
+    const stored = await resultsOfLane(this.store, run.id, lane);
+    const real = stored.filter((result) => !isStandIn(result));
+    const isOver = isSearch(run.spec) && real.length > 0 && (isComplete || error === null);
+    const standIns = (isOver ? [] : missingPoints(run.spec, real)).map((point) => ({
+      ...blankResult(run, lane, point, error, false),
+      details: { stand_in: true },
+    }));
+    if (standIns.length === 0 && real.length === stored.length) return real;
+    await this.store.transaction().execute(async (transaction) => {
+      for (const { id } of stored.filter(isStandIn)) await deleteResult(transaction, id);
+      for (const result of standIns) await insertResult(transaction, result, []);
+    });
+    await this.#announce(standIns);
+    return [...real, ...standIns];
+  }
+
+  /** For a lane of which no more is expected. */
+  async endLane(run: FleetRun, lane: number, cause: Cause): Promise<void> {
+    const results = await this.standIn(run, lane, cause);
+    const detail = results.find(({ error }) => error !== null)?.error ?? null;
+    const isCancelled = results.some(({ status }) => status === 'cancelled');
+    const phase = isCancelled ? 'cancelled' : detail === null ? 'done' : 'failed';
+    this.tell(run.id, { type: 'phase', lane, phase, detail, progress: null });
+  }
+
+  /** A run's status follows from its results, so it can be worked out again when one comes late. */
+  async settle(run: FleetRun, isCancelled: boolean, fault: string | null = null): Promise<RunWithResults> {
+    const results = await resultsOfRuns(this.store, [run.id]);
+    const ended = { ...run, ...endingOf(results, fault, isCancelled), ended_at: run.ended_at ?? iso(Date.now()) };
+    await endRun(this.store, ended);
+    return { run: ended, results };
+  }
+
+  /** Puts right a run that had ended. */
+  async amend(run: FleetRun, part: Part): Promise<void> {
+    if (run.status === 'running') return;
+    const { run: amended } = await this.settle(run, part.cancelled || run.status === 'cancelled');
+    this.tell(run.id, { type: 'amended', run: amended });
+  }
+}
+
+export const lostLink = (name: string | undefined): string =>
+  `The link to ${name} was lost during the run. If its agent is still running, its results take the place of this ` +
+  'when it reconnects. Otherwise start it, and run this again.';

@@ -1,0 +1,121 @@
+// Reads what an agent has sent. It is believed only about what it measured, and only in the lanes that it was given.
+import { z } from 'zod';
+import type { StoredRecord } from '../../core/events.ts';
+import { badParcel, type Period, parcelValues } from '../../core/fleet/parcel.ts';
+import { DERIVED_METRICS } from '../../core/registry/cost.ts';
+import type { RawResult } from '../../core/result.ts';
+import { keptSampleSchema, type RunTelemetry, spanSchema } from '../../core/telemetry/timeline.ts';
+import { oneLine } from '../../core/text.ts';
+import { firstProblem, writtenRecordSchema, writtenResultSchema } from '../../core/written-run.ts';
+import type { Part } from '../../store/assignments.ts';
+import { MOST_SAMPLES, MOST_SPANS } from '../../store/telemetry.ts';
+import { blankResult, type FleetRun, mostRecords, plannedPoint } from './planned.ts';
+
+/** Characters of JSON. An honest one has a few thousand, or a few hundred. */
+const LONGEST = { result: 2 ** 17, sample: 2 ** 13 };
+const BATCH_LENGTH = 2 ** 20;
+
+const time = z
+  .number()
+  .min(0)
+  .max(2 ** 47);
+const periodSchema = z.object({ from: time, to: time });
+
+export interface Delivery {
+  result: RawResult;
+  period: Period;
+  telemetry: RunTelemetry;
+  /** Checked as they are read, which can be done once. */
+  records: AsyncIterable<StoredRecord[]>;
+}
+
+function read<T>(name: string, schema: z.ZodType<T>, json: string): T {
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch {
+    throw badParcel(`one of its ${name} is not JSON`);
+  }
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw badParcel(oneLine(firstProblem(parsed.error, name).join(': '), 200));
+}
+
+const isGiven = ({ lanes }: Part, lane: number): boolean => lanes.some((one) => one.lane === lane);
+
+/** Whose and when it is, and what was asked, are the hub's to say. */
+function trusted(run: FleetRun, part: Part, said: RawResult): { result: RawResult; records: number } {
+  if (!isGiven(part, said.lane)) throw badParcel(`this machine was not given lane ${said.lane}`);
+  const point = plannedPoint(run.spec, said);
+  if (!point) throw badParcel('the run has no such point');
+  const blank = blankResult(run, said.lane, point, null, said.machine_id !== null);
+  if (said.id !== blank.id || said.run_id !== run.id) throw badParcel('its id is not that of its lane and point');
+  const { status, error, model_digest, hardware_raw, framework_raw, precision_raw, spec_method, disagg, gpus } = said;
+  const { engine, metered, flags, metrics, intervals } = said;
+  const { stand_in: _, ...details } = said.details;
+  for (const name of DERIVED_METRICS) delete metrics[name];
+  const names = { model_digest, hardware_raw, framework_raw, precision_raw, spec_method, disagg, gpus };
+  const measured = { status, error, ...names, engine, details, metered, flags, metrics, intervals };
+  if (JSON.stringify(measured).length > LONGEST.result) throw badParcel('it says more than any result does');
+  return { result: { ...blank, ...measured }, records: mostRecords(run.spec, point) };
+}
+
+/** No figure rests on it, so what cannot be right is left out. */
+export function trustedTelemetry(run: FleetRun, part: Part, { spans, samples }: RunTelemetry): RunTelemetry {
+  const machine = run.machines?.findIndex(({ id }) => id === part.member_id) ?? 0;
+  return {
+    spans: spans.filter(({ lane }) => isGiven(part, lane)).slice(0, MOST_SPANS),
+    samples: samples
+      .slice(0, MOST_SAMPLES)
+      .filter((sample) => JSON.stringify(sample).length <= LONGEST.sample)
+      .map((sample) => ({ ...sample, machine })),
+  };
+}
+
+async function* recordsOf(
+  first: IteratorResult<[string, string]>,
+  values: AsyncIterator<[string, string]>,
+  most: number,
+): AsyncGenerator<StoredRecord[]> {
+  const schema = writtenRecordSchema.extend({ position: z.int().min(0).lt(most, 'is past the requests of its point') });
+  const seen = new Set<number>();
+  let [batch, length] = [[] as StoredRecord[], 0];
+  for (let next = first; !next.done; next = await values.next()) {
+    const { position, ...record } = read('requests', schema, next.value[1]);
+    if (seen.has(position)) throw badParcel('it has a request twice');
+    seen.add(position);
+    batch.push({ position, json: JSON.stringify(record) });
+    length += next.value[1].length;
+    if (length < BATCH_LENGTH) continue;
+    yield batch;
+    [batch, length] = [[], 0];
+  }
+  yield batch;
+}
+
+/** Throws `bad_file` for a parcel that could never be taken. */
+export async function inspect(run: FleetRun, part: Part, pieces: AsyncIterable<string>): Promise<Delivery> {
+  const values = parcelValues(pieces);
+  const telemetry: RunTelemetry = { spans: [], samples: [] };
+  let said: RawResult | undefined;
+  let period: Period | undefined;
+  let next = await values.next();
+  for (; !next.done && next.value[0] !== 'requests'; next = await values.next()) {
+    const [list, json] = next.value;
+    if (list === 'results') said = read(list, writtenResultSchema, json);
+    else if (list === 'period') period = read(list, periodSchema, json);
+    else if (list === 'spans' && telemetry.spans.length < MOST_SPANS)
+      telemetry.spans.push(read(list, spanSchema, json));
+    else if (list === 'samples' && telemetry.samples.length < MOST_SAMPLES && json.length <= LONGEST.sample) {
+      telemetry.samples.push(read(list, keptSampleSchema, json));
+    }
+  }
+  if (!said || !period) throw badParcel('it holds none');
+  const { result, records } = trusted(run, part, said);
+  return {
+    result,
+    period,
+    telemetry: trustedTelemetry(run, part, telemetry),
+    records: recordsOf(next, values, records),
+  };
+}
