@@ -8,6 +8,8 @@ export interface ImportRecord {
   new: number;
   changed: number;
   attachments: number;
+  /** Machines, required models and checkpoints that it added or changed, where there were any. */
+  settings?: number;
 }
 
 export interface Counts {
@@ -30,6 +32,32 @@ export interface Rejection {
   reason: string;
 }
 
+/** `removed`: it was imported before, and the user has taken it out since. */
+export type EntryStatus = 'new' | 'changed' | 'known' | 'removed';
+
+export interface ImportedMachine {
+  name: string;
+  status: EntryStatus;
+  address: string | null;
+  excluded: boolean;
+  warnings: string[];
+  next_step: string;
+}
+
+export interface UnusedKey {
+  file: string;
+  key: string;
+  reason: string;
+}
+
+/** What came of bench-race's configuration files. */
+export interface SetupReport {
+  machines: ImportedMachine[];
+  models: { name: string; status: EntryStatus }[];
+  checkpoints: { filename: string; label: string | null; sha256: string | null; status: EntryStatus }[];
+  without_effect: UnusedKey[];
+}
+
 export interface ImportReport extends Counts {
   /** Null when nothing was written. */
   import_id: string | null;
@@ -48,6 +76,8 @@ export interface ImportReport extends Counts {
   /** How many results lack each thing that a flag could have given. */
   missing: Partial<Record<'model' | 'hardware' | 'gpus' | 'date', number>>;
   notes: string[];
+  /** Only where such a file said something. */
+  setup?: SetupReport;
 }
 
 /** The distinct names among some results, with how many have them. `is_runner`: its hardware is named as InferenceX's runners are. */

@@ -1,4 +1,4 @@
-import type { Counts, ImportReport, Rejection, SeenNames } from '../core/import-report.ts';
+import type { Counts, ImportReport, Rejection, SeenNames, SetupReport } from '../core/import-report.ts';
 import type { RawNames } from '../core/registry/resolve.ts';
 import type { ParsedResult } from './format.ts';
 
@@ -30,6 +30,7 @@ export class Tally {
   readonly runs = new Set<string>();
   readonly unknownMetrics = new Set<string>();
   readonly notes = new Set<string>();
+  readonly setup: SetupReport = { machines: [], models: [], checkpoints: [], without_effect: [] };
 
   reject(rejection: Rejection): void {
     if (this.rejectedCount++ < MOST_LISTED) this.rejected.push(rejection);
@@ -82,6 +83,10 @@ export class Tally {
     for (const run of other.runs) this.runs.add(run);
     for (const metric of other.unknownMetrics) this.unknownMetrics.add(metric);
     for (const note of other.notes) this.note(note);
+    this.setup.machines.push(...other.setup.machines);
+    this.setup.models.push(...other.setup.models);
+    this.setup.checkpoints.push(...other.setup.checkpoints);
+    this.setup.without_effect.push(...other.setup.without_effect);
   }
 
   /** A row that came as a rival and then proved to be the later try has added no result. Gives how many did. */

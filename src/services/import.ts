@@ -17,6 +17,7 @@ import { addMark, hasMark, isDeleted } from '../store/imports/marks.ts';
 import { withScratchStore } from '../store/open.ts';
 import { loadRegistry } from '../store/registry.ts';
 import type { ImportsTable, Store } from '../store/schema.ts';
+import { configKindOf } from './bench-race/files.ts';
 import { unknownNames } from './propose/unknown.ts';
 
 export interface ImportOrder
@@ -78,6 +79,7 @@ function reportOf(tally: Tally, registry: Registry): Omit<ImportReport, 'import_
     unknown_metrics: [...tally.unknownMetrics].sort(),
     missing: tally.missing,
     notes: [...tally.notes],
+    ...(Object.values(tally.setup).some((list) => list.length > 0) && { setup: tally.setup }),
   };
 }
 
@@ -95,14 +97,26 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   };
   const registry = await loadRegistry(base ?? store);
   const tally = new Tally();
-  let [files, rows, isWhole] = [0, 0, true];
+  let [files, passedOver, rows, isWhole] = [0, 0, 0, true];
 
   function fail(file: string, reason: string): void {
     isWhole = false;
     tally.reject({ file, row: null, reason });
   }
 
-  function keep(input: Input): Promise<Tally> {
+  /** Null for what is passed over in silence. */
+  async function keep(input: Input): Promise<Tally | null> {
+    // What a nightly run left behind has no say in which machines a hub dials.
+    const kind = !input.run && !input.isCatchUp ? await configKindOf(input) : null;
+    if (kind === null) return keepRows(input);
+    if (kind === 'example' || (kind === 'state' && !input.isNamed)) return null;
+    const { importConfig } = await import('./bench-race/import.ts');
+    return importConfig(kind, input, registry, (work) =>
+      store.transaction().execute((transaction) => work(new Journal(transaction, base, record))),
+    );
+  }
+
+  function keepRows(input: Input): Promise<Tally> {
     const onRows = (count: number): void => {
       rows += count;
       onProgress(`${rows.toLocaleString('en-US')} rows; reading ${input.name}`);
@@ -119,11 +133,10 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
     for await (const found of findInputs(sources, sourceOptions(base ?? store, order))) {
       signal.throwIfAborted();
       if (found.type === 'input') {
-        files++;
-        await keep(found.input).then(
-          (one) => tally.add(one),
-          (error) => fail(found.input.name, reasonOf(error)),
-        );
+        const kept = await keep(found.input).catch((error) => fail(found.input.name, reasonOf(error)));
+        if (kept === null) passedOver++;
+        else files++;
+        if (kept) tally.add(kept);
       } else if (found.type === 'failed') fail(found.file, found.reason);
       else if (found.type === 'fetched') {
         if (isWhole) await addMark(store, markUnder(flags, found.mark), found.run, record.id);
@@ -138,6 +151,12 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   }
   if (files > 0 && tally.strangers === files && tally.rejectedCount === 0 && repo === undefined) {
     fail(JSON.parse(named).join(' '), 'None of its files is in a format that Pitwall reads. See docs/importing.md.');
+  }
+  if (files === 0 && passedOver > 0 && tally.rejectedCount === 0) {
+    fail(
+      JSON.parse(named).join(' '),
+      "It holds bench-race's examples, but no configuration or run of yours. Name the folder that its central ran from.",
+    );
   }
   await new Journal(store, base, record).count({ added: -tally.settle(), changed: 0, attachments: 0 });
   const isRecorded = !dryRun && (await listImports(store)).some(({ id }) => id === record.id);

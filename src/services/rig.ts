@@ -2,10 +2,9 @@ import type { Machine } from '../core/machine.ts';
 import { type Overrides, seatsOf } from '../core/overrides.ts';
 import type { Registry } from '../core/registry/registry.ts';
 import type { Rig } from '../core/telemetry/rig.ts';
-import { settingsOf } from '../store/machines.ts';
 import { loadRegistry } from '../store/registry.ts';
 import type { Store } from '../store/schema.ts';
-import { configuredBy } from './machines.ts';
+import { configuredBy, ownOverrides } from './machines.ts';
 
 export function rigBy(detected: Machine, overrides: Overrides, registry: Registry): Rig {
   const seats = seatsOf(detected, overrides).map(({ detected: gpu }) =>
@@ -16,5 +15,5 @@ export function rigBy(detected: Machine, overrides: Overrides, registry: Registr
 
 /** Read for each job, so that a change to the machine reaches a running hub. */
 export async function rigOf(store: Store, detected: Machine): Promise<Rig> {
-  return rigBy(detected, (await settingsOf(store, detected.id)).overrides, await loadRegistry(store));
+  return rigBy(detected, await ownOverrides(store, detected), await loadRegistry(store));
 }

@@ -105,8 +105,8 @@ export interface AttachmentsTable {
 /** A row as it was before an import changed or removed it, for undoing that import. */
 export interface ChangesTable {
   import_id: string;
-  /** For `requests` the row is all of one result's, for `telemetry` all of one run's, and for `runs` it is null where there was none. */
-  table_name: 'results' | 'attachments' | 'requests' | 'runs' | 'telemetry';
+  /** For `requests` the row is all of one result's, for `telemetry` all of one run's, and for `runs` it is null where there was none. `setup` is an entry of bench-race's configuration. */
+  table_name: 'results' | 'attachments' | 'requests' | 'runs' | 'telemetry' | 'setup';
   row_id: string;
   run_id: string | null;
   /** The import that had written the row, which cannot be undone before this one. */

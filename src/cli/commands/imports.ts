@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { formatCount, plural } from '../../core/format.ts';
 import type { ImportRecord } from '../../core/import-report.ts';
-import { listSome } from '../../core/text.ts';
+import { listSome, oneLine } from '../../core/text.ts';
 import { listImports, undoImport } from '../../store/imports/imports.ts';
 import { figure, table, text } from '../table.ts';
 import { note, print, printJson } from '../terminal.ts';
@@ -13,6 +13,7 @@ const COLUMNS = [
   figure<ImportRecord>('New', (record) => formatCount(record.new)),
   figure<ImportRecord>('Changed', ({ changed }) => formatCount(changed)),
   figure<ImportRecord>('Attachments', ({ attachments }) => formatCount(attachments)),
+  figure<ImportRecord>('Settings', ({ settings }) => (settings ? formatCount(settings) : '')),
   text<ImportRecord>('Sources', ({ sources }) => listSome(sources, 3)),
 ];
 
@@ -28,7 +29,11 @@ async function undo(id: string, json: boolean): Promise<void> {
   if (json) return printJson({ undone });
   const added = `${plural(undone.new, 'result')} and ${plural(undone.attachments, 'attachment')}`;
   const changed = undone.changed > 0 ? `, and changed ${plural(undone.changed, 'result')}` : '';
-  return print([`Undid import ${undone.id}, which had added ${added}${changed}.`]);
+  const settings = undone.settings
+    ? ` It had also made ${plural(undone.settings, 'change')} to the machines and models.`
+    : '';
+  const kept = undone.kept ? [oneLine(`Kept, as they have been enrolled since: ${listSome(undone.kept)}.`)] : [];
+  return print([`Undid import ${undone.id}, which had added ${added}${changed}.${settings}`, ...kept]);
 }
 
 export function define(command: Command): void {

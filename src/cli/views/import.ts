@@ -3,6 +3,7 @@ import type { ImportReport, Rejection } from '../../core/import-report.ts';
 import { listSome, oneLine } from '../../core/text.ts';
 import { paint } from '../terminal.ts';
 import { wrap } from '../wrap.ts';
+import { setupLines, setupSummary } from './import-setup.ts';
 
 /** Lines of each list. `--json` has the rest. */
 const SHOWN = { rejected: 100, skipped: 10, notes: 20, commands: 30 };
@@ -64,6 +65,7 @@ function verdict(report: ImportReport): string[] {
   const counts = `${report.new} new, ${report.duplicate} duplicate${ofThose.length > 0 ? ` (${ofThose.join(', ')})` : ''}`;
   const details = [
     `From ${plural(files, 'file')}.`,
+    report.setup && setupSummary(report.setup, report.dry_run),
     attachments.new + attachments.duplicate > 0 &&
       `Attachments: ${formatCount(attachments.new)} added, ${formatCount(attachments.duplicate)} known.`,
     report.dry_run && 'This was a dry run, and nothing was written.',
@@ -84,6 +86,7 @@ export function importReport(report: ImportReport): string[] {
       skipped.map(({ file, reason }) => `${file}: ${reason}`),
       SHOWN.skipped,
     ),
+    ...(report.setup ? setupLines(report.setup) : []),
     ...section('Notes', notesOf(report), SHOWN.notes),
     ...unregistered(report),
     ...section(

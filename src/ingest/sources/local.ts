@@ -1,8 +1,9 @@
 // Files, folders and pipes on this machine.
-import { createReadStream, lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { createReadStream, existsSync, lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
 import type { Found } from '../input.ts';
+import { wantedIn } from './checkout.ts';
 import { failed, failure, fileMember, isLitter, type Member, skipped } from './member.ts';
 import { type Place, unpackAll } from './unpack.ts';
 
@@ -29,17 +30,27 @@ function onDisk(name: string, size: number, depth: number, isNamed: boolean): Me
 }
 
 /** `seen` holds the folders entered so far, since links may lead back to them. */
-function* walk(folder: string, depth: number, seen: Set<string>): Generator<Member | Found> {
+function* walk(
+  folder: string,
+  depth: number,
+  seen: Set<string>,
+  outer?: (path: string) => boolean,
+): Generator<Member | Found> {
   const { dev, ino } = statSync(folder, { bigint: true });
   if (seen.has(`${dev} ${ino}`)) return yield skipped(folder, 'It is a folder that is read under another name.');
   seen.add(`${dev} ${ino}`);
+  const isWanted = wantedIn(basename(resolve(folder)), (path) => existsSync(join(folder, path))) ?? outer;
+  // A Python environment may have any name.
+  if (outer && existsSync(join(folder, 'pyvenv.cfg'))) return;
   for (const entry of readdirSync(folder).sort()) {
     if (isLitter(entry)) continue;
     const name = join(folder, entry);
     try {
       const stats = statOf(name) ?? lstatSync(name);
+      if (isWanted?.(stats.isDirectory() ? `${entry}/` : entry) === false) continue;
       if (stats.isFile()) yield onDisk(name, stats.size, depth + 1, false);
-      else if (stats.isDirectory()) yield* walk(name, depth + 1, seen);
+      else if (stats.isDirectory())
+        yield* walk(name, depth + 1, seen, isWanted && ((path): boolean => isWanted(`${entry}/${path}`)));
       else yield skipped(name, stats.isSymbolicLink() ? 'It is a link that leads nowhere.' : 'It is not a plain file.');
     } catch (error) {
       yield failure(name, error);

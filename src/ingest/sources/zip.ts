@@ -6,6 +6,7 @@ import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Found } from '../input.ts';
 import { type Budget, UNPACK_IT, whyTooLarge } from './budget.ts';
+import { wantedAmong } from './checkout.ts';
 import { CHUNK, damaged, inflated } from './gzip.ts';
 import { failed, isLitter, type Member, provenanceOf, skipped } from './member.ts';
 
@@ -58,10 +59,14 @@ async function list(zip: ZipFile, file: string, archive: Member, budget: Budget)
   const members: Member[] = [];
   const refused: Found[] = [];
   const byName = new Map<string, Member>();
+  const entries: { entry: Entry; written: string; parts: string[] }[] = [];
   for await (const entry of zip.eachEntry()) {
     const written = yauzl.getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
     const parts = written.split('/').filter((part) => part !== '' && part !== '.');
-    if (written.endsWith('/') || parts.length === 0 || parts.some(isLitter)) continue;
+    if (!written.endsWith('/') && parts.length > 0 && !parts.some(isLitter)) entries.push({ entry, written, parts });
+  }
+  const isWanted = wantedAmong(new Set(entries.map(({ parts }) => parts.join('/'))), outer.at(-1) ?? '');
+  for (const { entry, written, parts } of entries.filter((one) => isWanted(one.parts.join('/')))) {
     const name = `${archive.name}/${written}`;
     const reason = whyRefused(entry, written);
     if (reason !== null) refused.push(failed(name, reason));

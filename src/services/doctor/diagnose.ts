@@ -2,13 +2,14 @@
 import { existsSync } from 'node:fs';
 import type { Diagnosis } from '../../core/doctor.ts';
 import { PitwallError } from '../../core/errors.ts';
+import { contradictionsOf } from '../../core/fleet/contradictions.ts';
 import type { Problem } from '../../core/machine.ts';
 import { noOverrides, type Overrides, staleOverrides } from '../../core/overrides.ts';
 import type { Registry } from '../../core/registry/registry.ts';
-import { settingsOf } from '../../store/machines.ts';
 import { loadRegistry, shippedRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
-import { configuredBy } from '../machines.ts';
+import { ownOverrides } from '../machines.ts';
+import { rigBy } from '../rig.ts';
 import { builtinBuild } from './checks/builtin-build.ts';
 import { type Check, isWorthUsing } from './checks/check.ts';
 import { dataFolderProblems } from './checks/data-folder.ts';
@@ -42,7 +43,8 @@ export function judge(
   overrides: Overrides,
   registry: Registry,
 ): Diagnosis {
-  const machine = configuredBy(detected, overrides, registry);
+  const rig = rigBy(detected, overrides, registry);
+  const { machine } = rig;
   const gpus = machine.gpus ?? [];
   const evidence = {
     machine,
@@ -50,7 +52,7 @@ export function judge(
     engines: observed,
     stale: staleOverrides(detected, overrides),
   };
-  const all = [...problems, ...CHECKS.flatMap((check) => check(evidence))];
+  const all = [...problems, ...contradictionsOf(rig, registry), ...CHECKS.flatMap((check) => check(evidence))];
   // Twin cards, or one engine under two names, would say the same thing twice.
   const distinct = [...new Map(all.map((problem) => [problem.message, problem])).values()];
   return {
@@ -71,7 +73,7 @@ export async function diagnose(
   const seen = (): Examination => ({ ...examination, problems: [...examination.problems, ...problems] });
   if (!existsSync(home)) return judge(seen(), noOverrides(), shippedRegistry());
   const [overrides, registry] = await withStore(
-    async (store) => [(await settingsOf(store, examination.machine.id)).overrides, await loadRegistry(store)] as const,
+    async (store) => [await ownOverrides(store, examination.machine), await loadRegistry(store)] as const,
   ).catch((error: unknown) => {
     const said =
       error instanceof PitwallError

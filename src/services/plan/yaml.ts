@@ -131,7 +131,11 @@ export function keyName(key: string): string {
 
 /** Throws when the file cannot be understood at all, and otherwise adds what is wrong to `problems`. */
 export async function readYaml(file: string, problems: Problem[], noun = 'plan'): Promise<Written> {
-  const text = await readText(file, noun);
+  return parseYaml(file, await readText(file, noun), problems, noun);
+}
+
+/** The same, for text that has been read. */
+export function parseYaml(file: string, text: string, problems: Problem[], noun: string): Written {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(Math.min(offset, text.length - 1)).line || 1;
   const options = { lineCounter, prettyErrors: false, uniqueKeys: false, schema: 'core', resolveKnownTags: false };

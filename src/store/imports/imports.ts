@@ -4,13 +4,26 @@ import type { ImportRecord } from '../../core/import-report.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Store } from '../schema.ts';
 import { chunksOf, insertMany } from './bulk.ts';
+import { undoSetup } from './setup.ts';
 
 const PAGE = 500;
 
 /** Newest first. */
 export async function listImports(store: Store): Promise<ImportRecord[]> {
   const rows = await store.selectFrom('imports').selectAll().orderBy('started_at', 'desc').orderBy('id').execute();
-  return rows.map(({ named, added, ...row }) => ({ ...row, sources: JSON.parse(named), new: added }));
+  const counted = await store
+    .selectFrom('changes')
+    .select((eb) => ['import_id', eb.fn.countAll<number>().as('count')])
+    .where('table_name', '=', 'setup')
+    .groupBy('import_id')
+    .execute();
+  const settings = new Map(counted.map(({ import_id, count }) => [import_id, { settings: Number(count) }]));
+  return rows.map(({ named, added, ...row }) => ({
+    ...row,
+    sources: JSON.parse(named),
+    new: added,
+    ...settings.get(row.id),
+  }));
 }
 
 /** By the start of its id, or `last`. */
@@ -101,8 +114,8 @@ async function removeAdded(store: Store, id: string, addedRuns: string[]): Promi
   }
 }
 
-/** Removes what an import added, and puts back what it changed. */
-export function undoImport(store: Store, wanted: string): Promise<ImportRecord> {
+/** Removes what an import added, and puts back what it changed. Its machines that have been enrolled are `kept`. */
+export function undoImport(store: Store, wanted: string): Promise<ImportRecord & { kept?: string[] }> {
   return store.transaction().execute(async (transaction) => {
     const record = await findImport(transaction, wanted);
     const [later] = await dependents(transaction, record);
@@ -113,7 +126,8 @@ export function undoImport(store: Store, wanted: string): Promise<ImportRecord> 
     await restore(transaction, record.id, 'results');
     await restore(transaction, record.id, 'attachments');
     await removeAdded(transaction, record.id, await restoreExported(transaction, record.id));
+    const kept = await undoSetup(transaction, record.id);
     await transaction.deleteFrom('imports').where('id', '=', record.id).execute();
-    return record;
+    return kept.length > 0 ? { ...record, kept } : record;
   });
 }
