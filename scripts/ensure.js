@@ -3,7 +3,7 @@
 // is plain JavaScript with no dependencies.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -67,6 +67,8 @@ function build() {
   tool('typescript/bin/tsc', '-p', 'tsconfig.json');
   tool('vite/bin/vite.js', 'build', '--logLevel', 'warn');
   run('The build', process.execPath, [at('scripts', 'compile-registry.js')], options);
+  // npm leaves the lock file out of a tarball, and a hub passes it on to the machines that it enrols.
+  copyFileSync(at('package-lock.json'), at('dist', 'lock.json'));
 }
 
 if (!isInstalled()) install();

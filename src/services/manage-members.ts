@@ -1,13 +1,13 @@
 // Adding, changing, ordering and removing machines. Each stores all that it was asked or, when any is refused, nothing.
 import { PitwallError } from '../core/errors.ts';
 import { withDeclared } from '../core/fleet/declared.ts';
-import { memberNameSchema } from '../core/fleet/member.ts';
-import { agentAddress, type MemberChange, type NewMember } from '../core/fleet/member-change.ts';
+import { agentAddress, checkedName, type MemberChange, type NewMember } from '../core/fleet/member-change.ts';
 import type { Machine } from '../core/machine.ts';
 import { fold } from '../core/registry/registry.ts';
 import { changeSettings } from '../store/machines.ts';
 import { addMember, changeMember, deleteMember, nameTaken, renameMember } from '../store/members.ts';
 import type { Store } from '../store/schema.ts';
+import { revokeTokensOf } from '../store/tokens.ts';
 import { changeMachine, changeUnseenMachine, type MachineChange } from './change-machine.ts';
 import { detectedOf, findMember, listMembers, type Member } from './members.ts';
 
@@ -36,8 +36,7 @@ function checkedAddress(member: Member, others: readonly Member[], written: stri
 }
 
 async function rename(store: Store, member: Member, others: readonly Member[], written: string): Promise<void> {
-  const { data: name, error } = memberNameSchema.safeParse(written);
-  if (error) throw new PitwallError('usage', `A machine's name ${error.issues[0]?.message}.`);
+  const name = checkedName(written);
   checkNameFree(others, name);
   await renameMember(store, member.id, name);
 }
@@ -109,6 +108,7 @@ export function removeMember(roster: Roster, nameOrId: string): Promise<Member> 
         `${member.name} is the hub's own machine. Exclude it, or start the hub with \`pitwall up --no-agent\`.`,
       );
     }
+    await revokeTokensOf(store, member.id);
     await deleteMember(store, member.id);
     return member;
   });

@@ -102,13 +102,7 @@ export async function renameMember(store: Store, id: string, name: string): Prom
     .execute();
 }
 
-/** Call it inside a transaction. Its row in `machines` stays, since that gives its results their cost. */
+/** Its row in `machines` stays, since that gives its results their cost. */
 export async function deleteMember(store: Store, id: string): Promise<void> {
-  await store
-    .updateTable('tokens')
-    .set({ revoked_at: new Date().toISOString() })
-    .where('member_id', '=', id)
-    .where('revoked_at', 'is', null)
-    .execute();
   await store.deleteFrom('members').where('id', '=', id).execute();
 }

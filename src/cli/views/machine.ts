@@ -17,7 +17,7 @@ type Fact = string | false | null | undefined | 0;
 const joined = (...facts: Fact[]): string => facts.filter(Boolean).join(', ');
 
 /** Lines of text beside a label. */
-function labelled(label: string, ...lines: Fact[]): string[] {
+export function labelled(label: string, ...lines: Fact[]): string[] {
   return lines
     .flatMap((line) => (line ? rowsOf(oneLine(line, 2000), reportWidth() - LABEL_WIDTH - 2) : []))
     .map((row, index) => `  ${paint('dim', (index === 0 ? label : '').padEnd(LABEL_WIDTH))}${row}`);

@@ -55,6 +55,12 @@ export type NewMember = z.infer<typeof newMemberSchema>;
 export type MemberReply = z.infer<typeof memberReplySchema>;
 export type Ownerships = z.infer<typeof ownershipsSchema>;
 
+export function checkedName(written: string): string {
+  const { data, error } = memberNameSchema.safeParse(written);
+  if (error) throw new PitwallError('usage', `A machine's name ${error.issues[0]?.message}.`);
+  return data;
+}
+
 /** A listening agent's base address in its one spelling. */
 export function agentAddress(written: string): string {
   const text = written.trim();

@@ -31,7 +31,7 @@ export const memberSettingsSchema = z.object({
 });
 
 /** One of `GET /api/machines`. A job from the hub may name only these engines. */
-export const memberSchema = memberSettingsSchema.omit({ declared: true }).extend({
+export const memberSchema = memberSettingsSchema.extend({
   id: z.string(),
   name: z.string().describe('What `--on` and a lane call it'),
   own: z.boolean().describe("The hub's own machine"),

@@ -33,11 +33,10 @@ function linkProblems({ seen }: Member, { fault }: Standing): Problem[] {
 
 export async function viewOf(member: Member, { store, registry, members }: Whole, now: Standing): Promise<MemberView> {
   const { id, name, seen, settings } = member;
-  const { declared: _, ...said } = settings;
   const detected = detectedOf(member);
   const sharers = members.filter((other) => other.id !== id && seen && other.seen?.machine.id === seen.machine.id);
   return {
-    ...said,
+    ...settings,
     label: settings.label ?? seen?.label ?? null,
     id,
     name,

@@ -9,7 +9,6 @@ import type {
   RunsPage,
   SessionReply,
 } from '../../core/api.ts';
-import type { DoctorReply } from '../../core/doctor.ts';
 import type { Result } from '../../core/result.ts';
 import type { Run } from '../../core/run.ts';
 import { hasStatus, queryString, request, runPath } from './http.ts';
@@ -79,16 +78,6 @@ const watchPresence = shared(() => {
 export function useMachines(busy = false): UseQueryResult<MachinesReply> {
   useEffect(watchPresence, []);
   return useQuery({ ...MACHINES, staleTime: busy ? Number.POSITIVE_INFINITY : 0 });
-}
-
-/** A check runs the vendors' tools and questions each engine, so it too waits while they are `busy`. */
-export function useDoctor(busy: boolean): UseQueryResult<DoctorReply> {
-  return useQuery({
-    queryKey: ['machines', 'doctor'],
-    queryFn: () => request<DoctorReply>('GET', '/api/doctor'),
-    staleTime: busy ? Number.POSITIVE_INFINITY : 0,
-    refetchOnWindowFocus: false,
-  });
 }
 
 export function useRuns(filter: { kind?: string; limit: number; cursor?: string }): UseQueryResult<RunsPage> {

@@ -1,9 +1,11 @@
-import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
+import { createRoute, redirect } from '@tanstack/react-router';
 import { rootRoute } from '../../shell/root.tsx';
 
+/** The fleet and its machines share a tab, and so an address. */
 export const fleetRoute = createRoute({
   getParentRoute: () => rootRoute,
   path: '/fleet',
-  staticData: { tab: 'Fleet' },
-  component: lazyRouteComponent(() => import('./page.tsx'), 'FleetPage'),
+  beforeLoad: ({ location }): never => {
+    throw redirect({ to: '/machine', hash: location.hash, replace: true });
+  },
 });

@@ -10,23 +10,23 @@ import { Panel } from '../../ui/panel.tsx';
 
 const FIRST_MODELS = 9;
 
-export function EnginesPanel({ engines }: { engines: EngineInfo[] }): ReactNode {
+export function EnginesPanel({ engines, own }: { engines: EngineInfo[]; own: boolean }): ReactNode {
   return (
     <Panel title="Engines">
       <div className="divide-y text-[13px]">
         {engines.map((engine) => (
-          <Engine key={engine.address} engine={engine} />
+          <Engine key={engine.address} engine={engine} own={own} />
         ))}
         <p className="px-4 py-3 text-muted leading-6">
-          Ollama, vLLM, llama.cpp and LM Studio are found on their usual ports. To add another server, start the hub
-          with <code>pitwall up --engine URL</code>.
+          Ollama, vLLM, llama.cpp and LM Studio are found on their usual ports. To add another server, start{' '}
+          {own ? 'the hub' : 'its agent'} with <code>pitwall {own ? 'up' : 'agent'} --engine URL</code>.
         </p>
       </div>
     </Panel>
   );
 }
 
-function Engine({ engine }: { engine: EngineInfo }): ReactNode {
+function Engine({ engine, own }: { engine: EngineInfo; own: boolean }): ReactNode {
   const { models, problem } = engine;
   const [all, setAll] = useState(false);
   return (
@@ -43,7 +43,7 @@ function Engine({ engine }: { engine: EngineInfo }): ReactNode {
       {!problem && models.length > 0 && (
         <ul className="grid w-full gap-x-8 gap-y-1.5 sm:grid-cols-2 lg:grid-cols-3">
           {(all ? models : models.slice(0, FIRST_MODELS)).map((model) => (
-            <Model key={model.name} engine={engine} model={model} />
+            <Model key={model.name} engine={engine} model={model} own={own} />
           ))}
         </ul>
       )}
@@ -54,7 +54,7 @@ function Engine({ engine }: { engine: EngineInfo }): ReactNode {
   );
 }
 
-function Model({ engine, model }: { engine: EngineInfo; model: ModelInfo }): ReactNode {
+function Model({ engine, model, own }: { engine: EngineInfo; model: ModelInfo; own: boolean }): ReactNode {
   const { name, quantization, size_bytes, generates_text, remote } = model;
   const facts = [
     quantization,
@@ -64,7 +64,7 @@ function Model({ engine, model }: { engine: EngineInfo; model: ModelInfo }): Rea
   ];
   return (
     <li className="flex items-baseline justify-between gap-3 py-0.5">
-      {isLoadedHere(engine) && generates_text && !remote ? (
+      {own && isLoadedHere(engine) && generates_text && !remote ? (
         <Link
           to="/fit"
           search={{ model: name, engine: engine.address }}

@@ -4,6 +4,7 @@ import { gpuRows, type Row, systemRows } from '../../fleet/describe.ts';
 import { Command } from '../../ui/command.tsx';
 import { FactList } from '../../ui/fact-list.tsx';
 import { Panel } from '../../ui/panel.tsx';
+import { commandLine } from '../../ui/shell-words.ts';
 
 const OVERRIDDEN = (
   <>
@@ -49,9 +50,14 @@ export function Hardware({ machine }: { machine: Machine }): ReactNode {
   );
 }
 
-const SET = 'pitwall machines set';
-
-export function HardwarePanel({ machine }: { machine: Machine }): ReactNode {
+/** `name` is what the command calls it, which for the hub's own machine is nothing. */
+export function HardwarePanel({ machine, name }: { machine: Machine; name: string | null }): ReactNode {
+  const set = commandLine([
+    'pitwall',
+    'machines',
+    'set',
+    ...(name === null ? [] : [name.startsWith('-') ? machine.id : name]),
+  ]);
   const { gpus, overridden } = machine;
   const example = gpus?.length ? '--gpu 0 --gpu-memory 24GiB' : '--bandwidth 90';
   return (
@@ -61,14 +67,14 @@ export function HardwarePanel({ machine }: { machine: Machine }): ReactNode {
         <p>
           Any field can be overridden, as in{' '}
           <span className="inline-block">
-            <Command text={`${SET} ${example}`} />
+            <Command text={`${set} ${example}`} />
           </span>
         </p>
         {overridden.length > 0 && (
           <p>
             To go back to what was detected:{' '}
             <span className="inline-block">
-              <Command text={`${SET} --unset ${overridden.length > 1 ? 'all' : overridden[0]}`} />
+              <Command text={`${set} --unset ${overridden.length > 1 ? 'all' : overridden[0]}`} />
             </span>
           </p>
         )}

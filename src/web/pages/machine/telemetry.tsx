@@ -23,18 +23,18 @@ function Notice({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-export function TelemetryPanel({ machine }: { machine: Machine }): ReactNode {
+export function TelemetryPanel({ machine, own }: { machine: Machine; own: boolean }): ReactNode {
   const { machines, lost } = useTelemetry();
   const theme = useTheme();
   if (!machines) return <Notice>{lost ? 'There is no connection. Trying again…' : 'Connecting…'}</Notice>;
-  const own = machines.find(({ machine_id }) => machine_id === machine.id);
-  if (!own) return <Notice>This machine sends no telemetry.</Notice>;
-  const { samples, interval_ms, keep } = own;
+  const readings = machines.find(({ machine_id }) => machine_id === machine.id);
+  if (!readings) return <Notice>This machine sends no telemetry.</Notice>;
+  const { samples, interval_ms, keep } = readings;
   if (interval_ms === null) {
     return (
       <Notice>
-        Telemetry is off. To see load, memory, power and temperature, start the hub without <code>--no-telemetry</code>{' '}
-        or <code>PITWALL_TELEMETRY=0</code>.
+        Telemetry is off. To see load, memory, power and temperature, start {own ? 'the hub' : 'its agent'} without{' '}
+        <code>--no-telemetry</code> or <code>PITWALL_TELEMETRY=0</code>.
       </Notice>
     );
   }

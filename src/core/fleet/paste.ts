@@ -1,0 +1,93 @@
+// The command that installs Pitwall from a hub and enrols the machine, for each shell.
+import { isLoopback } from '../address.ts';
+import { DEFAULT_PORT } from '../defaults.ts';
+
+export interface Paste {
+  /** The hub's base address. */
+  hub: string;
+  /** The SHA-256 of its certificate, where no authority vouches for that. */
+  pin: string | null;
+  /** Of the package. */
+  sha256: string;
+  /** Single-use. */
+  token: string;
+  /** Whether npm is asked for the built-in engine. */
+  builtin: boolean;
+  /** For `pitwall agent`. */
+  args: string[];
+}
+
+export const PACKAGE_PATH = '/install/';
+
+const AGENT_PORT = 9001;
+const NO_NODE = 'Pitwall needs Node 20.19 or newer. Get it from https://nodejs.org, and paste this again.';
+
+/** Printable ASCII with no apostrophe, which is plain text between apostrophes in any shell and any code page. */
+function inert(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[^ -&(-~]/g, escaped);
+}
+
+/**
+ * What Node runs: it checks the certificate before sending anything, and the package before running its first file,
+ * `bin/install.cjs`. It keeps to old syntax, so that an old Node gets as far as being told so.
+ */
+export function bootstrap({ hub, pin, sha256, token, builtin, args }: Paste): string {
+  const given = { hub, ...(pin && { pin }), sha256, token, ...(!builtin && { builtin }), ...(args.length && { args }) };
+  const isTls = hub.startsWith('https:');
+  const checkPin =
+    '.on("socket",s=>s.on("secureConnect",()=>' +
+    'sha(s.getPeerCertificate().raw)==p.pin||stop("its certificate is not the pinned one")))';
+  return [
+    `const p=${inert(given)},`,
+    'sha=b=>require("crypto").createHash("sha256").update(b).digest("hex"),',
+    'stop=e=>{console.error("Cannot install from "+p.hub+": "+(e.message||e.code||e));process.exit(1)};',
+    `require("${isTls ? 'https' : 'http'}").get(p.hub+"${PACKAGE_PATH}"+p.sha256,`,
+    // A pin takes the place of an authority. Without one, no variable can turn the ordinary check off.
+    `{${isTls ? `rejectUnauthorized:${!pin},` : ''}timeout:3e4},r=>{`,
+    'const c=[];r.on("data",d=>c.push(d)).on("error",stop).on("end",()=>{',
+    'let b=Buffer.concat(c);',
+    'if(sha(b)!=p.sha256)stop("the package is not the pinned one (HTTP "+r.statusCode+"). Get a new command");',
+    'b=require("zlib").gunzipSync(b);eval(b.toString("utf8",512,b.indexOf(0,512)))(p,b)})})',
+    isTls && pin ? checkPin : '',
+    '.on("timeout",()=>stop("no answer")).on("error",stop)',
+  ].join('');
+}
+
+const PLAIN = /^(--)?\w[\w-]*$|^\d+(\.\d+){3}$/;
+const shWord = (word: string): string => (PLAIN.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** PowerShell takes typographic apostrophes for plain ones. */
+const powerShellWord = (word: string): string =>
+  PLAIN.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+
+/** The script goes to Node's standard input, so the token is in no argument list, and no quote in it is read twice. */
+export function pasteFor(paste: Paste): { sh: string; powershell: string } {
+  const script = bootstrap(paste);
+  const agent = (word: (text: string) => string): string => ['agent', ...paste.args].map(word).join(' ');
+  return {
+    sh:
+      `if command -v node >/dev/null; then printf %s '${script}' | node - ~/.pitwall && ` +
+      `~/.pitwall/bin/pitwall ${agent(shWord)}; else echo '${NO_NODE}' >&2; false; fi`,
+    powershell:
+      `if (Get-Command node -ErrorAction Ignore) { '${script}' | node '-' "$HOME/.pitwall"; ` +
+      `if ($LASTEXITCODE -eq 0) { node "$HOME/.pitwall/bin/pitwall" ${agent(powerShellWord)} } } ` +
+      `else { throw '${NO_NODE}' }`,
+  };
+}
+
+/** What a hub on loopback must be started with instead. `url` is where it is now. */
+export function openingCommand(url: string): string {
+  const { port } = new URL(url);
+  return `pitwall up --host 0.0.0.0${port && Number(port) !== DEFAULT_PORT ? ` --port ${port}` : ''}`;
+}
+
+/** What makes an agent listen where the hub will dial it. */
+export function listeningArgs(address: string | null): string[] {
+  if (address === null) return [];
+  const { port, hostname } = new URL(address);
+  // With no port of its own, the address is a proxy's, and the agent listens behind that.
+  if (port === '') return ['--port', String(AGENT_PORT)];
+  if (isLoopback(hostname)) return ['--port', port];
+  return ['--port', port, '--host', hostname.startsWith('[') ? '::' : '0.0.0.0'];
+}

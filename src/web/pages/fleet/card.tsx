@@ -1,0 +1,79 @@
+import { Link } from '@tanstack/react-router';
+import { type ReactNode, useState } from 'react';
+import type { MemberView } from '../../../core/fleet/member.ts';
+import { plural } from '../../../core/format.ts';
+import { visible } from '../../../core/text.ts';
+import { MachineCard } from '../../fleet/machine-card.tsx';
+import { engineLabel } from '../../form/choices.ts';
+import { Button } from '../../ui/button.tsx';
+import { Prose } from '../../ui/command.tsx';
+import { CommandDialog, ManageMenu } from './manage.tsx';
+
+const TONES = { error: 'text-bad', warning: 'text-warn', note: 'text-muted' };
+
+function Engines({ engines }: Pick<MemberView, 'engines'>): ReactNode {
+  if (engines.length === 0) return <p className="text-muted">No engine has been reported.</p>;
+  return (
+    <ul aria-label="Engines" className="space-y-1">
+      {engines.map((engine) => (
+        <li key={engine.address} className="flex items-baseline justify-between gap-3">
+          <span className="truncate">{engineLabel(engine)}</span>
+          <span className="shrink-0 text-muted tabular-nums">
+            {engine.problem ? (engine.control?.state ?? 'not available') : plural(engine.models.length, 'model')}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function FleetCard({ member, handle }: { member: MemberView; handle: ReactNode }): ReactNode {
+  const { id, own, machine, engines, problems, notes, address, version } = member;
+  const [isInviting, setInviting] = useState(false);
+  const facts = [own && "The hub's own machine", version && `Pitwall ${version}`, address && `Dialled at ${address}`];
+  return (
+    <MachineCard
+      member={member}
+      link={(name): ReactNode => (
+        <Link to="/machine" search={{ id }} className="rounded hover:underline">
+          {name}
+        </Link>
+      )}
+      actions={
+        <>
+          <ManageMenu member={member} />
+          {handle}
+        </>
+      }
+    >
+      <div className="flex flex-1 flex-col gap-2.5 text-xs leading-5">
+        {machine ? (
+          <Engines engines={engines} />
+        ) : (
+          <div className="flex flex-wrap items-center justify-between gap-2">
+            <p className="text-muted">Its agent has yet to enrol.</p>
+            <Button onClick={(): void => setInviting(true)}>Get its command</Button>
+          </div>
+        )}
+        {problems.map(({ code, severity, message }) => (
+          <p key={code + message} className={`wrap-anywhere ${TONES[severity]}`}>
+            <Prose text={message} />
+          </p>
+        ))}
+        {notes && <p className="wrap-anywhere line-clamp-2 text-muted">{visible(notes)}</p>}
+        <div className="mt-auto flex items-baseline justify-between gap-3">
+          <p className="wrap-anywhere text-muted">{visible(facts.filter(Boolean).join(' · '))}</p>
+          <Link
+            to="/machine"
+            search={{ id }}
+            aria-label={`Details of ${visible(member.name)}`}
+            className="shrink-0 rounded font-medium text-link hover:underline"
+          >
+            Details
+          </Link>
+        </div>
+        {isInviting && <CommandDialog member={member} onClose={(): void => setInviting(false)} />}
+      </div>
+    </MachineCard>
+  );
+}

@@ -1,0 +1,76 @@
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { SearchX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { MemberView } from '../../../core/fleet/member.ts';
+import { plural } from '../../../core/format.ts';
+import { describeMachine } from '../../fleet/describe.ts';
+import { CARD_GRID, MachineGrid } from '../../fleet/machine-grid.tsx';
+import { CONTROL } from '../../form/fields.tsx';
+import { Page } from '../../ui/page.tsx';
+import { Empty } from '../../ui/states.tsx';
+import { AddButton } from './add-dialog.tsx';
+import { FleetCard } from './card.tsx';
+
+/** Fewer than this are all in sight at once. */
+const SEARCH_FROM = 7;
+
+function summaryOf(members: readonly MemberView[]): string {
+  const counts = (['online', 'busy', 'excluded'] as const).flatMap((state) => {
+    const count = members.filter((member) => member[state]).length;
+    return count > 0 || state === 'online' ? `${count} ${state}` : [];
+  });
+  return `${plural(members.length, 'machine')}: ${counts.join(', ')}.`;
+}
+
+function matches({ name, label, notes, machine, online, busy, excluded }: MemberView, query: string): boolean {
+  const states = [online ? 'online' : 'offline', busy && 'busy', excluded && 'excluded'];
+  const text = [name, label, notes, ...states, ...(machine ? describeMachine(machine) : [])].filter(Boolean).join(' ');
+  return query.split(/\s+/).every((word) => text.toLowerCase().includes(word.toLowerCase()));
+}
+
+function Search({ query }: { query: string }): ReactNode {
+  const navigate = useNavigate();
+  // The address follows a moment later, which would move the caret.
+  const [typed, setTyped] = useState(query);
+  return (
+    <input
+      type="search"
+      aria-label="Find a machine"
+      placeholder="Find by name, GPU or status"
+      className={`${CONTROL} sm:max-w-xs`}
+      value={typed}
+      onChange={({ target: { value } }): void => {
+        setTyped(value);
+        void navigate({ to: '/machine', search: { q: value || undefined }, replace: true });
+      }}
+    />
+  );
+}
+
+export function Fleet({ members }: { members: MemberView[] }): ReactNode {
+  const { q: query = '' } = useSearch({ from: '/machine' });
+  const found = members.filter((member) => matches(member, query));
+  return (
+    <Page title="Machines" summary={summaryOf(members)} actions={<AddButton />}>
+      {(members.length >= SEARCH_FROM || query !== '') && <Search query={query} />}
+      {query === '' ? (
+        <MachineGrid members={members}>
+          {(member, handle): ReactNode => <FleetCard member={member} handle={handle} />}
+        </MachineGrid>
+      ) : found.length === 0 ? (
+        <Empty icon={SearchX} title="No machine matches">
+          Names, labels, notes and hardware are searched, and the words online, offline, busy and excluded.
+        </Empty>
+      ) : (
+        // A part of the fleet cannot be put in order.
+        <ul aria-label="Machines" className={CARD_GRID}>
+          {found.map((member) => (
+            <li key={member.id} className="min-w-0">
+              <FleetCard member={member} handle={null} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </Page>
+  );
+}
