@@ -190,7 +190,7 @@ it.each([
   ['sweep --model m --seq 8k1k --context 4k', /--context must hold .* 9216/],
   ['sweep --model m --timeout 0', /--timeout must be above 0/],
   ['--port 70000', /up to 65535/],
-  ['up --host 0.0.0.0', /only on loopback/],
+  ['up --host a/b', /this machine's addresses/],
   ['runs frobnicate', /pitwall runs --help/],
 ])('calls `%s` wrong usage', async (line, message) => {
   const { status, stderr, json } = await pitwall([...line.split(' '), '--json']);

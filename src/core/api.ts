@@ -9,10 +9,19 @@ import { requestRecordSchema, resultSchema, sourceSchema } from './result.ts';
 import { type AnyRun, importedRunSchema, runSchema } from './run.ts';
 import { runTelemetrySchema } from './telemetry/timeline.ts';
 
-export const errorReplySchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+export const errorReplySchema = z.object({
+  error: z.object({
+    code: z.string(),
+    message: z.string(),
+    reason: z
+      .string()
+      .optional()
+      .describe('For a token: missing, unknown, revoked, expired, used, wrong_role or rate_limited'),
+  }),
+});
 
 export const sessionReplySchema = z.object({
-  role: z.enum(['admin', 'read']).describe('`read` is an anonymous visitor to a public hub'),
+  role: z.enum(['admin', 'read']).describe('`read` has a read token, or is a visitor to a public hub'),
   version: z.string(),
 });
 

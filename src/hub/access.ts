@@ -1,28 +1,52 @@
-// The one place that decides who may do what.
+// The one place that decides who may do what, on a route or on an agent's socket.
+import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
-import { getCookie, setCookie } from 'hono/cookie';
+import { getCookie } from 'hono/cookie';
+import { matchedRoutes } from 'hono/route';
 import type { Dispatch } from '../agent/link/caller.ts';
-import { isLoopback } from '../core/address.ts';
 import type { SessionReply } from '../core/api.ts';
 import { PitwallError } from '../core/errors.ts';
 import { withoutPurchase } from '../core/registry/own-cost.ts';
 import { oneLine } from '../core/text.ts';
-import type { Credentials } from './credentials.ts';
-import { errorReply } from './errors.ts';
+import type { Gate, Holder } from './gate.ts';
+import { missing, wrongRole } from './refusal.ts';
 
 export interface HubEnv {
+  Bindings: HttpBindings;
   Variables: { role: SessionReply['role'] };
 }
 
-/** What `--public` opens to anyone. Every other route under /api needs the token. */
-const READABLE =
-  /^\/api\/(session|live|results|baselines|runs(\/[^/]+(\/export|\/telemetry|\/results\/[^/]+\/profile)?)?)$/;
-const YEAR_SECONDS = 365 * 24 * 3600;
+/** Routes as they were registered. Any that is not here is for admins alone, and none takes an agent's token. */
+export const ROUTE_RULES: Record<'anyone' | 'read', readonly string[]> = {
+  // These hold no data.
+  anyone: [
+    'GET /health',
+    'GET /signin',
+    'GET /api/openapi.json',
+    'GET /api/agent/socket',
+    // The page.
+    'GET /*',
+    'GET /assets/*',
+  ],
+  // A read token, and anyone under --public.
+  read: [
+    'GET /api/session',
+    'GET /api/live',
+    'GET /api/results',
+    'GET /api/baselines',
+    'GET /api/export',
+    'GET /api/runs',
+    'GET /api/runs/:id',
+    'GET /api/runs/:id/export',
+    'GET /api/runs/:id/telemetry',
+    'GET /api/runs/:id/results/:result/profile',
+  ],
+};
 
 /** What may be sent to the hub on an agent's socket, before its greeting has been accepted and after. */
-const MESSAGES: Record<'stranger' | 'agent', readonly string[]> = {
+export const MESSAGES: Record<'stranger' | 'agent', readonly string[]> = {
   stranger: ['hello'],
-  agent: ['sample', 'job.arrive', 'job.live', 'job.telemetry', 'job.deliver', 'job.report'],
+  agent: ['sample', 'job.arrive', 'job.live', 'job.telemetry', 'job.deliver', 'job.report', 'control.timed'],
 };
 
 /** Every message on a socket passes here. Its handler learns the sender from the credential, never from the message. */
@@ -35,38 +59,37 @@ export function authoriseMessages(sender: keyof typeof MESSAGES, dispatch: Dispa
   };
 }
 
-/** Stops other sites: by DNS rebinding, which shows in Host, or by script or form, which shows in Origin. */
-export const refuseForeigners: MiddlewareHandler = async (c, next) => {
-  const host = c.req.header('host') ?? '';
-  const origin = c.req.header('origin');
-  // Any port will do, so that the hub can be reached through an SSH tunnel.
-  if (!isLoopback(host.replace(/:\d+$/, ''))) {
-    return errorReply(
-      c,
-      403,
-      'foreign_host',
-      'The hub answers only as localhost. Open the link that `pitwall up` printed.',
-    );
-  }
-  if (origin !== undefined && origin !== `http://${host.toLowerCase()}`) {
-    return errorReply(c, 403, 'foreign_origin', 'Requests from other sites are refused.');
-  }
-  return next();
-};
+/** By the route that will answer, and not by the path, which can be spelled in many ways. */
+function needOf(c: Context): 'anyone' | 'read' | 'admin' {
+  const route = matchedRoutes(c)
+    .map(({ method, path }) => `${method} ${path}`)
+    .find((one) => one !== 'ALL /*');
+  return (['anyone', 'read'] as const).find((need) => route && ROUTE_RULES[need].includes(route)) ?? 'admin';
+}
 
-export function authorise(credentials: Credentials, isPublic: boolean): MiddlewareHandler<HubEnv> {
+export const addressOf = (c: Context<HubEnv>): string => c.env.incoming.socket.remoteAddress ?? '';
+
+function holderOf(c: Context<HubEnv>, gate: Gate): Promise<Holder | null> {
+  const bearer = c.req.header('authorization')?.match(/^Bearer +(.+)$/i)?.[1];
+  return bearer ? gate.admit(bearer, addressOf(c)) : gate.admitCookie(getCookie(c, gate.cookieName));
+}
+
+/** Every request passes here. */
+export function authorise(gate: Gate, isPublic: boolean): MiddlewareHandler<HubEnv> {
   return async (c, next) => {
-    const bearer = c.req.header('authorization')?.match(/^Bearer +(\S+)$/i)?.[1];
-    const isAdmin = bearer ? credentials.isToken(bearer) : credentials.isCookie(getCookie(c, credentials.cookieName));
-    const isRead = c.req.method === 'GET' || c.req.method === 'HEAD';
-    const isOpen = isRead && (c.req.path === '/api/openapi.json' || (isPublic && !bearer && READABLE.test(c.req.path)));
-    if (!isAdmin && !isOpen) {
-      c.header('WWW-Authenticate', 'Bearer');
-      const problem = bearer ? 'That token is wrong.' : 'You are not signed in.';
-      const remedy = 'Open the link that `pitwall up` printed, or send its token as Authorization: Bearer.';
-      return errorReply(c, 401, 'unauthorized', `${problem} ${remedy}`);
+    const need = needOf(c);
+    if (need === 'anyone') return next();
+    const holder = await holderOf(c, gate);
+    if (!holder && !(isPublic && need === 'read')) throw missing();
+    const role = holder?.role ?? 'read';
+    if (role !== 'admin' && role !== need) throw wrongRole(role, need);
+    const { outgoing } = c.env;
+    // A stream or a download would otherwise outlast its token.
+    if (holder?.token && !outgoing.closed) {
+      const unwatch = gate.watch(holder.token, () => outgoing.destroy());
+      outgoing.once('close', unwatch);
     }
-    c.set('role', isAdmin ? 'admin' : 'read');
+    c.set('role', role);
     c.header('Cache-Control', 'no-store');
     return next();
   };
@@ -80,14 +103,3 @@ export const hidePurchases: MiddlewareHandler<HubEnv> = async (c, next) => {
   if (c.get('role') === 'read' && isReply)
     c.res = new Response(JSON.stringify(await c.res.json(), withoutPurchase), c.res);
 };
-
-/** Trades the link's token for a cookie, and redirects so that the token leaves the address bar. */
-export function signIn(c: Context, credentials: Credentials): Response {
-  const token = c.req.query('token') ?? '';
-  if (credentials.isToken(token) || credentials.redeem(token)) {
-    const options = { httpOnly: true, sameSite: 'Strict', path: '/', maxAge: YEAR_SECONDS } as const;
-    setCookie(c, credentials.cookieName, credentials.cookieValue, options);
-  }
-  // With a wrong link the page itself says how to sign in.
-  return c.redirect('/');
-}

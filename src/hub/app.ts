@@ -2,11 +2,13 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
+import { SOCKET_PATH } from '../core/fleet/protocol.ts';
 import { usageError } from '../core/spec.ts';
 import { packagePath, pitwallVersion } from '../machine/paths.ts';
-import { authorise, type HubEnv, hidePurchases, refuseForeigners, signIn } from './access.ts';
-import type { Credentials } from './credentials.ts';
+import { CHALLENGE, PROOF, proofOf } from '../services/running-hub.ts';
+import { authorise, type HubEnv, hidePurchases } from './access.ts';
 import { errorReply, replyToError } from './errors.ts';
+import { type Front, whyForeign } from './foreigners.ts';
 import { baselineRoutes } from './routes/baselines.ts';
 import { bulkRoutes } from './routes/bulk.ts';
 import { controlRoutes } from './routes/control.ts';
@@ -28,6 +30,7 @@ import { storeRoutes } from './routes/store.ts';
 import { taskRoutes } from './routes/tasks.ts';
 import { telemetryRoutes } from './routes/telemetry.ts';
 import { tokenRoutes } from './routes/tokens.ts';
+import { signIn } from './sign-in.ts';
 
 const ROUTES = [
   statusRoutes,
@@ -53,6 +56,14 @@ const ROUTES = [
 ];
 const MAX_BODY_BYTES = 8 * 2 ** 20;
 
+const NOT_UPGRADED =
+  "This is the agents' WebSocket, and the request did not ask for one. A proxy must pass on the Upgrade and Connection headers.";
+
+const limitBodies = bodyLimit({
+  maxSize: MAX_BODY_BYTES,
+  onError: (c): Response => errorReply(c, 413, 'usage', 'A request may hold at most 8 MiB.'),
+});
+
 const headers = secureHeaders({
   strictTransportSecurity: false,
   contentSecurityPolicy: {
@@ -77,7 +88,14 @@ function servePage(app: App): void {
   app.get('*', serveStatic({ root, path: 'index.html' }));
 }
 
-export function createApp(services: Services, credentials: Credentials, isPublic: boolean): App {
+export interface AppOptions extends Front {
+  isPublic: boolean;
+  /** What it proves itself with to commands on its data folder. */
+  key: string;
+}
+
+export function createApp(services: Services, options: AppOptions): App {
+  const { gate } = services;
   const app = new OpenAPIHono<HubEnv>({
     defaultHook: (result): void => {
       if (!result.success) throw usageError(result.error);
@@ -85,18 +103,19 @@ export function createApp(services: Services, credentials: Credentials, isPublic
   });
   app.onError(replyToError);
   app.notFound((c) => errorReply(c, 404, 'not_found', 'There is no such route. /api/openapi.json lists them.'));
-  app.use(headers, refuseForeigners);
-  app.use(
-    '/api/*',
-    authorise(credentials, isPublic),
-    hidePurchases,
-    bodyLimit({
-      maxSize: MAX_BODY_BYTES,
-      onError: (c): Response => errorReply(c, 413, 'usage', 'A request may hold at most 8 MiB.'),
-    }),
-  );
+  app.use(headers, async (c, next) => {
+    const foreign = whyForeign(c.env.incoming.headers, options);
+    return foreign ? errorReply(c, 403, foreign.code, foreign.message) : next();
+  });
+  app.use(authorise(gate, options.isPublic), hidePurchases, limitBodies);
 
-  app.get('/signin', (c) => signIn(c, credentials));
+  app.get('/health', (c, next) => {
+    const challenge = c.req.header(CHALLENGE);
+    if (challenge) c.header(PROOF, proofOf(options.key, challenge));
+    return next();
+  });
+  app.get('/signin', (c) => signIn(c, gate, options.hasTls || options.proxy !== null));
+  app.get(SOCKET_PATH, (c) => errorReply(c, 426, 'usage', NOT_UPGRADED));
   for (const register of ROUTES) register(app, services);
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
   app.doc31('/api/openapi.json', {

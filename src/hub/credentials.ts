@@ -6,7 +6,7 @@ import { createPrivate, readPrivate } from '../machine/private-file.ts';
 const CODE_LIFETIME_MS = 120_000;
 const newSecret = (): string => randomBytes(24).toString('hex');
 
-/** The token in the data folder's private file, made on first use. Deleting the file signs everyone out. */
+/** The token in the data folder's private file, made on first use. Deleting the file signs every browser out. */
 export function hubToken(home: string): string {
   const path = join(home, 'hub-token');
   const token = (readPrivate(path) ?? createPrivate(path, `${newSecret()}\n`)).trim();
@@ -16,32 +16,42 @@ export function hubToken(home: string): string {
   return token;
 }
 
-function same(a: string | undefined, b: string): boolean {
+function same(a: string, b: string): boolean {
   const digest = (text: string): Buffer => createHmac('sha256', 'compare').update(text).digest();
-  return a !== undefined && timingSafeEqual(digest(a), digest(b));
+  return timingSafeEqual(digest(a), digest(b));
 }
 
+/** The owner's secrets, which are in no store, and the cookies that are derived from them. */
 export class Credentials {
   /** Browsers share cookies between a host's ports, so each data folder's has a name of its own. */
   readonly cookieName: string;
-  /** Derived from the token, so that a browser never holds the token itself. */
-  readonly cookieValue: string;
+  /** For commands on this data folder. It ends with this process. */
+  readonly key = newSecret();
   readonly #token: string;
   readonly #codes = new Map<string, number>();
 
   constructor(token: string) {
-    const derive = (purpose: string): string => createHmac('sha256', token).update(purpose).digest('hex');
     this.#token = token;
-    this.cookieName = `pitwall_${derive('name').slice(0, 8)}`;
-    this.cookieValue = derive('browser');
+    this.cookieName = `pitwall_${this.#derive('name').slice(0, 8)}`;
   }
 
-  isToken(candidate: string | undefined): boolean {
-    return same(candidate, this.#token);
+  #derive(purpose: string): string {
+    return createHmac('sha256', this.#token).update(purpose).digest('hex');
   }
 
-  isCookie(candidate: string | undefined): boolean {
-    return same(candidate, this.cookieValue);
+  isOwners(candidate: string): boolean {
+    return same(candidate, this.#token) || same(candidate, this.key);
+  }
+
+  /** A browser never holds a token itself. Its cookie names the stored token that it stands for, or null for the owner. */
+  cookieOf(tokenId: string | null): string {
+    return tokenId === null ? this.#derive('browser') : `${tokenId}.${this.#derive(`browser ${tokenId}`)}`;
+  }
+
+  /** Null for one that this hub did not make. */
+  readCookie(cookie: string): { tokenId: string | null } | null {
+    const tokenId = /^(\w+)\./.exec(cookie)?.[1] ?? null;
+    return same(cookie, this.cookieOf(tokenId)) ? { tokenId } : null;
   }
 
   /** Signs in once. It is what a browser is started with, since other users can read a command line. */

@@ -3,6 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { ErrorReply } from '../core/api.ts';
 import { type ErrorCode, messageOf, PitwallError } from '../core/errors.ts';
+import { Refusal } from './refusal.ts';
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   usage: 400,
@@ -22,7 +23,22 @@ export function errorReply(c: Context, status: ContentfulStatusCode, code: strin
   return c.json({ error: { code, message } } satisfies ErrorReply, status);
 }
 
+/** Sets the headers that go with the status. */
+export function statusOfRefusal(c: Context, { reason, retryAfter }: Refusal): ContentfulStatusCode {
+  if (retryAfter !== null) {
+    c.header('Retry-After', String(retryAfter));
+    return 429;
+  }
+  if (reason === 'wrong_role') return 403;
+  c.header('WWW-Authenticate', 'Bearer');
+  return 401;
+}
+
 export function replyToError(error: unknown, c: Context): Response {
+  if (error instanceof Refusal) {
+    const { code, message, reason } = error;
+    return c.json({ error: { code, message, reason } } satisfies ErrorReply, statusOfRefusal(c, error));
+  }
   if (error instanceof PitwallError) return errorReply(c, STATUSES[error.code] ?? 500, error.code, error.message);
   if (error instanceof HTTPException) return errorReply(c, error.status, 'usage', error.message);
   return errorReply(c, 500, 'internal', `Pitwall hit a bug of its own: ${messageOf(error)}`);

@@ -1,5 +1,5 @@
 // Says whose a secret is, or how it is wrong, and ends what was let in once its token is no longer good.
-import { type Role, splitToken } from '../core/fleet/token.ts';
+import type { Role } from '../core/fleet/token.ts';
 import { Strikes } from '../core/strikes.ts';
 import type { Store } from '../store/schema.ts';
 import { createToken, findToken, type Issued, markUsed, statusOf, storedTokens, type Token } from '../store/tokens.ts';
@@ -44,14 +44,34 @@ export class Gate {
    * since behind a proxy its holder shares an address with whoever is guessing.
    */
   async admit(written: string, from: string): Promise<Holder> {
-    const { secret } = splitToken(written);
-    if (this.#credentials.isToken(secret)) return { role: 'admin', token: null };
-    const token = await findToken(this.#store, secret);
+    if (this.#credentials.isOwners(written)) return { role: 'admin', token: null };
+    const token = await findToken(this.#store, written);
     if (!token) throw this.#counted(from, unknown());
     const fault = faultOf(token);
     // Counted by token, so that a neighbour's guesses do not hide the reason from its holder.
     if (fault) throw this.#counted(token.id, fault);
     return { role: token.role, token };
+  }
+
+  get cookieName(): string {
+    return this.#credentials.cookieName;
+  }
+
+  /** For a sign-in link, which holds a token or a single-use code. */
+  async cookieFor(written: string, from: string): Promise<string> {
+    if (this.#credentials.redeem(written)) return this.#credentials.cookieOf(null);
+    const { role, token } = await this.admit(written, from);
+    if (role === 'agent') throw wrongRole(role, 'read');
+    return this.#credentials.cookieOf(token?.id ?? null);
+  }
+
+  /** A browser whose cookie is no longer good is simply not signed in. */
+  async admitCookie(cookie: string | undefined): Promise<Holder | null> {
+    const signed = cookie === undefined ? null : this.#credentials.readCookie(cookie);
+    if (!signed) return null;
+    if (signed.tokenId === null) return { role: 'admin', token: null };
+    const [token] = await storedTokens(this.#store, [signed.tokenId]);
+    return token && !faultOf(token) ? { role: token.role, token } : null;
   }
 
   /** An enrolment token, or a machine's own credential, which has a `parent_id`. Nothing is used up. */

@@ -1,23 +1,20 @@
-import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import type { AgentContext } from '../agent/features/feature.ts';
-import { messageOf, PitwallError, systemCode } from '../core/errors.ts';
-import { homePath } from '../machine/home.ts';
 import { firstLapLane, firstRace, firstSweep } from '../services/first-lap.ts';
+import { announceHub } from '../services/running-hub.ts';
 import { hasMeasured } from '../store/runs.ts';
 import type { Store } from '../store/schema.ts';
 import { createApp } from './app.ts';
 import { Credentials } from './credentials.ts';
 import { Dispatcher } from './dispatcher.ts';
+import { type Exposure, localUrl, reachOf } from './exposure.ts';
 import { Fleet } from './fleet/fleet.ts';
 import { joinOwn } from './fleet/own.ts';
 import { acceptAgents } from './fleet/sockets.ts';
+import { whyForeign } from './foreigners.ts';
 import { Gate } from './gate.ts';
+import { listen, screenUpgrades } from './listener.ts';
 import type { Reach } from './routes/shared.ts';
 import { Tasks } from './tasks.ts';
 
@@ -26,13 +23,15 @@ export interface HubOptions {
   /** Its own machine, if that runs jobs. */
   own: AgentContext | null;
   token: string;
-  host: string;
+  exposure: Exposure;
   port: number;
   isPublic: boolean;
 }
 
 export interface Hub {
+  /** For programs on this machine. */
   url: string;
+  reach(): Reach;
   dispatcher: Dispatcher;
   /** With the lasting token, for people to keep. */
   signInLink: string;
@@ -46,20 +45,7 @@ export interface Hub {
 const PAGE_WAIT_MS = 10_000;
 const PAGE_SETTLE_MS = 1000;
 
-async function listen(server: Server, host: string, port: number): Promise<string> {
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
-    const problem =
-      systemCode(error) === 'EADDRINUSE'
-        ? `Port ${port} is already in use, perhaps by another Pitwall. Stop that, or choose another with --port.`
-        : `Cannot listen on ${host} port ${port} (${messageOf(error)}). Choose another with --host or --port.`;
-    throw new PitwallError('port', problem, { cause: error });
-  }
-  return `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
-}
-
-export async function startHub({ store, own, token, host, port, isPublic }: HubOptions): Promise<Hub> {
+export async function startHub({ store, own, token, exposure, port, isPublic }: HubOptions): Promise<Hub> {
   const credentials = new Credentials(token);
   const gate = new Gate(store, credentials);
   const agent = own?.agent ?? null;
@@ -70,18 +56,23 @@ export async function startHub({ store, own, token, host, port, isPublic }: HubO
   const watched = new Promise<void>((resolve) => {
     onWatcher = resolve;
   });
-  const reach = (): Reach => ({ urls: [url], isLoopback: true, pin: null });
+  const reach = (): Reach => reachOf(exposure, listener.port);
+  const front = { hasTls: exposure.tls !== null, proxy: exposure.proxy?.url ?? null };
+  const { key } = credentials;
   const app = createApp(
     { store, dispatcher, fleet, tasks: new Tasks(), gate, reach, agent, onWatcher },
-    credentials,
-    isPublic,
+    { ...front, isPublic, key },
   );
-  const server = createServer(getRequestListener(app.fetch));
-  const url = await listen(server, host, port);
+  const listener = await listen(exposure, port, getRequestListener(app.fetch));
+  const { server } = listener;
+  const url = localUrl(exposure, listener.port);
   const agents = acceptAgents(store, gate, fleet);
   server.on('upgrade', agents.upgrade);
+  screenUpgrades(server, (headers) => whyForeign(headers, front));
   const leave = own && joinOwn(fleet, own);
-  writeFileSync(join(homePath(), 'hub.json'), JSON.stringify({ url }));
+  const aliases = [url.replace('//127.0.0.1:', '//localhost:'), ...reach().urls];
+  const withdraw = announceHub({ url, aliases, pin: exposure.tls?.pin ?? null, publicPin: reach().pin, key });
+  const signIn = `${exposure.proxy || exposure.tls?.isVouchedFor ? reach().urls[0] : url}/signin?token=`;
 
   /** A browser that is starting up takes the cores that the race is about to measure. */
   async function pageOpened(): Promise<void> {
@@ -91,9 +82,10 @@ export async function startHub({ store, own, token, host, port, isPublic }: HubO
 
   return {
     url,
+    reach,
     dispatcher,
-    signInLink: `${url}/signin?token=${token}`,
-    oneTimeLink: (): string => `${url}/signin?token=${credentials.oneTimeCode()}`,
+    signInLink: signIn + token,
+    oneTimeLink: (): string => signIn + credentials.oneTimeCode(),
     async beginFirstLap(expectPage: boolean): Promise<{ finished: Promise<void> } | null> {
       if (!agent || (await hasMeasured(store))) return null;
       const lane = firstLapLane(await agent.engines());
@@ -109,10 +101,8 @@ export async function startHub({ store, own, token, host, port, isPublic }: HubO
       agents.close();
       await fleet.close();
       await leave?.();
-      rmSync(join(homePath(), 'hub.json'), { force: true });
-      const closed = once(server.close(), 'close');
-      server.closeAllConnections();
-      await closed;
+      withdraw();
+      await listener.close();
     },
   };
 }

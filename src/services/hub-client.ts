@@ -1,13 +1,20 @@
 // A hub's API, for commands.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomBytes } from 'node:crypto';
+import { isLoopback } from '../core/address.ts';
 import type { ErrorReply } from '../core/api.ts';
 import { type ErrorCode, PitwallError } from '../core/errors.ts';
-import { homePath } from '../machine/home.ts';
+import { splitToken } from '../core/fleet/token.ts';
+import { type Trust, trustOf } from '../machine/tls/trust.ts';
+import { type HubRequest, requestHub } from './hub-request.ts';
+import { CHALLENGE, PROOF, proofOf, type RunningHub, readRunningHub } from './running-hub.ts';
+
+const PROOF_WAIT_MS = 20_000;
 
 export interface HubChoice {
   /** `--hub`. Without it, `PITWALL_HUB`, and then the hub that is running on this data folder. */
   hub?: string;
+  /** `--pin` */
+  pin?: string;
 }
 
 export interface HubClient {
@@ -16,38 +23,93 @@ export interface HubClient {
   isRemote: boolean;
   /** Sends and reads JSON. A refusal is thrown as the hub's own error. */
   request<Reply>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Reply>;
-  /** For streams. It too throws on a refusal. */
-  fetch(path: string, init?: RequestInit): Promise<Response>;
+  /** For streams, in either direction. It too throws on a refusal. */
+  fetch(path: string, init?: HubRequest): Promise<Response>;
 }
 
-/** Null when none was named and none is running here. */
-export async function findHub({ hub = process.env.PITWALL_HUB }: HubChoice): Promise<HubClient | null> {
-  const read = (name: string): string | null => {
-    try {
-      return readFileSync(join(homePath(), name), 'utf8').trim();
-    } catch {
-      return null;
-    }
-  };
-  const url: string | undefined = hub || JSON.parse(read('hub.json') ?? '{}').url;
-  if (!url) return null;
-  const authorization = `Bearer ${process.env.PITWALL_TOKEN || read('hub-token')}`;
-  async function send(path: string, init: RequestInit = {}): Promise<Response> {
-    const response = await fetch(url + path, { ...init, headers: { ...init.headers, authorization } });
+/** In its one spelling. Without a scheme it is https, or http on loopback. */
+function hubAddress(written: string): string {
+  const text = written.trim();
+  const example = 'Write it like https://studio.local:7489';
+  // Refused without being repeated, since it may be a sign-in link.
+  if (/[@?#]/.test(text)) {
+    throw new PitwallError('usage', `A hub's address holds no token. ${example}, and put that in PITWALL_TOKEN.`);
+  }
+  const full = text.includes('://')
+    ? text
+    : `${isLoopback(text.replace(/(:\d+)?\/*$/, '')) ? 'http' : 'https'}://${text}`;
+  const url = URL.canParse(full) && !/^\d*$/.test(text) ? new URL(full) : null;
+  if (url && /^https?:$/.test(url.protocol) && /^\/*$/.test(url.pathname)) return url.origin;
+  throw new PitwallError('usage', `"${text}" is not a hub's address. ${example}.`);
+}
+
+function givenToken(): string | null {
+  const token = process.env.PITWALL_TOKEN?.trim();
+  if (!token || /^[\x21-\x7e]{1,200}$/.test(token)) return token || null;
+  throw new PitwallError('usage', 'PITWALL_TOKEN does not hold a token. Set it to what `pitwall token create` prints.');
+}
+
+function notAHub(url: string, { status }: Response): PitwallError {
+  const remedy = status >= 502 ? 'If that is its proxy, check that the hub is running.' : 'Check the address.';
+  return new PitwallError('unreachable', `${url} answered with status ${status}, and not as a hub does. ${remedy}`);
+}
+
+async function jsonOf<Reply>(response: Response): Promise<Reply | null> {
+  if (response.headers.get('content-type')?.includes('json')) {
+    return response.json().catch((error) => (error instanceof SyntaxError ? null : Promise.reject(error))) as Reply;
+  }
+  await response.body?.cancel();
+  return null;
+}
+
+async function refusalOf(url: string, response: Response, hasToken: boolean): Promise<PitwallError> {
+  const error = (await jsonOf<Partial<ErrorReply>>(response))?.error;
+  if (typeof error?.message !== 'string') return notAHub(url, response);
+  if (response.status !== 401 || hasToken) return new PitwallError(error.code as ErrorCode, error.message);
+  const remedy = 'Make one there with `pitwall token create --role admin`, and put it in PITWALL_TOKEN.';
+  return new PitwallError('unauthorized', `The hub at ${url} needs a token. ${remedy}`);
+}
+
+function clientOf(url: string, trust: Trust, token: string | null, isRemote: boolean): HubClient {
+  async function send(path: string, init: HubRequest = {}): Promise<Response> {
+    const headers = { ...init.headers, ...(token && { authorization: `Bearer ${splitToken(token).secret}` }) };
+    const response = await requestHub(url, trust, path, { ...init, headers });
     if (response.ok) return response;
-    const { error } = (await response.json()) as ErrorReply;
-    throw new PitwallError(error.code as ErrorCode, error.message);
+    throw await refusalOf(url, response, token !== null);
   }
   return {
     url,
-    isRemote: Boolean(hub),
+    isRemote,
     fetch: send,
     async request<Reply>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Reply> {
-      const headers = { 'content-type': 'application/json' };
+      const headers = body === undefined ? undefined : { 'content-type': 'application/json' };
       const response = await send(path, { method, signal, headers, body: JSON.stringify(body) });
-      return (response.status === 204 ? undefined : await response.json()) as Reply;
+      const reply = response.status === 204 ? undefined : await jsonOf<Reply>(response);
+      if (reply === null) throw notAHub(url, response);
+      return reply as Reply;
     },
   };
+}
+
+/** Whether it is still the one that holds its port. Nothing secret is sent to find out. */
+async function isRunning({ url, pin, key }: RunningHub): Promise<boolean> {
+  const challenge = randomBytes(16).toString('hex');
+  const asked = { headers: { [CHALLENGE]: challenge }, signal: AbortSignal.timeout(PROOF_WAIT_MS) };
+  const response = await requestHub(url, { pin }, '/health', asked).catch(() => null);
+  await response?.body?.cancel();
+  return response?.headers.get(PROOF) === proofOf(key, challenge);
+}
+
+/** Null when none was named and none is running here. */
+export async function findHub({ hub, pin }: HubChoice): Promise<HubClient | null> {
+  const written = hub ?? (process.env.PITWALL_HUB || undefined);
+  const named = written === undefined ? null : hubAddress(written);
+  const token = givenToken();
+  const own = readRunningHub();
+  // This folder's own hub needs no token, even by name. Its key goes only to the address that it wrote down.
+  const isMeant = own && (named === null || (!token && !pin && [own.url, ...own.aliases].includes(named)));
+  if (isMeant && (await isRunning(own))) return clientOf(own.url, { pin: own.pin }, token ?? own.key, named !== null);
+  return named === null ? null : clientOf(named, trustOf({ pin, token }), token, true);
 }
 
 export async function needHub(choice: HubChoice): Promise<HubClient> {

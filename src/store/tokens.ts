@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { TokenView } from '../core/fleet/token.ts';
+import { splitToken, type TokenView } from '../core/fleet/token.ts';
 import type { Store, TokensTable } from './schema.ts';
 
 export type Token = Omit<TokensTable, 'single_use'> & { single_use: boolean };
@@ -47,7 +47,8 @@ export async function createToken(
 }
 
 /** Whether or not it is still good. */
-export async function findToken(store: Store, secret: string): Promise<Token | null> {
+export async function findToken(store: Store, written: string): Promise<Token | null> {
+  const { secret } = splitToken(written);
   const row = await store.selectFrom('tokens').selectAll().where('hash', '=', hashOf(secret)).executeTakeFirst();
   return row ? tokenOf(row) : null;
 }

@@ -1,13 +1,14 @@
 import { once } from 'node:events';
+import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { createAgent } from '../../agent/agent.ts';
-import { isLoopback } from '../../core/address.ts';
 import { DEFAULT_PORT } from '../../core/defaults.ts';
 import { messageOf } from '../../core/errors.ts';
 import { toNumber } from '../../core/numbers.ts';
 import { SAMPLING } from '../../core/telemetry/settings.ts';
 import { hubToken } from '../../hub/credentials.ts';
+import { type ExposureChoice, exposureOf } from '../../hub/exposure.ts';
 import { type Hub, startHub } from '../../hub/hub.ts';
 import { homePath } from '../../machine/home.ts';
 import { agentSetup } from '../agent-setup.ts';
@@ -15,13 +16,13 @@ import { noteError } from '../fail.ts';
 import { interruption } from '../interrupt.ts';
 import { collect } from '../options.ts';
 import { type TelemetryOptions, telemetryOptions, toKept } from '../telemetry-options.ts';
-import { note, paint, print, printJson } from '../terminal.ts';
+import { note, print, printJson } from '../terminal.ts';
+import { hubGreeting } from '../views/hub-greeting.ts';
 import { logRuns } from '../views/hub-log.ts';
 import { withStore } from '../with-store.ts';
 
-interface Options extends TelemetryOptions {
+interface Options extends TelemetryOptions, ExposureChoice {
   port: number;
-  host: string;
   open: boolean;
   agent: boolean;
   firstLap: boolean;
@@ -39,9 +40,15 @@ function toPort(value: string): number {
 
 function toHost(value: string): string {
   const host = value.replace(/^\[|\]$/g, '');
-  if (isLoopback(host === '::1' ? '[::1]' : host)) return host;
+  if (isIP(host) || /^[a-z][\w.-]*$/i.test(host)) return host;
+  throw new InvalidArgumentError("Give one of this machine's addresses or names, or 0.0.0.0 for all of them.");
+}
+
+function toProxy(value: string): string {
+  const url = URL.canParse(value) ? new URL(value) : null;
+  if (url?.protocol === 'https:' && url.href === `${url.origin}/`) return url.origin;
   throw new InvalidArgumentError(
-    'The hub has no TLS, so it listens only on loopback. From another machine, reach it through `ssh -L`.',
+    'Give the https address that the proxy serves, with no path: https://pitwall.example.',
   );
 }
 
@@ -62,17 +69,13 @@ async function greet(hub: Hub, options: Options): Promise<void> {
   // Begun before the link is out, so that the page never opens on an empty store and then changes its mind.
   const lap = options.firstLap ? await hub.beginFirstLap(willOpen) : null;
   lap?.finished.catch((error: unknown) => noteError(messageOf(error)));
-  if (options.json) await printJson({ url: hub.url, sign_in_url: hub.signInLink });
-  else
-    await print([
-      `Pitwall is running. Sign in with this link, and stop it with Ctrl-C:`,
-      `  ${paint('cyan', hub.signInLink)}`,
-    ]);
+  const { urls, pin } = hub.reach();
+  await (options.json ? printJson({ url: hub.url, sign_in_url: hub.signInLink, urls, pin }) : print(hubGreeting(hub)));
   if (willOpen) await openBrowser(hub.oneTimeLink());
 }
 
 async function up(options: Options): Promise<void> {
-  const { host, port } = options;
+  const exposure = await exposureOf(options);
   const { config, options: agentOptions } = await agentSetup(options);
   const stopped = once(interruption(), 'abort');
   await withStore(async (store) => {
@@ -83,8 +86,8 @@ async function up(options: Options): Promise<void> {
         store,
         own: agent && { agent, config, folder: join(homePath(), 'own-agent') },
         token: hubToken(homePath()),
-        host,
-        port,
+        exposure,
+        port: options.port,
         isPublic: options.public === true,
       });
       await greet(hub, options);
@@ -99,7 +102,11 @@ async function up(options: Options): Promise<void> {
 export function define(command: Command): void {
   command
     .option('--port <port>', 'port to listen on', toPort, DEFAULT_PORT)
-    .option('--host <address>', 'loopback address to listen on', toHost, '127.0.0.1')
+    .option('--host <address>', 'address to listen on; beyond loopback, with TLS', toHost, '127.0.0.1')
+    .option('--tls', 'speak TLS on loopback too')
+    .option('--cert <file>', 'a certificate with its chain, as PEM (default: a self-signed one)')
+    .option('--key <file>', "the certificate's key")
+    .option('--proxy <url>', 'the https address of a proxy in front of the hub', toProxy)
     .option('--engine <address>', 'offer the engine at this address too, with OPENAI_API_KEY; may be repeated', collect)
     .option('--config <file>', "this machine's agent file, with the commands that start its engines")
     .option('--no-open', 'do not open a browser')

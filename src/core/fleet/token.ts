@@ -17,6 +17,23 @@ export const tokenViewSchema = z.object({
   revoked_at: z.string().nullable(),
 });
 
+export const tokenRequestSchema = z.strictObject({
+  role: z.enum(ROLES, 'must be agent, read or admin'),
+  label: z.string().trim().min(1, 'cannot be empty').max(100, 'may have at most 100 characters').optional(),
+  expires_in_s: z
+    .number()
+    .int()
+    .min(1)
+    .max(3650 * 86_400)
+    .optional()
+    .describe('Without it, it lasts until revoked'),
+  once: z.boolean().optional().describe('An agent token that enrols only one machine'),
+});
+
+export const tokenCreatedSchema = tokenViewSchema.extend({ token: z.string() });
+
+export type TokenRequest = z.infer<typeof tokenRequestSchema>;
+export type TokenCreated = z.infer<typeof tokenCreatedSchema>;
 export type Role = (typeof ROLES)[number];
 export type TokenView = z.infer<typeof tokenViewSchema>;
 
