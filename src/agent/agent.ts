@@ -12,6 +12,7 @@ import { type Sampling, startSampler } from '../machine/telemetry/sampler.ts';
 import { type Examination, examine } from '../services/doctor/examine.ts';
 import { listEngines } from '../services/engines.ts';
 import { admissionsOf, needAll } from './admission.ts';
+import { type ControlOptions, Controls } from './control/controls.ts';
 
 /** A machine that runs jobs. It has no store: what the user has said of it comes from the hub with each job. */
 export interface Agent {
@@ -20,6 +21,7 @@ export interface Agent {
   /** API keys by engine address. None leaves this machine but for its own engine. */
   keys: Record<string, string>;
   engines(): Promise<EngineInfo[]>;
+  controls: Controls;
   isRunning(): boolean;
   /** Looks at the hardware afresh, unless a job is running. The machine is as detected, with no overrides. */
   examine(): Promise<Examination>;
@@ -44,18 +46,23 @@ export interface AgentOptions {
   /** Addresses of engines beyond those on their usual ports. */
   engines: string[];
   keys: Record<string, string>;
+  /** The engines of its file. */
+  control?: ControlOptions;
 }
 
-export async function createAgent({ sampling, engines, keys }: AgentOptions): Promise<Agent> {
+export async function createAgent({ sampling, engines, keys, control }: AgentOptions): Promise<Agent> {
   const machine = await describeMachine();
   let examined: Examination | undefined;
   const sampler = sampling && startSampler(machine, sampling);
+  const controls = new Controls(control ?? { engines: [], oneAtATime: false });
+  const advertise = async (): Promise<EngineInfo[]> => controls.describe(await listEngines(engines, keys));
   let isWatched = false;
   let isRunning = false;
   const self: Agent = {
     machine,
     keys,
-    engines: (): Promise<EngineInfo[]> => listEngines(engines, keys),
+    engines: advertise,
+    controls,
     isRunning: (): boolean => isRunning,
     async examine(): ReturnType<Agent['examine']> {
       // The vendors' tools take a core, and some of them a lock in the driver.
@@ -75,6 +82,7 @@ export async function createAgent({ sampling, engines, keys }: AgentOptions): Pr
       needAll(await self.admissions(spec, [...spec.lanes.keys()]));
     },
     async admissions(spec, lanes): Promise<Admission[]> {
+      controls.admit();
       return admissionsOf(spec, lanes, await self.engines());
     },
     async run(order, rig, emit, signal, now): Promise<void> {
@@ -82,7 +90,10 @@ export async function createAgent({ sampling, engines, keys }: AgentOptions): Pr
       try {
         const workbench = { machine: rig.machine, rig, isMetered: sampler !== null, keys };
         const instruments = sampler && { rig, sampler, now, isWatched: (): boolean => isWatched };
-        await metered(instruments, order.spec.lanes, emit, (inner) => runIsolated(order, workbench, inner, signal));
+        await controls.during(
+          () => metered(instruments, order.spec.lanes, emit, (inner) => runIsolated(order, workbench, inner, signal)),
+          signal,
+        );
       } finally {
         isRunning = false;
       }
@@ -90,7 +101,7 @@ export async function createAgent({ sampling, engines, keys }: AgentOptions): Pr
     setWatched: (watched): void => {
       isWatched = watched;
     },
-    close: async (): Promise<void> => sampler?.stop(),
+    close: async (): Promise<void> => void (await Promise.all([sampler?.stop(), controls.close()])),
   };
   return self;
 }

@@ -12,7 +12,7 @@ export interface AgentFlags extends TelemetryOptions {
   engine?: string[];
 }
 
-export function agentOptionsOf(flags: AgentFlags, config: AgentConfig): AgentOptions {
+function agentOptionsOf(flags: AgentFlags, config: AgentConfig): AgentOptions {
   const { enabled, intervalMs, keep } = config.sampler;
   const isAsked = (flags.telemetryInterval ?? flags.telemetrySamples) !== undefined;
   const telemetry = {
@@ -27,6 +27,7 @@ export function agentOptionsOf(flags: AgentFlags, config: AgentConfig): AgentOpt
     engines: [...new Set([...flagged, ...config.engines.map(({ address }) => address)])],
     // OPENAI_API_KEY is for the engines that flags name, unless the file gives one a key of its own.
     keys: { ...keysFor(flagged), ...Object.fromEntries(keys) },
+    control: { engines: config.engines, oneAtATime: config.oneAtATime, onNote: note },
   };
 }
 

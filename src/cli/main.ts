@@ -24,7 +24,7 @@ const COMMANDS: Record<string, string> = {
   registry: 'list, export, import or remove what Pitwall knows by name',
   results: 'print stored results',
   runs: 'list, show or delete runs',
-  engines: 'list the engines found here, with their models',
+  engines: 'list engines with their models; start, stop, reset or keep one warm',
   shapes: 'list shape models, or write one for another engine',
 };
 

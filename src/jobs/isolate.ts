@@ -2,6 +2,7 @@ import { PitwallError } from '../core/errors.ts';
 import type { JobEvent } from '../core/events.ts';
 import { oneLine } from '../core/text.ts';
 import { startChild } from '../machine/supervisor.ts';
+import { markTiming } from '../machine/timing-mark.ts';
 import { type Emit, isAwaited, type Order, type Workbench } from './job.ts';
 
 /** `handled` answers each event that the job waits for, by its place among those. */
@@ -43,6 +44,7 @@ export async function runIsolated(order: Order, workbench: Workbench, emit: Emit
       emit(message);
     }
   }
+  const unmark = markTiming();
   const worker = startChild<ToWorker, FromWorker>('jobs/worker.js', onMessage, { execArgv: NODE_OPTIONS });
   function cancel(): void {
     worker.send({ type: 'cancel' });
@@ -55,6 +57,7 @@ export async function runIsolated(order: Order, workbench: Workbench, emit: Emit
   const { how, stderr } = await worker.exited;
   signal.removeEventListener('abort', cancel);
   clearTimeout(grace);
+  await unmark();
   if (finished || signal.aborted) return;
   const said = stderr.match(/^.*Error\b.*$/m)?.[0];
   throw new PitwallError(

@@ -85,6 +85,10 @@ export async function startOllama({
       inMemory.delete(model);
       return call.json({ done: true, done_reason: 'unload' });
     }
+    if (options?.num_predict === undefined) {
+      inMemory.add(model);
+      return call.json({ done: true, done_reason: 'load' });
+    }
     const count: number = options.num_predict;
     if (reply && count > 1) return reply(call);
     const load_duration = inMemory.has(model) ? 1e6 : 750e6;

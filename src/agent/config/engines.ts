@@ -50,12 +50,16 @@ function serverOf(reader: ConfigReader, at: Pair, fields: EngineFields): ServerT
 function kindOf(reader: ConfigReader, name: string, fields: EngineFields, command: string[] | string = ''): Kind {
   const named = (text: string): Kind | undefined => KINDS.find((kind) => kind.name === text.toLowerCase());
   // Only its start, since a model's path may name another engine.
-  const program = [command].flat().join(' ').split(/\s-/)[0] ?? '';
+  const program =
+    [command]
+      .flat()
+      .join(' ')
+      .split(/\s-(?!m vllm\b)/)[0] ?? '';
   const lastWords = program.replace(/\S*[\\/]/g, '');
   return (
     reader.value(fields.kind, `one of ${KINDS.map((kind) => kind.name).join(', ')}`, named) ??
-    KINDS.find(({ sign }) => sign.test(lastWords)) ??
-    KINDS.find(({ sign }) => sign.test(name.replaceAll('_', '-'))) ??
+    KINDS.find(({ sign }) => sign?.test(lastWords)) ??
+    KINDS.find(({ sign }) => sign?.test(name.replaceAll('_', '-'))) ??
     ANY_SERVER
   );
 }

@@ -3,8 +3,10 @@ import { portOf } from '../../machine/server/ports.ts';
 
 export interface Kind {
   name: string;
+  /** As results name it. */
+  framework: string | null;
   /** Tells it by an engine's name or command. */
-  sign: RegExp;
+  sign: RegExp | null;
   /** Where it listens unless told otherwise. */
   port: number | null;
   /** Whether it loads and unloads models on request, by Ollama's API. */
@@ -13,11 +15,19 @@ export interface Kind {
   env(address: string, key: string | null): Record<string, string>;
 }
 
-export const ANY_SERVER: Kind = { name: 'openai', sign: /$^/, port: null, loadsModels: false, env: () => ({}) };
+export const ANY_SERVER: Kind = {
+  name: 'openai',
+  framework: null,
+  sign: null,
+  port: null,
+  loadsModels: false,
+  env: () => ({}),
+};
 
 export const KINDS: readonly Kind[] = [
   {
     name: 'ollama',
+    framework: 'ollama',
     sign: /\bollama\b/i,
     port: 11_434,
     loadsModels: true,
@@ -25,6 +35,7 @@ export const KINDS: readonly Kind[] = [
   },
   {
     name: 'vllm',
+    framework: 'vllm',
     sign: /\bvllm\b/i,
     port: 8000,
     loadsModels: false,
@@ -32,6 +43,7 @@ export const KINDS: readonly Kind[] = [
   },
   {
     name: 'llama-server',
+    framework: 'llama.cpp',
     sign: /\bllama[-_.]?(server|cpp)\b/i,
     port: 8080,
     loadsModels: false,

@@ -1,10 +1,16 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { EngineInfo, ModelInfo } from '../../core/catalog.ts';
+import { PitwallError } from '../../core/errors.ts';
+import { ENGINE_ACTIONS, type EngineAction } from '../../core/fleet/control.ts';
+import { describeControl } from '../../core/fleet/control-words.ts';
 import { ABSENT, formatBytes } from '../../core/format.ts';
 import { engineName } from '../../core/lane-names.ts';
 import { oneLine } from '../../core/text.ts';
+import { loadModule } from '../../machine/modules.ts';
 import { listEngines } from '../../services/engines.ts';
+import type { HubChoice } from '../../services/hub-client.ts';
 import { engineAddress } from '../../services/lanes.ts';
+import { hubOptions } from '../hub-options.ts';
 import { collect, keysFor } from '../options.ts';
 import { figure, table, text } from '../table.ts';
 import { paint, print, printJson } from '../terminal.ts';
@@ -20,18 +26,62 @@ const COLUMNS = [
   text<ModelInfo>('', remark),
 ];
 
-function describe({ address, framework, version, models, problem }: EngineInfo): string[] {
-  const title = `${paint('bold', engineName(address))}  ${oneLine([framework, version].filter(Boolean).join(' '))}`;
+function describe({ address, framework, version, models, problem, control }: EngineInfo): string[] {
+  const title = `${paint('bold', oneLine(engineName(address)))}  ${oneLine([framework, version].filter(Boolean).join(' '))}`;
+  const state = control ? [`${control.name}: ${describeControl(control)}. ${control.note ?? ''}`] : [];
   const body = problem ? [oneLine(problem, 2000)] : models.length > 0 ? table(COLUMNS, models) : ['No models.'];
-  return [title.trimEnd(), ...body.map((line) => `  ${line}`), ''];
+  return [title.trimEnd(), ...[...state.map((line) => oneLine(line, 2000)), ...body].map((line) => `  ${line}`), ''];
 }
 
+interface Options extends HubChoice {
+  url?: string[];
+  on?: string;
+  json?: boolean;
+}
+
+/** Listing this machine's engines needs no hub, nor the code that reaches one. */
+const throughHub = (): Promise<typeof import('../control-engine.ts')> => loadModule('cli/control-engine.js');
+
+async function list({ url = [], on, hub, json }: Options): Promise<void> {
+  const addresses = url.map(engineAddress);
+  const engines =
+    (on ?? hub) === undefined
+      ? await listEngines(addresses, keysFor(addresses))
+      : await (await throughHub()).enginesOn({ on, hub });
+  await (json ? printJson({ engines }) : print(engines.flatMap(describe).slice(0, -1)));
+}
+
+const SUMMARIES: Record<EngineAction, string> = {
+  start: "start an engine by the command in its agent's file, and wait until it is ready",
+  stop: 'stop an engine that its agent started',
+  reset: 'stop it and start it again, showing each step',
+  warm: 'keep it running, and a model of Ollama loaded',
+};
+
 export function define(command: Command): void {
+  hubOptions(command)
+    .addOption(
+      new Option('--url <address>', 'also ask the engine at this address; may be repeated')
+        .argParser(collect)
+        .conflicts(['on', 'hub']),
+    )
+    .option('--on <machine>', "a machine of the hub's fleet (default: this one, or the hub's own)")
+    .configureHelp({ showGlobalOptions: true })
+    .enablePositionalOptions(false);
   command
-    .option('--url <address>', 'also ask the engine at this address; may be repeated', collect)
-    .action(async ({ url = [], json }: { url?: string[]; json?: boolean }) => {
-      const addresses = url.map(engineAddress);
-      const engines = await listEngines(addresses, keysFor(addresses));
-      await (json ? printJson({ engines }) : print(engines.flatMap(describe).slice(0, -1)));
+    .command('list', { isDefault: true })
+    .description('list the engines, with their models (the default)')
+    .action(() => list(command.opts()));
+  for (const action of ENGINE_ACTIONS) {
+    const one = command.command(`${action} <name>`).description(SUMMARIES[action]);
+    if (action === 'warm') {
+      one.option('--model <model>', 'the model to keep loaded');
+      one.addOption(new Option('--off', 'stop keeping it warm').conflicts('model'));
+    }
+    one.action(async (name: string, { model, off }: { model?: string; off?: boolean }) => {
+      const { url, ...options } = command.opts<Options>();
+      if (url) throw new PitwallError('usage', `--url only lists. \`${action}\` takes a name from the agent's file.`);
+      await (await throughHub()).controlEngine({ engine: name, action, warmth: { keep: !off, model } }, options);
     });
+  }
 }

@@ -4,7 +4,7 @@ import { method } from './method.ts';
 
 export const ENGINE_ACTIONS = ['start', 'stop', 'reset', 'warm'] as const;
 
-export const LOG_TAIL_CHARACTERS = 4000;
+export const LOG_TAIL_CHARACTERS = 8000;
 export const DETAIL_CHARACTERS = 1000;
 
 export const engineNameSchema = z
@@ -59,6 +59,16 @@ export const CONTROL = method({
   // A failure has a report too, and progress may be dropped.
   reply: z.object({ report: reportSchema, error: sentence.nullable() }),
 });
+
+/** Fails as `CONTROL` would be refused, so that the hub can say so before there is a task. */
+export const CHECK_CONTROL = method({
+  name: 'control.check',
+  params: z.object({ engine: engineNameSchema }),
+  reply: z.null(),
+});
+
+/** Answered once no engine is being started, stopped or warmed. */
+export const SETTLE_CONTROL = method({ name: 'control.settle', params: z.null(), reply: z.null() });
 
 export const CANCEL_CONTROL = method({
   name: 'control.cancel',

@@ -1,0 +1,192 @@
+// Whose turn it is: each engine does one thing at a time, and none does anything while the machine is being timed.
+import { once } from 'node:events';
+import type { EngineInfo } from '../../core/catalog.ts';
+import { messageOf, PitwallError } from '../../core/errors.ts';
+import type { ControlOrder, ControlOutcome, ControlReport } from '../../core/fleet/control.ts';
+import { listSome } from '../../core/text.ts';
+import { isTimingHere } from '../../machine/timing-mark.ts';
+import type { AgentConfig } from '../config.ts';
+import { ACTIONS, type Scene } from './actions.ts';
+import { advertOf } from './advert.ts';
+import { ControlledEngine } from './engine.ts';
+import { unloadModels } from './ollama.ts';
+import { Steps, sentenceOf } from './steps.ts';
+import { PACE, type RunChore, Upkeep } from './upkeep.ts';
+
+export interface ControlOptions extends Pick<AgentConfig, 'engines' | 'oneAtATime'> {
+  /** Hears what happens to an engine unasked. */
+  onNote?(line: string): void;
+}
+
+interface Turn {
+  engine: ControlledEngine;
+  /** Null for upkeep. */
+  order: ControlOrder | null;
+  cancellation: AbortController;
+  done: Promise<unknown>;
+}
+
+const MOST_WAITING = 4;
+const LOG_REPORT_MS = 500;
+const RELEASE_MS = 3000;
+
+const timedError = (): PitwallError =>
+  new PitwallError('busy', 'This machine is being timed. Try again when the run has ended, or cancel the run.');
+
+export class Controls {
+  /** Whether another agent on this hardware is running a job, as far as a hub says. */
+  isNeighbourTimed: () => Promise<boolean> = async () => false;
+  readonly #engines: Map<ControlledEngine, Upkeep>;
+  readonly #oneAtATime: boolean;
+  readonly #turns = new Set<Turn>();
+  #runs = 0;
+  #isClosed = false;
+
+  constructor({ engines, oneAtATime, onNote = (): void => {} }: ControlOptions, pace = PACE) {
+    this.#oneAtATime = oneAtATime;
+    const controlled = engines.map((config) => new ControlledEngine(config, onNote));
+    this.#engines = new Map(controlled.map((one) => [one, new Upkeep(one, this.#choresOf(one), pace)]));
+  }
+
+  describe(infos: readonly EngineInfo[]): Promise<EngineInfo[]> {
+    return Promise.all(
+      infos.map((info) => {
+        const engine = [...this.#engines.keys()].find(({ config }) => config.address === info.address);
+        return engine ? advertOf(engine, info) : info;
+      }),
+    );
+  }
+
+  /** Throws what `act` would refuse just now. */
+  async check(name: string): Promise<void> {
+    this.#find(name);
+    if (await this.#isTimed()) throw timedError();
+  }
+
+  /** Throws only what refuses it outright. A failure on the way is in the outcome, beside its steps. */
+  async act(order: ControlOrder, onProgress: (report: ControlReport) => void): Promise<ControlOutcome> {
+    const engine = this.#find(order.engine);
+    const earlier = [...this.#turns].filter((turn) => turn.engine === engine);
+    // No one who asks for a stop wants to wait for a start.
+    const overtaken = order.action === 'stop' ? earlier.filter((turn) => turn.order?.action !== 'stop') : [];
+    if (earlier.length - overtaken.length >= MOST_WAITING) {
+      throw new PitwallError('busy', `${engine.config.name} has enough to do already. Try again in a moment.`);
+    }
+    for (const turn of overtaken) turn.cancellation.abort(new Error('It was given up, since a stop was asked for.'));
+    return this.#inTurn(engine, order, async (signal) => {
+      if (await this.#isTimed()) throw timedError();
+      const steps = new Steps(signal, () => onProgress(report(null)));
+      const report = (summary: string | null): ControlReport => ({
+        steps: structuredClone(steps.list),
+        time_to_ready_ms: steps.timeToReadyMs,
+        log_tail: engine.log.text,
+        summary,
+      });
+      const ticker = setInterval(() => onProgress(report(null)), LOG_REPORT_MS);
+      engine.note = null;
+      try {
+        signal.throwIfAborted();
+        const summary = await ACTIONS[order.action](this.#sceneOf(engine, steps), order.warmth);
+        return { report: report(sentenceOf(summary)), error: null };
+      } catch (error) {
+        return { report: report(null), error: sentenceOf(messageOf(signal.aborted ? signal.reason : error)) };
+      } finally {
+        clearInterval(ticker);
+        this.#engines.get(engine)?.afterAction();
+      }
+    });
+  }
+
+  cancel(id: string): void {
+    for (const turn of this.#turns) if (turn.order?.id === id) turn.cancellation.abort(new Error('It was cancelled.'));
+  }
+
+  /** Refuses a job while someone is starting or stopping an engine, which would take its cores and memory. */
+  admit(): void {
+    for (const { engine, order } of this.#turns) {
+      if (order === null) continue;
+      const doing = { start: 'started', stop: 'stopped', reset: 'reset', warm: 'warmed' }[order.action];
+      throw new PitwallError('busy', `${engine.config.name} is being ${doing}. Try again when that has ended.`);
+    }
+  }
+
+  /** Resolves when all that is under way has ended. */
+  async settled(): Promise<void> {
+    await Promise.all([...this.#turns].map(({ done }) => done));
+  }
+
+  /** Runs a job with no engine being touched. It waits for a load that is under way, of which it would time the rest. */
+  async during<T>(job: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    this.#runs++;
+    try {
+      if (this.#turns.size > 0 && !signal.aborted) await Promise.race([this.settled(), once(signal, 'abort')]);
+      return await job();
+    } finally {
+      this.#runs--;
+      for (const upkeep of this.#engines.values()) upkeep.afterRun();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    for (const upkeep of this.#engines.values()) upkeep.close();
+    for (const turn of this.#turns) turn.cancellation.abort(new Error('The agent is shutting down.'));
+    await this.settled();
+    await Promise.all(
+      [...this.#engines.keys()].map(async (engine) => {
+        const { phase, warmModel, config } = engine;
+        await engine.stop();
+        // Someone else's Ollama would hold the model for good.
+        if (phase !== 'stopped' || warmModel === null) return;
+        await unloadModels(config, warmModel, AbortSignal.timeout(RELEASE_MS)).catch(() => {});
+      }),
+    );
+  }
+
+  #find(name: string): ControlledEngine {
+    const engines = [...this.#engines.keys()];
+    const engine = engines.find(({ config }) => config.name === name.toLowerCase());
+    if (engine) return engine;
+    const others =
+      engines.length > 0 ? `It has ${listSome(engines.map(({ config }) => config.name))}.` : 'Add it there.';
+    throw new PitwallError('not_found', `The agent's file has no engine named ${name}. ${others}`);
+  }
+
+  #sceneOf(engine: ControlledEngine, steps: Steps): Scene {
+    const others = [...this.#engines.keys()].filter((other) => other !== engine && other.config.launch !== null);
+    return { engine, steps, rivals: this.#oneAtATime ? others : [] };
+  }
+
+  async #isTimed(): Promise<boolean> {
+    // Its own runs are looked at last too, since one may have begun during the questions.
+    return this.#runs > 0 || (await isTimingHere()) || (await this.isNeighbourTimed()) || this.#runs > 0;
+  }
+
+  #choresOf(engine: ControlledEngine): RunChore {
+    return async (chore): ReturnType<RunChore> => {
+      if ([...this.#turns].some((turn) => turn.engine === engine)) return 'deferred';
+      return this.#inTurn(engine, null, async (signal) => {
+        if (await this.#isTimed()) return 'deferred';
+        try {
+          await chore(this.#sceneOf(engine, new Steps(signal, () => {})));
+          return { error: null };
+        } catch (error) {
+          return signal.aborted ? 'deferred' : { error: sentenceOf(messageOf(error)) };
+        }
+      });
+    };
+  }
+
+  #inTurn<T>(engine: ControlledEngine, order: Turn['order'], work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const cancellation = new AbortController();
+    if (this.#isClosed) cancellation.abort();
+    // Where starting one stops another, they all share one queue.
+    const ahead = [...this.#turns].filter((turn) => this.#oneAtATime || turn.engine === engine);
+    const result = Promise.all(ahead.map(({ done }) => done))
+      .then(() => work(cancellation.signal))
+      .finally(() => this.#turns.delete(turn));
+    const turn: Turn = { engine, order, cancellation, done: result.catch(() => {}) };
+    this.#turns.add(turn);
+    return result;
+  }
+}

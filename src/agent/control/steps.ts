@@ -1,0 +1,44 @@
+import { messageOf } from '../../core/errors.ts';
+import { DETAIL_CHARACTERS, type Step } from '../../core/fleet/control.ts';
+import { oneLine } from '../../core/text.ts';
+
+/** Text that the hub will accept, whatever an engine put in it. */
+export const sentenceOf = (text: string): string => oneLine(text, DETAIL_CHARACTERS).slice(0, DETAIL_CHARACTERS);
+
+/** The record of one action, as it goes. */
+export class Steps {
+  readonly list: Step[] = [];
+  readonly signal: AbortSignal;
+  timeToReadyMs: number | null = null;
+  readonly #onChange: () => void;
+
+  constructor(signal: AbortSignal, onChange: () => void) {
+    this.signal = signal;
+    this.#onChange = onChange;
+  }
+
+  /** `work` returns what to say of the step. Once the action is cancelled, no further step begins. */
+  async run(name: string, work: () => Promise<string>): Promise<void> {
+    this.signal.throwIfAborted();
+    const step: Step = { name, status: 'running', detail: null, ms: null };
+    this.list.push(step);
+    this.#onChange();
+    const began = performance.now();
+    try {
+      step.detail = sentenceOf(await work());
+      step.status = 'ok';
+    } catch (error) {
+      step.detail = this.signal.aborted ? 'Cancelled.' : sentenceOf(messageOf(error));
+      step.status = 'failed';
+      throw error;
+    } finally {
+      step.ms = Math.round(performance.now() - began);
+      this.#onChange();
+    }
+  }
+
+  skip(name: string, why: string): void {
+    this.list.push({ name, status: 'skipped', detail: sentenceOf(why), ms: null });
+    this.#onChange();
+  }
+}
