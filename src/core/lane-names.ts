@@ -6,7 +6,7 @@ import { listSome } from './text.ts';
 type Frameworks = readonly (string | null | undefined)[];
 
 /** A model file by its own name; any other model as written. */
-function shortModel(model: string): string {
+export function shortModel(model: string): string {
   return /\.gguf$/i.test(model) ? fileName(model) : model;
 }
 

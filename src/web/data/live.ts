@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import type { LiveMessage } from '../../core/api.ts';
 import { applyEvent, type LiveRun } from '../../core/live.ts';
-import { throttled } from '../../core/throttle.ts';
+import { paced } from './paced.ts';
 import { refresh } from './queries.ts';
 import { follow } from './stream.ts';
 
@@ -11,21 +11,24 @@ interface Feed {
   live: LiveRun | null;
 }
 
-/** The browser often shares a processor with the engine being timed, so it draws no more often than this. */
-const DRAW_MS = 100;
+/** The least time between redraws. The browser often shares a processor with the engine, though not with a fleet's. */
+const DRAW_MS = { own: 100, fleet: 40 };
 
 let feed: Feed = { connection: 'connecting', live: null };
 let drawn = feed;
 const watchers = new Set<() => void>();
 
-const draw = throttled(DRAW_MS, () => {
-  drawn = feed;
-  for (const watcher of watchers) watcher();
-});
+const draw = paced(
+  () => (feed.live?.run.machines ? DRAW_MS.fleet : DRAW_MS.own),
+  () => {
+    drawn = feed;
+    for (const watcher of watchers) watcher();
+  },
+);
 
 function update(next: Feed): void {
   feed = next;
-  draw.soon();
+  draw.now();
 }
 
 function receive(message: LiveMessage): void {

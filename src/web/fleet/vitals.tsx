@@ -30,15 +30,25 @@ function vitalsOf({ gpus, memory_bytes }: Machine): Channel[] {
   ];
 }
 
-function Vital({ channel, span, color }: { channel: Channel; span: Span | null; color: string }): ReactNode {
+interface Props {
+  channel: Channel;
+  span: Span | null;
+  color: string;
+  /** It is of a time that is over, so its peak is given in place of its latest reading. */
+  isPast?: boolean;
+}
+
+function Vital({ channel, span, color, isPast = false }: Props): ReactNode {
   const { label, quantity, max, read } = channel;
   const last = span?.samples.at(-1);
-  const { line, area } = pathsOf(span ? runsOf(span, read) : [], max ?? 1);
+  const runs = span ? runsOf(span, read) : [];
+  const { line, area } = pathsOf(runs, max ?? 1);
+  const peak = runs.length > 0 ? Math.max(...runs.flat().map(({ value }) => value)) : null;
   return (
     <figure aria-label={label} className="min-w-0">
       <figcaption className="flex justify-between gap-1 whitespace-nowrap text-[11px] leading-4">
-        <span className="text-muted">{label}</span>
-        <span className="tabular-nums">{formatReading(quantity, last ? read(last) : null)}</span>
+        <span className="truncate text-muted">{isPast ? `${label} peak` : label}</span>
+        <span className="tabular-nums">{formatReading(quantity, isPast ? peak : last ? read(last) : null)}</span>
       </figcaption>
       {/* Contained, so that a redraw lays out nothing else. */}
       <div className="mt-1 h-7 rounded bg-inset/60 py-px contain-strict">
@@ -72,6 +82,28 @@ export function Vitals({ machine, online, color }: { machine: Machine; online: b
       ) : (
         vitalsOf(machine).map((channel) => <Vital key={channel.label} channel={channel} span={span} color={color} />)
       )}
+    </div>
+  );
+}
+
+/** The same, as a run recorded them. */
+export function VitalsOver({
+  machine,
+  samples,
+  color,
+}: {
+  machine: Machine;
+  samples: Sample[];
+  color: string;
+}): ReactNode {
+  const lengthMs = Math.max(1, (samples.at(-1)?.at ?? 0) - (samples[0]?.at ?? 0));
+  // They were thinned, so a gap between two says nothing.
+  const span = { samples, lengthMs, intervalMs: lengthMs };
+  return (
+    <div className="grid grid-cols-3 gap-3">
+      {vitalsOf(machine).map((channel) => (
+        <Vital key={channel.label} channel={channel} span={span} color={color} isPast />
+      ))}
     </div>
   );
 }

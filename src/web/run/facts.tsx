@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { DEFAULT_PROMPT } from '../../core/defaults.ts';
 import { formatBytes, formatCount, plural } from '../../core/format.ts';
 import { engineName } from '../../core/lane-names.ts';
-import type { Run } from '../../core/run.ts';
+import type { Machine } from '../../core/machine.ts';
 import { specOfLane } from '../../core/run-spec.ts';
 import type { RunSpec } from '../../core/spec.ts';
 import { visible } from '../../core/text.ts';
@@ -13,7 +13,7 @@ import { LaneName } from './lane.tsx';
 import { settingFacts } from './settings.ts';
 import { type LaneView, lastResult, type RunView } from './view.ts';
 
-function machineFacts({ machine, pitwall_version }: Run): Facts {
+function machineFacts(machine: Machine): Facts {
   return {
     Name: machine.name,
     System: `${machine.os}, ${machine.arch}`,
@@ -21,7 +21,6 @@ function machineFacts({ machine, pitwall_version }: Run): Facts {
     Cores: formatCount(machine.cores),
     Memory: formatBytes(machine.memory_bytes),
     GPUs: machine.gpus && (machine.gpus.map(({ name }) => name).join(', ') || 'None'),
-    Pitwall: pitwall_version,
   };
 }
 
@@ -68,7 +67,14 @@ export function RunFacts({ view: { run, lanes } }: { view: RunView }): ReactNode
             facts={{ ...laneFacts(lane, spec), ...part(lane.index, false) }}
           />
         ))}
-        <FactList title="Where Pitwall ran" facts={machineFacts(run)} />
+        {run.machines?.map((machine) => (
+          <FactList key={machine.id} title="Machine" facts={machineFacts(machine)} />
+        ))}
+        {run.machines ? (
+          <FactList title="Hub" facts={{ Name: run.machine.name, Pitwall: run.pitwall_version }} />
+        ) : (
+          <FactList title="Where Pitwall ran" facts={{ ...machineFacts(run.machine), Pitwall: run.pitwall_version }} />
+        )}
         <FactList title="Settings" facts={part(0, true)} />
         {spec.kind === 'race' && spec.isl.length === 0 && (
           <div className="min-w-0">

@@ -56,6 +56,10 @@ export function FlagList({ label, flags }: { label: string; flags: (Flag & { sco
 
 /** Reasons to doubt a run's figures, each said once. */
 export function Flags({ view }: { view: RunView }): ReactNode {
-  const flags = distinctFlags(view.results).map(({ flag, raisedBy }) => ({ ...flag, scope: scopeOf(raisedBy, view) }));
+  // The cautions above the lanes have said that once for them all.
+  const isUnsaid = ({ flag }: { flag: Flag }): boolean => flag.code !== 'shared_host';
+  const flags = distinctFlags(view.results)
+    .filter(isUnsaid)
+    .map(({ flag, raisedBy }) => ({ ...flag, scope: scopeOf(raisedBy, view) }));
   return <FlagList label={`Flags on the ${view.run.kind}`} flags={flags} />;
 }

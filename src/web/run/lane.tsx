@@ -22,7 +22,8 @@ export function isStopped({ phase }: LaneView): boolean {
 }
 
 /** A lane has no colour of its own until it is known what hardware it runs on. */
-function laneColor({ phase, hardware, color }: LaneView): string {
+function laneColor({ phase, hardware, color, seat }: LaneView): string {
+  if (seat) return color;
   const unopened = phase === null || phase === 'waiting' || phase === 'preparing' || phase === 'loading';
   return unopened && hardware === null ? 'var(--color-muted)' : color;
 }
@@ -63,24 +64,44 @@ function progressText({ done, total, unit }: Progress): string {
     : `${formatCount(done)} of ${plural(total, 'request')}`;
 }
 
+/** The phase in a word, and what there is to add to that. */
+function wordsOf(lane: LaneView): [word: string | null, detail: string | null] {
+  const { phase, detail, seat } = lane;
+  if (phase === null) return ['Results to come', null];
+  if (isStopped(lane)) return [PHASES[phase], null];
+  if (seat?.isAway) return ['Link lost', 'Waiting for it to come back'];
+  // In these phases the line has a verb of its own, such as Downloading.
+  const speaksForItself =
+    detail !== null && (phase === 'preparing' || phase === 'loading' || (seat && phase === 'waiting'));
+  return [speaksForItself ? null : PHASES[phase], detail];
+}
+
 /** What a lane is doing, and how far along it is. */
 export function LanePhase({ lane }: { lane: LaneView }): ReactNode {
-  const { phase } = lane;
-  const [detail, progress] = isStopped(lane) ? [null, null] : [lane.detail, lane.progress];
-  // In these phases the engine's line has a verb of its own, such as Downloading.
-  const speaksForItself = detail !== null && (phase === 'preparing' || phase === 'loading');
+  const { phase, late, seat } = lane;
+  const [word, detail] = wordsOf(lane);
+  const isAway = seat?.isAway && phase !== null && !isStopped(lane);
+  const progress = isStopped(lane) || isAway ? null : lane.progress;
   const fraction = phase === 'done' ? 1 : progress?.total ? progress.done / progress.total : 0;
   return (
     <div className="min-w-0 text-xs">
       <div className="mb-1.5 flex gap-2">
-        {!speaksForItself && (
-          <span className={`shrink-0 font-medium ${phase === 'failed' ? 'text-bad' : ''}`}>
-            {phase ? PHASES[phase] : 'Results to come'}
+        {word && (
+          <span className={`shrink-0 font-medium ${phase === 'failed' ? 'text-bad' : isAway ? 'text-warn' : ''}`}>
+            {word}
           </span>
         )}
         {detail && (
-          <span className={`truncate ${speaksForItself ? 'font-medium' : 'text-muted'}`} title={visible(detail)}>
+          <span className={`truncate ${word ? 'text-muted' : 'font-medium'}`} title={visible(detail)}>
             {visible(detail)}
+          </span>
+        )}
+        {late && (
+          <span
+            title="The others started without it"
+            className="shrink-0 rounded bg-orange/15 px-1.5 font-medium text-risk"
+          >
+            Late
           </span>
         )}
         {progress && <span className="ml-auto shrink-0 text-muted tabular-nums">{progressText(progress)}</span>}

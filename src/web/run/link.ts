@@ -23,6 +23,8 @@ export interface RunSearch {
   threshold?: number;
   /** Compare even results that name different models. */
   models?: 'any';
+  /** In a run across a fleet, the machine whose telemetry is drawn. By default the first. */
+  machine?: string;
 }
 
 const text = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
@@ -31,7 +33,15 @@ function number(value: unknown, isValid: (parsed: number) => boolean): number | 
   return value !== '' && isValid(Number(value)) ? Number(value) : undefined;
 }
 
-export function runSearch({ run, point, repeat, against, threshold, models }: Record<string, unknown>): RunSearch {
+export function runSearch({
+  run,
+  point,
+  repeat,
+  against,
+  threshold,
+  models,
+  machine,
+}: Record<string, unknown>): RunSearch {
   return {
     run: text(run),
     point: text(point),
@@ -39,6 +49,7 @@ export function runSearch({ run, point, repeat, against, threshold, models }: Re
     against: text(against),
     threshold: number(threshold, (parsed) => parsed >= 0 && parsed <= 1000),
     models: models === 'any' ? models : undefined,
+    machine: text(machine),
   };
 }
 

@@ -12,15 +12,17 @@ import { Button, buttonStyle } from '../ui/button.tsx';
 import { Menu } from '../ui/menu.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Pending, Problem } from '../ui/states.tsx';
+import { cautionsOf } from './cautions.ts';
 import { useBaseline } from './comparison/baseline.ts';
 import { ComparisonPanel } from './comparison/panel.tsx';
 import { CancelButton, ExportItems } from './controls.tsx';
 import { describeWork, formatTime } from './describe.ts';
 import { RunFacts } from './facts.tsx';
-import { Flags } from './flags.tsx';
+import { FlagList, Flags } from './flags.tsx';
 import { Imported } from './imported.tsx';
 import { pageOf, stateLink } from './link.ts';
 import { BaselineBadge, usePin } from './pin.tsx';
+import { placeOf } from './seats.ts';
 import { Status } from './status.tsx';
 import { TelemetryPanel } from './telemetry/panel.tsx';
 import { UsagePanel } from './usage.tsx';
@@ -101,7 +103,7 @@ function LoadedRun({ of, view }: { of: RunKind; view: RunView }): ReactNode {
 
   const running = run.status === 'running';
   const toldByLane = of.kind === 'race' && view.lanes.some(({ detail }) => detail === run.error);
-  const summary = [run.label, describeWork(run.spec), run.machine.name, formatTime(run.started_at)];
+  const summary = [run.label, describeWork(run.spec), placeOf(run), formatTime(run.started_at)];
   const exportButton = (
     <Button>
       Export <ChevronDown />
@@ -144,6 +146,7 @@ function LoadedRun({ of, view }: { of: RunKind; view: RunView }): ReactNode {
       <Problem error={again.error ?? pin.error} />
       <Problem error={run.status === 'failed' && !toldByLane && run.error} />
       {baseline && !running && <ComparisonPanel run={run} baseline={baseline} />}
+      <FlagList label="Cautions" flags={cautionsOf(view)} />
       <of.Answer view={view} baseline={baseline?.compared?.lanes} />
       {running && connected && !streamed && (
         <p className="text-[13px] text-muted">

@@ -40,8 +40,9 @@ export function UsagePanel({ view: { run, lanes } }: { view: RunView }): ReactNo
   const { figures, rows } = usageOf(lanes.flatMap(({ results }) => results.toSorted((a, b) => load(a) - load(b))));
   if (rows.length === 0) return null;
   const notes = visible(usageNotes(rows).join(' '));
+  const title = (run.machines?.length ?? 1) > 1 ? 'Use of the machines' : 'Use of the machine';
   return (
-    <Panel title="Use of the machine">
+    <Panel title={title}>
       {ceilingNotes(
         rows,
         lanes.map(({ name }) => name),
@@ -51,7 +52,7 @@ export function UsagePanel({ view: { run, lanes } }: { view: RunView }): ReactNo
         </p>
       ))}
       <Table
-        label="Use of the machine"
+        label={title}
         heading={{
           title: run.kind === 'race' ? 'Lane' : 'Point',
           cell: (result): ReactNode => <Heading result={result} lanes={lanes} />,

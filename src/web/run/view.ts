@@ -1,4 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import type { RunDetail } from '../../core/api.ts';
 import type { Phase } from '../../core/events.ts';
 import { laneNames } from '../../core/lane-names.ts';
@@ -10,7 +11,9 @@ import { visible } from '../../core/text.ts';
 import { seriesColors } from '../charts/colors.ts';
 import { useFeed } from '../data/live.ts';
 import { useRunDetail } from '../data/queries.ts';
+import { useKnownMembers } from '../fleet/colors.ts';
 import { type Theme, useTheme } from '../shell/theme.ts';
+import { type Seat, seatsOf } from './seats.ts';
 
 /** The phase is null where the store does not tell it: the lane has results still to come. */
 type LaneState = Omit<LiveLane, 'phase'> & { phase: Phase | null };
@@ -21,6 +24,8 @@ export interface LaneView extends LaneState {
   name: string;
   color: string;
   engine: string;
+  /** Its machine, in a run across a fleet. */
+  seat: Seat | undefined;
   results: Result[];
 }
 
@@ -64,6 +69,7 @@ function storedLane(detail: RunDetail, index: number): LaneState {
     precision: last?.precision_raw ?? null,
     synthetic: results.some((result) => hasFlag(result, 'synthetic_weights')),
     load_ms: null,
+    ...(results.some((result) => hasFlag(result, 'late_start')) && { late: true }),
     text: output?.text ?? '',
     reasoning: output?.reasoning ?? '',
     tokens: 0,
@@ -73,29 +79,34 @@ function storedLane(detail: RunDetail, index: number): LaneState {
   };
 }
 
-function viewOf({ run, results }: RunDetail | LiveRun, states: LaneState[], theme: Theme): Omit<RunView, 'streamed'> {
+type Seats = (Seat | undefined)[];
+
+function viewOf(
+  { run, results }: RunDetail | LiveRun,
+  states: LaneState[],
+  theme: Theme,
+  seats: Seats,
+): Omit<RunView, 'streamed'> {
   const names = laneNames(
     run.spec,
     states.map(({ framework }) => framework),
   );
-  const colors = seriesColors(
-    states.map(({ hardware }) => hardware),
-    theme,
-  );
+  const colors = seriesColors(seats[0] ? [] : states.map(({ hardware }) => hardware), theme);
   const lanes = states.map((state, index) => ({
     ...state,
     index,
     name: visible(names[index] as string),
-    color: colors[index] as string,
+    color: seats[index]?.color ?? (colors[index] as string),
+    seat: seats[index],
     engine: run.spec.lanes[index]?.engine as string,
     results: results.filter(({ lane }) => lane === index),
   }));
   return { run, results, lanes };
 }
 
-export function storedView(stored: RunDetail, theme: Theme): RunView {
+export function storedView(stored: RunDetail, theme: Theme, seats = seatsOf(stored.run, [], theme)): RunView {
   const states = stored.run.spec.lanes.map((_, index) => storedLane(stored, index));
-  return { ...viewOf(stored, states, theme), streamed: false };
+  return { ...viewOf(stored, states, theme, seats), streamed: false };
 }
 
 /** The view is null until something has arrived; `query` then says why. */
@@ -106,9 +117,10 @@ export function useRunView(id: string): { view: RunView | null; query: UseQueryR
   const query = useRunDetail(id, streamed);
   const stored = query.data;
   // The stream stands in until the store has the ending, so that nothing blinks as a run finishes.
-  if (live && (stored ? stored.run.status === 'running' : streamed)) {
-    return { query, view: { ...viewOf(live, live.lanes, theme), streamed } };
-  }
-  if (!stored) return { query, view: null };
-  return { query, view: storedView(stored, theme) };
+  const isLive = live !== null && (stored ? stored.run.status === 'running' : streamed);
+  const run = (isLive ? live : stored)?.run;
+  const members = useKnownMembers();
+  const seats = useMemo(() => (run ? seatsOf(run, members, theme) : []), [run, members, theme]);
+  if (isLive) return { query, view: { ...viewOf(live, live.lanes, theme, seats), streamed } };
+  return { query, view: stored ? storedView(stored, theme, seats) : null };
 }

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatEstimate, formatMs, formatNumber, plural } from '../../../core/format.ts';
 import { engineName } from '../../../core/lane-names.ts';
+import type { Run } from '../../../core/run.ts';
 import type { Standing } from '../../../core/standings.ts';
 import { visible } from '../../../core/text.ts';
+import { FleetHead } from '../../run/fleet-head.tsx';
 import { isStopped, LaneName, LanePhase } from '../../run/lane.tsx';
 import { hasFlag, type LaneView } from '../../run/view.ts';
 import { Figure } from '../../ui/figure.tsx';
@@ -47,27 +49,36 @@ function finalReading(standing: Standing | undefined): Reading {
   };
 }
 
+function Head({ lane }: { lane: LaneView }): ReactNode {
+  const facts = [lane.framework, engineName(lane.engine), lane.precision, lane.hardware].filter(Boolean).join(' · ');
+  return (
+    <>
+      <h2 className="font-semibold">
+        <LaneName lane={lane} />
+      </h2>
+      <p className="mt-0.5 truncate text-muted text-xs" title={visible(facts)}>
+        {visible(facts)}
+      </p>
+    </>
+  );
+}
+
 interface Props {
+  run: Run;
   lane: LaneView;
   standing: Standing | undefined;
   /** The most tokens that a reply may have. */
   limit: number;
 }
 
-export function LaneCard({ lane, standing, limit }: Props): ReactNode {
+export function LaneCard({ run, lane, standing, limit }: Props): ReactNode {
   const stopped = isStopped(lane);
   const { speed, ttft, ttftUnit, tokens, rough, basis } =
     stopped || lane.phase === null ? finalReading(standing) : liveReading(lane);
-  const facts = [lane.framework, engineName(lane.engine), lane.precision, lane.hardware].filter(Boolean).join(' · ');
   return (
     <article aria-label={lane.name} className={`${PANEL} row-span-5 grid grid-cols-1 grid-rows-subgrid gap-0`}>
       <div className="px-4 pt-3.5">
-        <h2 className="font-semibold">
-          <LaneName lane={lane} />
-        </h2>
-        <p className="mt-0.5 truncate text-muted text-xs" title={visible(facts)}>
-          {visible(facts)}
-        </p>
+        {lane.seat ? <FleetHead run={run} lane={lane} seat={lane.seat} /> : <Head lane={lane} />}
       </div>
       <dl className="grid grid-cols-2 gap-3 px-4 py-4 [&_dd]:font-semibold [&_dd]:text-2xl [&_dd]:tracking-tight sm:[&_dd]:text-3xl [&_dt]:mb-0.5 [&_dt]:text-muted [&_dt]:text-xs">
         <div>

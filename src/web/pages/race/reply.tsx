@@ -25,7 +25,7 @@ export function Reply({ lane }: { lane: LaneView }): ReactNode {
       ref={pane}
       label={`Reply from ${lane.name}`}
       onScroll={onScroll}
-      className="h-44 whitespace-pre-wrap px-4 py-3 text-[13px] leading-relaxed"
+      className="h-44 contain-strict whitespace-pre-wrap px-4 py-3 text-[13px] leading-relaxed"
     >
       {reasoning && (
         <div className="mb-3 border-edge border-l-2 pl-3 text-muted">

@@ -15,6 +15,7 @@ import type { LaneView, RunView } from '../../run/view.ts';
 import { Fold } from '../../ui/fold.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { Loading } from '../../ui/states.tsx';
+import { SweepMachines } from './machines.tsx';
 import { ACROSS, isPlotted, UP } from './plotted.ts';
 import { PointDialog } from './point/dialog.tsx';
 import { Points } from './points.tsx';
@@ -76,17 +77,19 @@ interface CurveProps {
 export function CurvePanel({ view, baseline = [], compact = false }: CurveProps): ReactNode {
   const { run, lanes, results } = view;
   const running = run.status === 'running';
+  // A fleet's lanes have cards of their own.
+  const showsPhases = running && !lanes[0]?.seat;
   return (
     <Panel title="Throughput against interactivity" aside={countOf(view)}>
       {!running && <Verdicts view={view} />}
       <ul
         aria-label="Lanes"
-        className={`gap-x-6 gap-y-3 px-4 pt-3.5 text-[13px] ${running ? 'grid grid-cols-[repeat(auto-fit,minmax(min(20rem,100%),1fr))]' : 'flex flex-wrap'}`}
+        className={`gap-x-6 gap-y-3 px-4 pt-3.5 text-[13px] ${showsPhases ? 'grid grid-cols-[repeat(auto-fit,minmax(min(20rem,100%),1fr))]' : 'flex flex-wrap'}`}
       >
         {lanes.map((lane) => (
           <li key={lane.index} className="min-w-0 space-y-1.5">
             <LaneKey lane={lane} isNumbered={isCrowded(lanes)} />
-            {running && <LanePhase lane={lane} />}
+            {showsPhases && <LanePhase lane={lane} />}
           </li>
         ))}
         {baseline.length > 0 && (
@@ -115,6 +118,7 @@ export function CurvePanel({ view, baseline = [], compact = false }: CurveProps)
 export function SweepAnswer({ view, baseline }: Omit<CurveProps, 'compact'>): ReactNode {
   return (
     <>
+      {view.run.status === 'running' && <SweepMachines view={view} />}
       <CurvePanel view={view} baseline={baseline} />
       {view.lanes.map((lane) => (
         <Points key={lane.index} run={view.run} lane={lane} />

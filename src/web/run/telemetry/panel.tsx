@@ -1,10 +1,12 @@
 import { memo, type ReactNode } from 'react';
+import type { Machine } from '../../../core/machine.ts';
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
-import type { Span } from '../../../core/telemetry/timeline.ts';
+import type { RunTelemetry, Span } from '../../../core/telemetry/timeline.ts';
 import { visible } from '../../../core/text.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { useChangeState, useRunSearch } from '../link.ts';
 import type { LaneView, RunView } from '../view.ts';
 import { type Axis, formatElapsed, plainAxis, runAxis } from './axis.ts';
 import { PLOT, TelemetryCharts } from './charts.tsx';
@@ -44,16 +46,73 @@ function Spans({ spans, axis, lanes }: { spans: Span[]; axis: Axis; lanes: Lanes
   );
 }
 
-function RunCharts({ run, lanes }: { run: Run; lanes: Lanes }): ReactNode {
-  const { data, error } = useRunTelemetry(run);
-  // A remote engine has none, and nor has a run with telemetry off.
-  if (!data?.spans.length) return <Problem error={error} />;
-  const axis = runAxis(data.spans);
-  const shaded = data.spans.filter(({ phase }) => phase === 'measuring');
+interface Recording extends RunTelemetry {
+  machine: Machine;
+  /** Among a fleet's. */
+  place: number | undefined;
+  error: Error | null;
+  /** Nothing was recorded of any machine. */
+  isEmpty: boolean;
+}
+
+/** A run's machine by its name, with what was recorded of it alone, since each has a clock of its own. */
+function useMachineOf(run: Run, name: string | undefined): Recording {
+  const found = run.machines?.findIndex((one) => one.name === name);
+  const place = found === undefined ? undefined : Math.max(0, found);
+  const machine = run.machines?.[place ?? 0] ?? run.machine;
+  const { data, error } = useRunTelemetry(run, place);
+  const isOwn = ({ lane }: Span): boolean => place === undefined || run.spec.lanes[lane]?.machine === machine.name;
+  return {
+    machine,
+    place,
+    error,
+    spans: data?.spans.filter(isOwn) ?? [],
+    samples: data?.samples.filter((sample) => sample.machine === place) ?? [],
+    isEmpty: !data?.spans.length,
+  };
+}
+
+function MachineChoice({ run, chosen }: { run: Run; chosen: Machine }): ReactNode {
+  const change = useChangeState(run);
+  if (!run.machines || run.machines.length < 2) return visible(chosen.name);
   return (
-    <Panel title="Telemetry" aside={`${visible(run.machine.name)} · ${formatElapsed(axis.lengthMs)}`}>
-      <Spans spans={data.spans} axis={axis} lanes={lanes} />
-      <TelemetryCharts machine={run.machine} samples={data.samples} axis={axis} shaded={shaded} />
+    <select
+      aria-label="Machine whose telemetry is drawn"
+      className="-my-1 h-7 max-w-48 truncate rounded-md border border-edge bg-panel px-1.5 text-ink"
+      value={chosen.name}
+      onChange={({ target }): void => change({ machine: target.value }, true)}
+    >
+      {run.machines.map(({ id, name }) => (
+        <option key={id} value={name}>
+          {visible(name)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function RunCharts({ run, lanes }: { run: Run; lanes: Lanes }): ReactNode {
+  const { machine, spans, samples, error, isEmpty } = useMachineOf(run, useRunSearch().machine);
+  // A remote engine has none, and nor has a run with telemetry off.
+  if (isEmpty) return <Problem error={error} />;
+  const axis = spans.length > 0 ? runAxis(spans) : null;
+  const shaded = spans.filter(({ phase }) => phase === 'measuring');
+  const aside = (
+    <>
+      <MachineChoice run={run} chosen={machine} />
+      {axis && ` · ${formatElapsed(axis.lengthMs)}`}
+    </>
+  );
+  return (
+    <Panel title="Telemetry" aside={aside}>
+      {axis ? (
+        <>
+          <Spans spans={spans} axis={axis} lanes={lanes} />
+          <TelemetryCharts key={machine.id} machine={machine} samples={samples} axis={axis} shaded={shaded} />
+        </>
+      ) : (
+        <p className="px-4 py-6 text-center text-muted">Nothing was recorded of this machine.</p>
+      )}
     </Panel>
   );
 }
@@ -77,13 +136,13 @@ interface RepeatProps {
 
 /** The machine during one repeat of a point. */
 export function RepeatTelemetry({ run, result, repeat, lengthMs }: RepeatProps): ReactNode {
-  const spans = useRunTelemetry(run).data?.spans;
-  const range = spans?.findLast(({ result_id }) => result_id === result.id)?.windows[repeat];
-  const { data } = useStretch(run.id, range);
+  const { machine, place, spans } = useMachineOf(run, run.spec.lanes[result.lane]?.machine);
+  const range = spans.findLast(({ result_id }) => result_id === result.id)?.windows[repeat];
+  const { data } = useStretch(run.id, range && { ...range, machine: place });
   if (!range || !data) return null;
   return (
     <Panel title="Telemetry" aside="During these requests">
-      <TelemetryCharts machine={run.machine} samples={data.samples} axis={plainAxis(range.from, lengthMs)} />
+      <TelemetryCharts machine={machine} samples={data.samples} axis={plainAxis(range.from, lengthMs)} />
     </Panel>
   );
 }

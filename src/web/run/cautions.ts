@@ -1,0 +1,46 @@
+// What keeps the lanes of a run across machines from being a fair comparison of those machines.
+import { measuredWeights, type Weights, weightsDifferences } from '../../core/fleet/weights.ts';
+import type { Flag } from '../../core/result.ts';
+import { listSome } from '../../core/text.ts';
+import type { LaneView, RunView } from './view.ts';
+
+const CODES = { model: 'different_models', quantization: 'different_quantisation', digest: 'different_digests' };
+
+function weightsOf({ lanes, results }: RunView): Flag[] {
+  const measured = weightsDifferences(
+    measuredWeights(
+      results,
+      lanes.map(({ name }) => name),
+    ),
+  );
+  // A lane tells its quantisation as it loads, long before it has a result.
+  const loaded = lanes
+    .filter(({ phase }) => phase !== 'failed')
+    .map(({ name, precision }): Weights => {
+      return { name, model: '', key: null, quantization: precision, digest: null, digestOf: 'file' };
+    });
+  const early = measured.some(({ what }) => what === 'quantization') ? [] : weightsDifferences(loaded);
+  return [...measured, ...early].map(({ what, message }) => ({ code: CODES[what], message }));
+}
+
+/** By its results once it has some, since those tell how things stood at the time. */
+function isSharing({ results, seat }: LaneView, isRunning: boolean): boolean {
+  if (results.length === 0) return isRunning && Boolean(seat?.sharers.length);
+  return results.some(({ flags }) => flags.some(({ code }) => code === 'shared_host'));
+}
+
+function sharingOf({ run, lanes }: RunView): Flag[] {
+  const sharing = lanes.filter((lane) => isSharing(lane, run.status === 'running'));
+  const names = [...new Set(sharing.flatMap(({ seat }) => seat?.name ?? []))];
+  if (names.length === 0) return [];
+  const message =
+    `${listSome(names)} had only part of a host, which another lane used at the same time, so no energy is given. ` +
+    'To measure the hardware, run one at a time.';
+  return [{ code: 'shared_host', message }];
+}
+
+/** None for a run on one machine, where a difference of weights is what the run is about. */
+export function cautionsOf(view: RunView): Flag[] {
+  const machines = new Set(view.lanes.map(({ seat }) => seat));
+  return machines.size < 2 ? [] : [...weightsOf(view), ...sharingOf(view)];
+}
