@@ -59,7 +59,7 @@ afterAll(async () => {
 
 describe('every route of the app', () => {
   // Written out again, so that opening a route takes a change here too. All others must be for admins alone.
-  const OPEN = ['/health', '/signin', '/api/openapi.json', '/api/agent/socket', '/*', '/assets/*'];
+  const OPEN = ['/health', '/signin', '/api/openapi.json', '/api/agent/socket', '/install/:sha256', '/*', '/assets/*'];
   const READABLE = [
     '/api/session',
     '/api/live',

@@ -6,6 +6,7 @@ import { type MemberChange, memberChangeSchema } from '../core/fleet/member-chan
 import { changeOfFlags, type MachineFlags } from './machine-flags.ts';
 
 export type MemberFlags = MachineFlags & {
+  name?: string;
   address?: string;
   label?: string;
   notes?: string;

@@ -24,6 +24,7 @@ export const ROUTE_RULES: Record<'anyone' | 'read', readonly string[]> = {
     'GET /signin',
     'GET /api/openapi.json',
     'GET /api/agent/socket',
+    'GET /install/:sha256',
     // The page.
     'GET /*',
     'GET /assets/*',

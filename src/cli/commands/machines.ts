@@ -50,9 +50,13 @@ async function list(options: Options): Promise<void> {
 }
 
 async function add(written: string | undefined, flags: MemberFlags & InviteFlags, options: Options): Promise<void> {
-  const { builtin, via, ...rest } = flags;
+  const { builtin, via, name: flagged, ...rest } = flags;
+  if (written !== undefined && flagged !== undefined) {
+    throw new PitwallError('usage', 'The name is given twice. Leave out --name.');
+  }
   const change = memberChangeOf(rest);
-  const name = written ?? change.label ?? (change.address ? new URL(agentAddress(change.address)).hostname : undefined);
+  const host = change.address ? new URL(agentAddress(change.address)).hostname : undefined;
+  const name = written ?? flagged ?? change.label ?? host;
   if (name === undefined && Object.keys(rest).length > 0) {
     throw new PitwallError(
       'usage',
@@ -122,7 +126,7 @@ export function define(command: Command): void {
     .command('show <name>')
     .description("show a machine's hardware, settings and cost")
     .action((name: string) => show(name, command.opts()));
-  defineInviteFlags(defineMemberFlags(command.command('add [name]')))
+  defineInviteFlags(defineMachineFlags(defineMemberFlags(command.command('add [name]'))))
     .description('add a machine, and print the command to paste on it (default name: its own)')
     .action((name: string | undefined, flags: MemberFlags & InviteFlags) => add(name, flags, command.opts()));
   defineInviteFlags(command.command('enrol <name>').alias('enroll'))

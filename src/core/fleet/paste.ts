@@ -20,7 +20,9 @@ export interface Paste {
 export const PACKAGE_PATH = '/install/';
 
 const AGENT_PORT = 9001;
-const NO_NODE = 'Pitwall needs Node 20.19 or newer. Get it from https://nodejs.org, and paste this again.';
+
+const noNode = (shortcut: string): string =>
+  `Pitwall needs Node 20.19 or newer. Get it from https://nodejs.org/en/download (${shortcut}), and paste this again in a new terminal.`;
 
 /** Printable ASCII with no apostrophe, which is plain text between apostrophes in any shell and any code page. */
 function inert(value: unknown): string {
@@ -68,11 +70,11 @@ export function pasteFor(paste: Paste): { sh: string; powershell: string } {
   return {
     sh:
       `if command -v node >/dev/null; then printf %s '${script}' | node - ~/.pitwall && ` +
-      `~/.pitwall/bin/pitwall ${agent(shWord)}; else echo '${NO_NODE}' >&2; false; fi`,
+      `~/.pitwall/bin/pitwall ${agent(shWord)}; else echo '${noNode('with Homebrew: brew install node')}' >&2; false; fi`,
     powershell:
       `if (Get-Command node -ErrorAction Ignore) { '${script}' | node '-' "$HOME/.pitwall"; ` +
       `if ($LASTEXITCODE -eq 0) { node "$HOME/.pitwall/bin/pitwall" ${agent(powerShellWord)} } } ` +
-      `else { throw '${NO_NODE}' }`,
+      `else { throw '${noNode('or: winget install OpenJS.NodeJS.LTS')}' }`,
   };
 }
 
