@@ -38,7 +38,7 @@ export async function answered<T>(prompt: Promise<T>): Promise<Exclude<T, symbol
   return answer as Exclude<T, symbol>;
 }
 
-const askWhether = (message: string, initialValue: boolean): Promise<boolean> =>
+export const askWhether = (message: string, initialValue: boolean): Promise<boolean> =>
   answered(confirm({ message, initialValue, output }));
 
 /** Undefined for a question that was passed over. */

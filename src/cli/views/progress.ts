@@ -36,7 +36,7 @@ function activity({ phase, detail }: LiveLane): string {
   return phase === 'preparing' || phase === 'loading' ? detail : `${PHASES[phase]}, ${detail.toLowerCase()}`;
 }
 
-function bar({ done, total, unit }: Progress): string {
+export function bar({ done, total, unit }: Progress): string {
   const filled = Math.round(BAR_WIDTH * Math.min(1, done / (total || 1)));
   const format = unit === 'bytes' ? formatBytes : formatCount;
   return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${format(done)} / ${format(total)}${unit === 'seconds' ? ' s' : ''}`;

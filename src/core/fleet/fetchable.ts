@@ -13,7 +13,7 @@ const SERVED = /^(?:\w[\w.-]*(?::\d{1,5})?\/)?(?:\w[\w.-]*\/)?\w[\w.+@-]*(?::\w[
 
 const FORMS = 'Write it as llama3.2:3b, hf:owner/repo:Q4_K_M or shape:smollm2-135m.';
 
-const isBuiltinName = (name: string): boolean => /^(hf|shape):/i.test(name);
+export const isBuiltinName = (name: string): boolean => /^(hf|shape):/i.test(name);
 
 function faultOf(name: string): string | null {
   if (name.length > LONGEST_NAME) return `is longer than ${LONGEST_NAME} characters.`;

@@ -1,7 +1,7 @@
 // Which machine has which model, from what their engines advertise.
 import type { EngineInfo, ModelInfo } from '../catalog.ts';
 import type { Registry } from '../registry/registry.ts';
-import { canFetch, heldBy, isModelNamed, nameKey, whyUnfetchable } from './fetchable.ts';
+import { canFetch, heldBy, isBuiltinName, isModelNamed, nameKey, whyUnfetchable } from './fetchable.ts';
 import { matchModel } from './match.ts';
 import type { MemberView } from './member.ts';
 import type { ModelCell, ModelCopy, ModelRow } from './models.ts';
@@ -46,9 +46,7 @@ function cellOf({ name: machine, online, engines }: Holder, name: string, held: 
   if (held.length > 0) return { machine, state: 'present', copies, can_sync, reason: null };
   if (can_sync) return { machine, state: 'missing', copies, can_sync, reason: null };
   // An engine that is down lists nothing, and may well have it.
-  const down = /^(hf|shape):/i.test(name)
-    ? undefined
-    : engines.find(({ kind, problem }) => kind !== 'builtin' && problem);
+  const down = isBuiltinName(name) ? undefined : engines.find(({ kind, problem }) => kind !== 'builtin' && problem);
   const reason = down?.problem ?? whyUnfetchable(engines, name);
   return { machine, state: down ? 'unknown' : 'missing', copies, can_sync, reason };
 }

@@ -72,7 +72,11 @@ export const modelOrderSchema = z.strictObject({
 
 export const syncOrderSchema = z.strictObject({
   models: namesSchema.optional().describe('By default, the required ones'),
-  machines: z.array(z.string().max(200)).max(1000).optional().describe('By default, all that are not excluded'),
+  machines: z
+    .array(z.string().max(200))
+    .max(1000)
+    .optional()
+    .describe('By default `all`, which is those that are not excluded'),
   update: z.boolean().optional().describe('Also pull again what is there, in case its tag has moved'),
 });
 

@@ -4,8 +4,9 @@ import { versionGap } from '../../core/fleet/versions.ts';
 import type { Problem } from '../../core/machine.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { pitwallVersion } from '../../machine/paths.ts';
-import { configuredBy } from '../../services/machines.ts';
+import { overrideProblems } from '../../services/declared.ts';
 import { detectedOf, type Member, overridesOf } from '../../services/members.ts';
+import { rigBy } from '../../services/rig.ts';
 import type { Store } from '../../store/schema.ts';
 
 /** Read once for a whole list. */
@@ -34,6 +35,7 @@ function linkProblems({ seen }: Member, { fault }: Standing): Problem[] {
 export async function viewOf(member: Member, { store, registry, members }: Whole, now: Standing): Promise<MemberView> {
   const { id, name, seen, settings } = member;
   const detected = detectedOf(member);
+  const rig = detected && rigBy(detected, await overridesOf(store, member, detected), registry);
   const sharers = members.filter((other) => other.id !== id && seen && other.seen?.machine.id === seen.machine.id);
   return {
     ...settings,
@@ -46,8 +48,8 @@ export async function viewOf(member: Member, { store, registry, members }: Whole
     last_seen_at: now.online ? new Date().toISOString() : (seen?.at ?? null),
     version: seen?.version ?? null,
     shares_host_with: sharers.map((other) => other.name),
-    machine: detected && configuredBy(detected, await overridesOf(store, member, detected), registry),
+    machine: rig?.machine ?? null,
     engines: now.engines ?? seen?.engines ?? [],
-    problems: linkProblems(member, now),
+    problems: [...linkProblems(member, now), ...overrideProblems(member, rig, registry)],
   };
 }

@@ -3,10 +3,16 @@ import type { EngineInfo } from '../../core/catalog.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { canFetch, heldBy, isModelNamed, modelNameFault, whyUnfetchable } from '../../core/fleet/fetchable.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
-import type { ModelChange, ModelOrder } from '../../core/fleet/models.ts';
+import type { ModelChange, ModelOrder, SyncReply } from '../../core/fleet/models.ts';
 import { listSome, oneLine } from '../../core/text.ts';
+import { findMember } from '../../services/members.ts';
 
 type Holder = Pick<MemberView, 'name' | 'online' | 'engines'>;
+
+export interface Deletion {
+  machine: MemberView;
+  change: ModelChange;
+}
 
 function enginesFor({ name, online, engines }: Holder, address: string | undefined): EngineInfo[] {
   if (!online) throw new PitwallError('unreachable', `${name} is offline. Start \`pitwall agent\` on it.`);
@@ -61,4 +67,41 @@ export function deletionFor(machine: Holder, { engine, model }: ModelOrder): Mod
     'not_found',
     `${machine.name} has no model "${oneLine(model, 80)}". \`pitwall models\` shows what it has.`,
   );
+}
+
+/**
+ * What a command is about to delete. A machine that is named must have the model. `all` is those that have it, as last
+ * seen, and are not excluded. No name is needed only in a fleet of one.
+ */
+export function deletionsAcross(
+  machines: readonly MemberView[],
+  names: readonly string[] | undefined,
+  order: ModelOrder,
+): { deletions: Deletion[]; skipped: SyncReply['skipped'] } {
+  const model = oneLine(order.model, 80);
+  const holders = machines.filter(({ engines }) =>
+    engines.some(
+      (engine) =>
+        (order.engine ?? engine.address) === engine.address &&
+        heldBy(engine).some(({ name }) => isModelNamed(name, order.model)),
+    ),
+  );
+  if (names === undefined && machines.length !== 1) {
+    const where = holders.length > 0 ? ` ${model} is on ${listSome(holders.map(({ name }) => name))}.` : '';
+    throw new PitwallError('usage', `Say where to delete it, with --on NAME or --on all.${where}`);
+  }
+  const isAll = (name: string): boolean => name.toLowerCase() === 'all';
+  const named = new Set(names?.flatMap((name) => (isAll(name) ? [] : findMember(machines, name))) ?? machines);
+  const deletions = [...named].map((machine) => ({ machine, change: deletionFor(machine, order) }));
+  const skipped: SyncReply['skipped'] = [];
+  for (const machine of names?.some(isAll) ? holders.filter((one) => !one.excluded && !named.has(one)) : []) {
+    try {
+      deletions.push({ machine, change: deletionFor(machine, order) });
+    } catch (error) {
+      if (!(error instanceof PitwallError)) throw error;
+      skipped.push({ machine: machine.name, model: order.model, reason: error.message });
+    }
+  }
+  if (deletions.length + skipped.length > 0) return { deletions, skipped };
+  throw new PitwallError('not_found', `No included machine has "${model}". \`pitwall models\` shows what they have.`);
 }

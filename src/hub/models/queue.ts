@@ -79,6 +79,8 @@ export class ModelQueue {
       report({ detail: 'Waiting for a run to end' });
       await pause(signal);
     }
+    // So that whoever sees the task end finds the change in the table.
+    await this.#fleet.views({ only: [member.id] });
     report({ detail: null });
   }
 

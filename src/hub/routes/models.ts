@@ -12,7 +12,7 @@ import {
   syncReplySchema,
 } from '../../core/fleet/models.ts';
 import { taskReplySchema } from '../../core/fleet/task.ts';
-import { findMember } from '../../services/members.ts';
+import { findMember, type Member } from '../../services/members.ts';
 import { modelTable } from '../../services/model-table.ts';
 import { changePolicy, requiredModels } from '../../store/model-policy.ts';
 import { loadRegistry } from '../../store/registry.ts';
@@ -25,16 +25,21 @@ const ON_ONE = [
   { kind: 'delete', changeFor: deletionFor, summary: 'Delete a model from a machine' },
 ] as const;
 
+/** By default, and for `all`, those that are not excluded. */
+function membersNamed(members: readonly Member[], names: readonly string[] = ['all']): Member[] {
+  return names.flatMap((name) =>
+    name.toLowerCase() === 'all' ? members.filter(({ settings }) => !settings.excluded) : findMember(members, name),
+  );
+}
+
 export function modelRoutes(app: App, { store, fleet, tasks }: Services): void {
   const queue = new ModelQueue(store, fleet, tasks);
 
   /** What cannot be done on one machine is said, and stops no other. */
   async function syncMissing({ models, machines, update }: SyncOrder): Promise<SyncReply> {
     checkModelNames(models ?? []);
-    const [views, members] = [await fleet.views(), await fleet.members()];
-    const chosen = machines
-      ? [...new Set(machines.map((name) => findMember(views, name)))]
-      : views.filter(({ excluded }) => !excluded);
+    const members = await fleet.members();
+    const chosen = await fleet.views({ only: membersNamed(members, machines).map(({ id }) => id) });
     const rows = modelRows(chosen, models ?? (await requiredModels(store)), await loadRegistry(store));
     const reply: SyncReply = { tasks: [], skipped: [] };
     for (const { name: model, cells } of rows.filter(({ required }) => required)) {
@@ -62,9 +67,18 @@ export function modelRoutes(app: App, { store, fleet, tasks }: Services): void {
       method: 'get',
       path: '/api/models',
       summary: 'Which machine has which model',
+      request: {
+        query: z.object({
+          probe: z
+            .enum(['true', 'false'])
+            .default('true')
+            .describe('False asks no engine, and shows what was last found'),
+        }),
+      },
       responses: { 200: json(modelTableSchema, 'A row for each model, with a cell for each machine'), ...failure },
     }),
-    async (c) => c.json(await modelTable(store, await fleet.views()), 200),
+    async (c) =>
+      c.json(await modelTable(store, await fleet.views({ probe: c.req.valid('query').probe === 'true' })), 200),
   );
 
   app.openapi(
@@ -106,7 +120,7 @@ export function modelRoutes(app: App, { store, fleet, tasks }: Services): void {
       }),
       async (c) => {
         const member = await fleet.find(c.req.valid('param').id);
-        const change = changeFor(findMember(await fleet.views(), member.id), c.req.valid('json'));
+        const change = changeFor(findMember(await fleet.views({ only: [member.id] }), member.id), c.req.valid('json'));
         return c.json({ task: queue.start(kind, member, change) }, 202);
       },
     );

@@ -1,6 +1,81 @@
+import { Boxes, Download, KeyRound, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { policyVerdict, syncableIn } from '../../../core/fleet/model-policy.ts';
+import type { ModelTable } from '../../../core/fleet/models.ts';
+import { visible } from '../../../core/text.ts';
+import { useIsAdmin } from '../../data/queries.ts';
+import { Button } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
+import { PANEL, Panel } from '../../ui/panel.tsx';
+import { Empty, Pending, Problem } from '../../ui/states.tsx';
+import { useModelTable, useModelTasks, useSync } from './data.ts';
+import { ModelGrid } from './grid.tsx';
+import { RequireForm } from './require-form.tsx';
+
+function Checkpoints({ checkpoints }: Pick<ModelTable, 'checkpoints'>): ReactNode {
+  return (
+    <Panel title="Image checkpoints" aside="From bench-race. They are listed, and not downloaded">
+      <ul className="divide-y">
+        {checkpoints.map(({ id, label, filename, sha256 }) => (
+          <li key={id} className="wrap-anywhere px-4 py-2.5">
+            <p className="font-medium">{visible(label ?? filename)}</p>
+            <p className="text-muted text-xs">
+              {visible([label && filename, sha256 && `SHA-256 ${sha256.slice(0, 12)}`].filter(Boolean).join(' · '))}
+            </p>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Models(): ReactNode {
+  const { query, check } = useModelTable();
+  const tasks = useModelTasks();
+  const sync = useSync();
+  const table = query.data;
+  if (!table) {
+    return (
+      <Page title="Models">
+        <Pending what="The models" query={query} text="Asking each machine…" />
+      </Page>
+    );
+  }
+  const actions = (
+    <>
+      <Button onClick={(): void => check.mutate()}>
+        <RefreshCw className={check.isPending ? 'motion-safe:animate-spin' : undefined} /> Check again
+      </Button>
+      <Button look="primary" disabled={syncableIn(table) === 0} onClick={(): void => sync.mutate({})}>
+        <Download /> Sync missing
+      </Button>
+    </>
+  );
+  return (
+    <Page title="Models" summary={policyVerdict(table)} actions={actions}>
+      <Problem error={query.error ?? sync.error} />
+      {table.models.length > 0 ? (
+        <div className={`${PANEL} overflow-hidden`}>
+          <ModelGrid table={table} tasks={tasks} />
+        </div>
+      ) : (
+        <Empty icon={Boxes} title="No machine has a model yet">
+          Require one below, and then sync it to every machine.
+        </Empty>
+      )}
+      <RequireForm />
+      {table.checkpoints.length > 0 && <Checkpoints checkpoints={table.checkpoints} />}
+    </Page>
+  );
+}
 
 export function ModelsPage(): ReactNode {
-  return <Page title="Models">{null}</Page>;
+  if (useIsAdmin()) return <Models />;
+  return (
+    <Page title="Models">
+      <Empty icon={KeyRound} title="Sign in to see the machines' models">
+        They are for the hub's owner, who has the sign-in link that it printed.
+      </Empty>
+    </Page>
+  );
 }
