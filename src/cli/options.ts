@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
-import { BUILTIN, DEFAULT_CONTEXT } from '../core/defaults.ts';
+import { BUILTIN, DEFAULT_CONTEXT, START_DEADLINE } from '../core/defaults.ts';
 import { PitwallError } from '../core/errors.ts';
 import { toNumber, toSeconds, toTokens } from '../core/numbers.ts';
+import type { HubChoice } from '../services/hub-client.ts';
+import { hubOptions } from './hub-options.ts';
 import { type TelemetryOptions, telemetryOptions } from './telemetry-options.ts';
 
 export function collect(value: string, earlier: string[] = []): string[] {
@@ -23,8 +25,10 @@ function toObject(value: string): Record<string, unknown> {
   throw new PitwallError('usage', `--extra-body must be a JSON object. Write it, in quotes, like '{"top_p":0.9}'.`);
 }
 
-export interface JobOptions extends TelemetryOptions {
+export interface JobOptions extends TelemetryOptions, HubChoice {
   model?: string[];
+  on?: string[];
+  startDeadline?: number;
   url?: string[];
   apiKey?: string[];
   header?: string[];
@@ -51,7 +55,8 @@ export function laneOptions(command: Command): Command {
       "an engine's model, a GGUF file, hf:owner/repo[:quant] or shape:NAME; repeat for more lanes",
       collect,
     )
-    .option('--url <address>', `an engine's base address, or "${BUILTIN}"; repeat for more lanes`, collect);
+    .option('--url <address>', `an engine's base address, or "${BUILTIN}"; repeat for more lanes`, collect)
+    .option('--on <all|name,…>', "instead, machines of the hub's fleet, each as NAME[@ENGINE][=MODEL]", collect);
 }
 
 export function jobOptions(command: Command, temperature: number): Command {
@@ -74,8 +79,13 @@ export function jobOptions(command: Command, temperature: number): Command {
     .option('--gpus <n>', 'how many GPUs it uses', toNumber)
     .option('--precision <name>', 'its precision or quantisation')
     .option('--framework <name>', 'its software')
-    .option('--label <text>', 'a note to keep with the run');
-  return telemetryOptions(command);
+    .option('--label <text>', 'a note to keep with the run')
+    .option(
+      '--start-deadline <seconds>',
+      `with --on, how long ready machines wait for the rest (default: ${START_DEADLINE.usual})`,
+      toSeconds,
+    );
+  return telemetryOptions(hubOptions(command));
 }
 
 /** Pairs keys with the addresses that the user named. Engines that were only found never get one. */

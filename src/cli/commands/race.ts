@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { RACE_DEFAULTS } from '../../core/defaults.ts';
 import { toNumber, toTokens } from '../../core/numbers.ts';
+import { checkOn } from '../on/refusals.ts';
 import { type JobOptions, jobOptions, laneOptions, listOf } from '../options.ts';
 import { runJobCommand } from '../run-job.ts';
 
@@ -20,6 +21,7 @@ export function define(command: Command): void {
     .option('--repeat <n>', `measured requests (default: ${RACE_DEFAULTS.repeat})`, toNumber)
     .option('--warmup <n>', `unmeasured requests before them (default: ${RACE_DEFAULTS.warmup})`, toNumber);
   jobOptions(command, RACE_DEFAULTS.temperature).action((options: Options) => {
+    checkOn(options);
     const { prompt, isl, maxTokens, repeat, warmup } = options;
     return runJobCommand(options, { kind: 'race', prompt, isl, max_tokens: maxTokens, repeat, warmup });
   });

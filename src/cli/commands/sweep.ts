@@ -7,6 +7,7 @@ import { homePath } from '../../machine/home.ts';
 import { describeDataset } from '../../measure/workload/dataset.ts';
 import { hasStore } from '../../store/open.ts';
 import { loadRegistry, shippedRegistry } from '../../store/registry.ts';
+import { checkOn } from '../on/refusals.ts';
 import { collect, type JobOptions, jobOptions, laneOptions, listOf } from '../options.ts';
 import { runJobCommand } from '../run-job.ts';
 import { note } from '../terminal.ts';
@@ -108,6 +109,7 @@ async function plan(file: string, options: Options, command: Command): Promise<v
 }
 
 async function sweep(options: Options, command: Command): Promise<void> {
+  checkOn(options);
   if (options.plan !== undefined) return plan(options.plan, options, command);
   if (options.fresh || options.dryRun) {
     throw new PitwallError(

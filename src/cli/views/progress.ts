@@ -1,8 +1,10 @@
-import type { Phase, Progress, RunEvent } from '../../core/events.ts';
+import type { LiveMessage } from '../../core/api.ts';
+import type { Phase, Progress } from '../../core/events.ts';
 import { formatBytes, formatCount, formatLoad, formatMs, formatNumber } from '../../core/format.ts';
 import { laneNames } from '../../core/lane-names.ts';
 import { applyEvent, type LiveLane, type LiveRun } from '../../core/live.ts';
 import type { Result } from '../../core/result.ts';
+import { isAcrossFleet } from '../../core/run-spec.ts';
 import { oneLine } from '../../core/text.ts';
 import { isInteractive, note, paint } from '../terminal.ts';
 import { rowsOf } from '../wrap.ts';
@@ -22,6 +24,14 @@ const PHASES: Record<Phase, string> = {
   cancelled: 'Cancelled',
 };
 
+const ASIDES = {
+  late: 'It was not ready in time, so the others have started without it',
+  away: 'The link to its machine is lost. Waiting for it to come back',
+};
+
+/** A note is a line to keep among those that are redrawn. */
+type Shown = LiveMessage | { type: 'note'; line: string };
+
 const isAtWork = (phase?: Phase): boolean => ['preparing', 'loading', 'warming', 'running'].includes(phase ?? '');
 
 function namesOf({ run, lanes }: LiveRun): string[] {
@@ -31,9 +41,10 @@ function namesOf({ run, lanes }: LiveRun): string[] {
   );
 }
 
-function activity({ phase, detail }: LiveLane): string {
+function activity({ phase, detail, away }: LiveLane): string {
+  if (away) return 'Out of reach';
   if (detail === null || phase === 'failed') return PHASES[phase];
-  return phase === 'preparing' || phase === 'loading' ? detail : `${PHASES[phase]}, ${detail.toLowerCase()}`;
+  return ['waiting', 'preparing', 'loading'].includes(phase) ? detail : `${PHASES[phase]}, ${detail.toLowerCase()}`;
 }
 
 export function bar({ done, total, unit }: Progress): string {
@@ -66,9 +77,16 @@ function pointLine(result: Result, name: string): string {
   return oneLine(`${name}: ${load} gave ${gave}${slo}`);
 }
 
-/** What stays on the screen of an event: a sweep's point as it ends, a race's reply, and why a plan moved on. */
-function lasting(live: LiveRun, event: RunEvent): string[] {
-  if (event.type === 'phase' && event.phase === 'failed' && live.run.kind === 'plan') {
+/** What stays on the screen of an event: a sweep's point as it ends, a race's reply, and what others go on without. */
+function lasting(live: LiveRun, event: Shown): string[] {
+  if (event.type === 'note') return [event.line];
+  if (event.type === 'late' || event.type === 'away')
+    return [oneLine(`${namesOf(live)[event.lane]}: ${ASIDES[event.type]}`)];
+  if (
+    event.type === 'phase' &&
+    event.phase === 'failed' &&
+    (live.run.kind === 'plan' || isAcrossFleet(live.run.spec))
+  ) {
     return [oneLine(`${namesOf(live)[event.lane]} failed: ${event.detail}`, 300)];
   }
   if (event.type !== 'result' || event.result.status !== 'ok') return [];
@@ -81,11 +99,13 @@ function lasting(live: LiveRun, event: RunEvent): string[] {
 }
 
 /** Shows a run on standard error: redrawn in place on a terminal, and a line for each step in a log. */
-export function watchRun(): (event: RunEvent) => void {
+export function watchRun(): (event: Shown) => void {
   const { stderr } = process;
   const logged = new Map<number, string>();
   let live: LiveRun | null = null;
   let drawn = 0;
+  // A hub announces a result again when it has more to say of it.
+  const told = new Set<string>();
 
   function redraw(state: LiveRun, kept: string[]): void {
     const names = namesOf(state);
@@ -101,7 +121,7 @@ export function watchRun(): (event: RunEvent) => void {
     drawn = rows.length;
   }
 
-  function log(state: LiveRun, event: RunEvent): void {
+  function log(state: LiveRun, event: Shown): void {
     if (event.type !== 'phase' || !isAtWork(event.phase)) return;
     const step = activity(state.lanes[event.lane] as LiveLane);
     if (step === PHASES.preparing || logged.get(event.lane) === step) return;
@@ -110,8 +130,10 @@ export function watchRun(): (event: RunEvent) => void {
   }
 
   return (event) => {
-    live = applyEvent(live, event);
-    if (live === null) return;
+    if (event.type === 'snapshot') live = event.live;
+    else if (event.type !== 'note') live = applyEvent(live, event);
+    if (live === null || (event.type === 'result' && told.has(event.result.id))) return;
+    if (event.type === 'result' && event.result.status === 'ok') told.add(event.result.id);
     const kept = lasting(live, event);
     if (isInteractive(stderr)) return redraw(live, kept);
     for (const line of kept) note(line);

@@ -1,6 +1,7 @@
 import { isLoopback } from '../../core/address.ts';
 import type { RunWithResults } from '../../core/api.ts';
 import { NOT_TRIED } from '../../core/errors.ts';
+import { measuredWeights, type WeightsDifference, weightsDifferences } from '../../core/fleet/weights.ts';
 import { formatCount, formatEstimate, formatMs, formatNumber } from '../../core/format.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
 import { sweepVerdict } from '../../core/peaks.ts';
@@ -8,7 +9,7 @@ import type { Result } from '../../core/result.ts';
 import { specOfLane } from '../../core/run-spec.ts';
 import { capacitiesOf, capacityVerdict } from '../../core/slo-verdict.ts';
 import { type Heat, type Placing, rankRace, type Standing } from '../../core/standings.ts';
-import { oneLine } from '../../core/text.ts';
+import { listSome, oneLine } from '../../core/text.ts';
 import { figure, table, text } from '../table.ts';
 import { paint } from '../terminal.ts';
 import { wrap } from '../wrap.ts';
@@ -93,6 +94,19 @@ function warnings(outcome: RunWithResults): string[] {
   });
 }
 
+/** On one machine, a difference of weights is what the run is about. */
+export function unlikeWeights(outcome: RunWithResults): WeightsDifference[] {
+  const machines = new Set(outcome.run.spec.lanes.map(({ machine }) => machine));
+  return machines.size > 1 ? weightsDifferences(measuredWeights(outcome.results, namesOf(outcome))) : [];
+}
+
+function weightsWarnings(outcome: RunWithResults): string[] {
+  const code = 'different_weights';
+  return unlikeWeights(outcome).map(({ message }) =>
+    wrap(oneLine(`${code}: ${message}`, 2000), '  ').replace(code, paint('yellow', code)),
+  );
+}
+
 export function verdictOf(outcome: RunWithResults): string[] {
   const names = namesOf(outcome);
   if (outcome.run.kind !== 'race') {
@@ -111,12 +125,13 @@ export function verdictOf(outcome: RunWithResults): string[] {
 export function problemsOf(outcome: RunWithResults): string[] {
   const { run, results } = outcome;
   const names = namesOf(outcome);
-  const causes = new Map(
-    results.flatMap(({ error, lane }) =>
-      error && !error.startsWith(NOT_TRIED) ? [[error, names[lane]] as const] : [],
-    ),
+  const causes = new Map<string, Set<string>>();
+  for (const { error, lane } of results) {
+    if (error && !error.startsWith(NOT_TRIED)) causes.set(error, new Set(causes.get(error)).add(names[lane] ?? ''));
+  }
+  const lines = [...causes].map(([error, lanes]) =>
+    names.length > 1 ? `${listSome([...lanes], 8)}: ${error}` : error,
   );
-  const lines = [...causes].map(([error, name]) => (names.length > 1 ? `${name}: ${error}` : error));
   return run.error === null || causes.has(run.error) ? lines : [...lines, run.error];
 }
 
@@ -124,6 +139,8 @@ export function problemsOf(outcome: RunWithResults): string[] {
 export function runReport(outcome: RunWithResults): string[] {
   const verdict = verdictOf(outcome).map((line) => paint('bold', wrap(oneLine(line))));
   const usage = usageReport(outcome.results, namesOf(outcome));
-  const sections = [usage, settings(outcome), warnings(outcome), verdict].filter((lines) => lines.length > 0);
+  const sections = [usage, settings(outcome), [...warnings(outcome), ...weightsWarnings(outcome)], verdict].filter(
+    (lines) => lines.length > 0,
+  );
   return [...tables(outcome), ...sections.flatMap((lines) => ['', ...lines])];
 }
