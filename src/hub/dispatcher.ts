@@ -42,6 +42,11 @@ export class Dispatcher {
     return this.#current !== null;
   }
 
+  /** Of that job, once it has one. */
+  get runId(): string | null {
+    return this.#live?.run.status === 'running' ? this.#live.run.id : null;
+  }
+
   /** The run that a busy member is working on. */
   runOn(memberId: string): string | null {
     if (!this.#fleet.busy.has(memberId)) return null;

@@ -14,11 +14,18 @@ type Fault = Omit<Finding, 'machine'>;
 
 const pathOf = ({ id }: MemberView): string => `/api/machines/${encodeURIComponent(id)}`;
 
-function unreachable({ name, last_seen_at, address }: MemberView): Fault {
+function unreachable({ name, last_seen_at, address, problems }: MemberView): Fault {
   const state = last_seen_at === null ? 'has never connected' : 'is offline';
   const listening = address === null ? '' : `, listening at ${address}`;
-  const message = `${name} ${state}. Start \`pitwall agent\` on it${listening}.`;
+  const cause = problems.find(({ severity }) => severity === 'error');
+  const message = `${name} ${state}. ${cause ? oneLine(cause.message, 1000) : `Start \`pitwall agent\` on it${listening}.`}`;
   return { code: 'unreachable', blocks: true, message, fix: null };
+}
+
+/** Its link has not yet been given up, and it may only be slow. */
+function silent({ name }: MemberView): Fault {
+  const message = `${name} is slow to answer, or has just lost its link. The others will not wait long for it.`;
+  return { code: 'unreachable', blocks: false, message, fix: null };
 }
 
 function excluded(view: MemberView): Fault {
@@ -31,12 +38,15 @@ function excluded(view: MemberView): Fault {
   };
 }
 
-function busy({ name }: MemberView, runId: string | null): Fault {
+function busy(name: string, runId: string | null): Fault {
   const path = `/api/runs/${runId}/cancel`;
   const fix: Fix | null = runId === null ? null : { label: 'Cancel that run', method: 'POST', path, body: {} };
   const message = `${name} is busy with ${runId === null ? 'another run' : `run ${runId}`}. Wait for it, or cancel it.`;
   return { code: 'busy', blocks: true, message, fix };
 }
+
+/** A hub runs one job at a time, on whichever machines. */
+export const hubBusy = (runId: string | null): Finding => ({ ...busy('The hub', runId), machine: null });
 
 function engineDown(view: MemberView, address: string, engine: EngineInfo | undefined): Fault {
   const control = engine?.control;
@@ -99,7 +109,8 @@ export function laneFindings(lane: Lane, view: MemberView, runId: string | null,
   const faults = [
     view.excluded && excluded(view),
     !view.online && unreachable(view),
-    view.online && view.busy && busy(view, runId),
+    view.online && view.busy && busy(view.name, runId),
+    view.online && view.problems.some(({ code }) => code === 'no_answer') && silent(view),
     // What a machine last advertised may be no longer true by the time that it is back.
     view.online && ofEngine(),
   ];

@@ -11,7 +11,7 @@ import { findMember, type Member } from '../../services/members.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import { servedReader } from '../fit/served.ts';
 import type { Services } from '../routes/shared.ts';
-import { laneFindings } from './lane.ts';
+import { hubBusy, laneFindings } from './lane.ts';
 import { sizeLane } from './size.ts';
 
 interface Entrant {
@@ -50,18 +50,18 @@ function memberOf({ machine }: Lane, members: readonly Member[]): Member {
   throw new PitwallError('usage', 'This hub has no machine of its own, so each lane must name one.');
 }
 
-export function preflighter({ store, fleet }: Services): (spec: Spec) => Promise<Preflight> {
+export function preflighter({ store, fleet, dispatcher }: Services): (spec: Spec) => Promise<Preflight> {
   const read = servedReader(fleet);
   return async (spec) => {
     const members = await fleet.members();
     const ids = spec.lanes.map((lane) => memberOf(lane, members).id);
-    const [views, registry] = await Promise.all([fleet.views(), loadRegistry(store)]);
+    const [views, registry] = await Promise.all([fleet.views({ only: ids }), loadRegistry(store)]);
     const placed = spec.lanes.map((lane, index) => ({ lane, view: findMember(views, ids[index] as string) }));
     const lanes = placed.map(({ lane, view }) => ({ ...lane, machine: view.name }));
     const names = laneNames({ ...spec, lanes });
     const judged = await Promise.all(
       placed.map(async ({ lane, view }, index) => {
-        const found = laneFindings(lane, view, null, registry);
+        const found = laneFindings(lane, view, dispatcher.runOn(view.id), registry);
         const { fit, findings } = await sizeLane(spec, lane, view, read);
         const ready = !found.some(({ blocks }) => blocks);
         return { lane, name: names[index] as string, view, ready, fit, findings: [...found, ...findings] };
@@ -69,6 +69,7 @@ export function preflighter({ store, fleet }: Services): (spec: Spec) => Promise
     );
     const starters = judged.filter(({ ready }) => ready);
     const all = [
+      ...(dispatcher.isBusy && !views.some(({ busy }) => busy) ? [hubBusy(dispatcher.runId)] : []),
       ...judged.flatMap(({ findings }) => findings),
       ...sharedHosts(starters),
       ...differentWeights(starters, registry),
