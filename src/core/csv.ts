@@ -59,6 +59,7 @@ const LATER_CELLS: Record<string, (result: Result) => Cell> = {
   credit: ({ source }) => source?.credit,
   metered_energy: ({ metered }) => metered?.energy,
   metered_memory: ({ metered }) => metered?.memory,
+  machine_id: ({ machine_id }) => machine_id,
 };
 
 /** A result's metrics, and then the ends of their 95% intervals. */

@@ -1,5 +1,6 @@
 import { modelKey } from './compare/models.ts';
 import { BUILTIN } from './defaults.ts';
+import { isAcrossFleet } from './run-spec.ts';
 import type { Lane, RunSpec, SweepSpec } from './spec.ts';
 import { listSome } from './text.ts';
 
@@ -35,9 +36,6 @@ function byLane(lanes: readonly Lane[], frameworks: Frameworks): string[] {
     new Set(names).size === new Set(names.map((name, index) => `${name}\n${keys[index]}`)).size;
   return styles.map((style) => lanes.map(style)).find(tellsApart) ?? keys;
 }
-
-/** Whether its lanes name their machines. */
-export const isFleet = ({ lanes }: RunSpec): boolean => lanes.some(({ machine }) => machine !== undefined);
 
 const machineOf = ({ machine }: Lane): string => machine ?? 'the hub';
 
@@ -112,7 +110,7 @@ function qualify(names: string[], traits: string[], groups: readonly string[]): 
  * where it is known, which reads better than an address.
  */
 export function laneNames(spec: RunSpec, frameworks: Frameworks = []): string[] {
-  let names = (isFleet(spec) ? byMachine : byLane)(spec.lanes, frameworks);
+  let names = (isAcrossFleet(spec) ? byMachine : byLane)(spec.lanes, frameworks);
   if (spec.kind !== 'plan') return names;
   const oneGroup = names.map(() => '');
   for (const trait of ALWAYS) names = qualify(names, spec.sweeps.map(trait), oneGroup);
@@ -137,5 +135,5 @@ export function laneNamesOf(
 /** What a run measured, in a line: its lanes' names, after the model where they leave that out. */
 export function runTitle(spec: RunSpec, names: readonly string[], limit = names.length): string {
   const model = shortModel(spec.lanes[0]?.model ?? '');
-  return `${isFleet(spec) && !names[0]?.includes(`${model} on `) ? `${model} on ` : ''}${listSome(names, limit)}`;
+  return `${isAcrossFleet(spec) && !names[0]?.includes(`${model} on `) ? `${model} on ` : ''}${listSome(names, limit)}`;
 }

@@ -36,6 +36,11 @@ export function pointOf({ status, metrics }: Result): Point | null {
   return status === 'ok' && x !== undefined && y !== undefined ? { x, y } : null;
 }
 
+/** An engine that a fleet's machine reaches but is not known to hold may be a tunnel, so its address counts too. */
+function placeOf({ machine_id, machine, details, engine }: Result): unknown {
+  return machine_id ?? (details.member_id === undefined ? machine : [details.member_id, engine?.url]);
+}
+
 /** The same for results that may be set against each other. Run, date, load and parallelism play no part. */
 export function seriesOf(result: Result): string {
   const { workload, setup } = result;
@@ -52,7 +57,7 @@ export function seriesOf(result: Result): string {
     result.osl,
     result.method,
     result.kind,
-    result.machine_id ?? result.machine,
+    placeOf(result),
     // Apple's CPUs have the names of their GPUs, and a machine's throughput is not a GPU's.
     result.gpus === 0 || isFlagged(result, 'cpu_fallback'),
     throughputOf(result.metrics).per,

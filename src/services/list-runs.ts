@@ -1,7 +1,8 @@
 import type { RunCounts } from '../core/api.ts';
-import { laneNamesOf } from '../core/lane-names.ts';
+import { laneNamesOf, runTitle } from '../core/lane-names.ts';
 import type { Result } from '../core/result.ts';
 import type { AnyRun, Run } from '../core/run.ts';
+import { isAcrossFleet } from '../core/run-spec.ts';
 import { listSome } from '../core/text.ts';
 import { resultsOfRuns } from '../store/results.ts';
 import { countsOfRuns, namesOfRuns, type RunNames } from '../store/run-contents.ts';
@@ -25,7 +26,11 @@ function ofMeasured(run: Run, results: Result[]): Gist {
   const speeds = results.flatMap(
     ({ metrics }) => metrics[run.kind === 'race' ? 'mean_intvty' : 'output_throughput'] ?? [],
   );
-  return { lanes: laneNamesOf(run.spec, results).join(', '), best: speeds.length > 0 ? Math.max(...speeds) : null };
+  const names = laneNamesOf(run.spec, results);
+  return {
+    lanes: isAcrossFleet(run.spec) ? runTitle(run.spec, names) : names.join(', '),
+    best: speeds.length > 0 ? Math.max(...speeds) : null,
+  };
 }
 
 function ofImported(names: RunNames[]): Gist {

@@ -2,6 +2,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import { fold, type Registry } from '../core/registry/registry.ts';
 import { NAMED_FIELDS, type NamedField, resolveNames } from '../core/registry/resolve.ts';
+import { ofMachine } from './machine-filter.ts';
 import { type JoinedRow, selectResults } from './result-rows.ts';
 import type { Store } from './schema.ts';
 
@@ -10,6 +11,8 @@ export interface ResultFilter extends Partial<Record<NamedField, string>> {
   /** Only the results with these ids. It takes the place of any names. */
   ids?: ReadonlySet<string>;
   kind?: string;
+  /** A machine's name or id. */
+  machine?: string;
   sequence?: string;
   /** The price set and tier to work costs out by. They leave no result out. */
   prices?: string;
@@ -60,6 +63,7 @@ async function ofRun(store: Store, id: string): Promise<Filtered['query']> {
 export async function filtered(store: Store, filter: ResultFilter, registry: Registry): Promise<Filtered> {
   let query = filter.runId ? await ofRun(store, filter.runId) : selectResults(store);
   if (filter.kind) query = query.where('kind', '=', fold(filter.kind));
+  if (filter.machine) query = query.where(await ofMachine(store, filter.machine));
   if (filter.sequence) {
     const { isl, osl } = registry.lengthsNamed(filter.sequence);
     query = query.where('isl', '=', isl).where('osl', '=', osl);

@@ -69,7 +69,8 @@ function statusOf({ regression, verdict }: Comparison): number {
 
 async function compare(first: string, second: string, options: Options): Promise<void> {
   const { threshold = DEFAULT_THRESHOLD, anyModel, markdown, json } = options;
-  const comparison = compareRuns(...(await readBoth(first, second)), { threshold, anyModel });
+  const isPinned = [first, second].includes(BASELINE);
+  const comparison = compareRuns(...(await readBoth(first, second)), { threshold, anyModel, isPinned });
   // Set first, since a reader that has gone ends the process at the first write.
   process.exitCode = statusOf(comparison);
   await (json ? printJson(comparison) : print((markdown ? comparisonMarkdown : comparisonReport)(comparison)));

@@ -13,7 +13,7 @@ import type { Store } from '../../store/schema.ts';
 import { table } from '../table.ts';
 import { note, paint, print, write } from '../terminal.ts';
 import { CostNotes } from '../views/cost-notes.ts';
-import { RESULT_COLUMNS } from '../views/results.ts';
+import { resultColumns } from '../views/results.ts';
 import { withStoreBriefly } from '../with-store.ts';
 import { wrap } from '../wrap.ts';
 
@@ -59,7 +59,8 @@ function bySeries(rows: Result[]): Result[] {
 
 async function asTable(results: Results, isPareto: boolean, notes: CostNotes, whenEmpty: string): Promise<void> {
   const rows: Result[] = [];
-  const flush = (): Promise<void> => print(table(RESULT_COLUMNS, isPareto ? bySeries(rows.splice(0)) : rows.splice(0)));
+  const flush = (): Promise<void> =>
+    print(table(resultColumns(rows), isPareto ? bySeries(rows.splice(0)) : rows.splice(0)));
   for await (const result of results()) {
     if (rows.length === TABLE_ROWS * (isPareto ? 10 : 1)) await flush();
     rows.push(result);
@@ -89,6 +90,7 @@ export function define(command: Command): void {
   command
     .option('--model <name>', 'only this model')
     .option('--hardware <name>', 'only this hardware')
+    .option('--machine <name>', 'only this machine, under any name that it has had')
     .option('--framework <name>', 'only this engine')
     .option('--precision <name>', 'only this precision')
     .option('--seq <name>', 'only these lengths, such as 1k1k')

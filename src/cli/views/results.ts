@@ -44,9 +44,24 @@ function notesOf(result: Result): string {
   return [...facts, costNote(pricing), remarks(result)].filter(Boolean).join(', ');
 }
 
-export const RESULT_COLUMNS: Column<Result>[] = [
+const idOf = ({ machine_id, details }: Result): unknown => machine_id ?? details.member_id;
+
+/** Blank where all are of one machine. Two that have had one name get the start of their ids. */
+function machineColumn(rows: readonly Result[]): Column<Result> {
+  const ids = new Map<string, Set<unknown>>();
+  for (const row of rows) if (row.machine) ids.set(row.machine, (ids.get(row.machine) ?? new Set()).add(idOf(row)));
+  const isShared = (name: string): boolean => [...(ids.get(name) ?? [])].filter(Boolean).length > 1;
+  const isNeeded = ids.size > 1 || [...ids.keys()].some(isShared);
+  return text('Machine', (row) => {
+    if (!isNeeded || !row.machine) return '';
+    return isShared(row.machine) && idOf(row) ? `${row.machine} (${String(idOf(row)).slice(0, 6)})` : row.machine;
+  });
+}
+
+export const resultColumns = (rows: readonly Result[]): Column<Result>[] => [
   text('Date', ({ date }) => date ?? ABSENT),
   text('Run', runName),
+  machineColumn(rows),
   text('Model', modelOf),
   text('Hardware', ({ hardware }) => hardware ?? ABSENT),
   figure('GPUs', ({ gpus }) => (gpus ? formatCount(gpus) : '')),

@@ -1,5 +1,6 @@
 import { csvLine } from '../../core/csv.ts';
 import { ABSENT, formatCount, formatNumber } from '../../core/format.ts';
+import type { AnyRun } from '../../core/run.ts';
 import type { ListedRun } from '../../services/list-runs.ts';
 import { figure, table, text } from '../table.ts';
 
@@ -28,10 +29,15 @@ const FIELDS = [
 
 export const runsTable = (runs: ListedRun[]): string[] => table(COLUMNS, runs);
 
+/** No machine's name holds a comma. */
+function machinesOf({ spec, machine }: AnyRun): string | undefined {
+  return spec ? [...new Set(spec.lanes.map((lane) => lane.machine ?? machine.name))].join(', ') : undefined;
+}
+
 export function runsCsv(runs: ListedRun[]): string {
   const rows = runs.map(({ run, lanes, imported, counts }) => [
     ...FIELDS.map((field) => run[field]),
-    ...[run.machine?.name, lanes, imported, counts.results, counts.attachments, run.spec ? null : run.origin.url],
+    ...[machinesOf(run), lanes, imported, counts.results, counts.attachments, run.spec ? null : run.origin.url],
   ]);
   return [[...FIELDS, 'machine', 'lanes', 'imported', 'results', 'attachments', 'url'], ...rows].map(csvLine).join('');
 }

@@ -2,6 +2,7 @@ import type { RunDetail } from '../../core/api.ts';
 import { DEFAULT_PROMPT } from '../../core/defaults.ts';
 import { formatBytes } from '../../core/format.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
+import type { Machine } from '../../core/machine.ts';
 import { oneLine, visible } from '../../core/text.ts';
 import { paint } from '../terminal.ts';
 import { wrap } from '../wrap.ts';
@@ -25,14 +26,17 @@ function replies({ run, results, outputs }: RunDetail): string[] {
   });
 }
 
+function described({ name, cpu, memory_bytes, gpus }: Machine): string {
+  return `${name} (${[cpu, formatBytes(memory_bytes), ...(gpus ?? []).map((gpu) => gpu.name)].filter(Boolean).join(', ')})`;
+}
+
 export function storedRunReport(detail: RunDetail): string[] {
-  const { id, kind, status, label, started_at, machine, method, pitwall_version, spec } = detail.run;
-  const hardware = [machine.cpu, formatBytes(machine.memory_bytes), ...(machine.gpus ?? []).map((gpu) => gpu.name)];
+  const { id, kind, status, label, started_at, machine, machines, method, pitwall_version, spec } = detail.run;
   const facts = {
     Run: `${id}, ${kind}, ${status}`,
     Label: label,
     Started: started_at,
-    From: `${machine.name} (${hardware.filter(Boolean).join(', ')})`,
+    From: machines ? `the hub on ${machine.name}` : described(machine),
     Method: `${method}, by Pitwall ${pitwall_version}`,
     Prompt: spec.kind === 'race' && spec.isl.length === 0 ? (spec.prompt ?? DEFAULT_PROMPT) : null,
   };
@@ -40,6 +44,7 @@ export function storedRunReport(detail: RunDetail): string[] {
     ...Object.entries(facts).flatMap(([name, value]) =>
       value ? [`${paint('dim', name.padEnd(8))} ${oneLine(value)}`] : [],
     ),
+    ...(machines ?? []).map((one) => `${paint('dim', 'Machine'.padEnd(8))} ${oneLine(described(one))}`),
     ...problemsOf(detail).map((problem) => `${paint('red', 'Error'.padEnd(8))} ${oneLine(problem, 2000)}`),
     ...replies(detail),
     ...runReport(detail),

@@ -2,6 +2,7 @@ import type { AnyRunWithResults } from '../api.ts';
 import { plural } from '../format.ts';
 import { ASSUMED_DRIFT, beyondChance, type Shift, shiftsOf } from './changes.ts';
 import type { ComparedPoint, ComparedSearch, CompareOptions, Comparison, RunName, Verdict } from './comparison.ts';
+import { hasSeveralMachines, keepsToMachines, machineNotes } from './machines.ts';
 import { AT_FAILING_EDGE, absenceOf, obstacleOf, RESUMED } from './obstacles.ts';
 import { type Pair, pairPoints } from './pair.ts';
 import { asGuessed, type Draft, pointOf } from './point.ts';
@@ -61,8 +62,9 @@ export function compareRuns(wholeA: AnyRunWithResults, wholeB: AnyRunWithResults
   const [a, b] = [withoutEvals(wholeA), withoutEvals(wholeB)];
   const evals = wholeA.results.length - a.results.length + wholeB.results.length - b.results.length;
   const areMeasured = isMeasured(a) && isMeasured(b);
-  const { threshold, anyModel = false } = options;
-  const { pairs, byOrder } = pairPoints(a, b, anyModel);
+  const { threshold, anyModel = false, isPinned = false } = options;
+  const byMachine = keepsToMachines(a, b, isPinned);
+  const { pairs, byOrder } = pairPoints(a, b, { anyModel, byMachine });
   const isResumed = a.run.id === b.run.id && digestOf(a) !== null;
   const isGuessed = (pair: Pair): boolean => byOrder.has(pair) && (!areMeasured || digestOf(a) !== digestOf(b));
   const absence = absenceOf(pairs, b);
@@ -88,9 +90,10 @@ export function compareRuns(wholeA: AnyRunWithResults, wholeB: AnyRunWithResults
     verdict,
     regression: verdict === 'slower' || verdict === 'new_failures',
     summary: summaryOf(verdict, points, searches, threshold),
-    differences: differencesOf(pairs),
+    differences: differencesOf(pairs, hasSeveralMachines(a) && hasSeveralMachines(b)),
     notes: [
       ...untold.map(({ summary }) => summary),
+      ...machineNotes(a, b, byMachine),
       ...notesOf(a, b, shifts, byOrder.size > 0 && !isResumed),
       ...(evals > 0
         ? [`Evals measure accuracy and not speed, so this leaves out ${plural(evals, 'result')} of that kind.`]

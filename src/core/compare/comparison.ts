@@ -7,6 +7,8 @@ export interface CompareOptions {
   threshold: number;
   /** Compare results even where they name different models. */
   anyModel?: boolean;
+  /** One of the two is the pinned baseline, and was not chosen for the other. */
+  isPinned?: boolean;
 }
 
 export type ChangeVerdict = 'faster' | 'slower' | 'same' | 'inconclusive';

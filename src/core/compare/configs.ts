@@ -87,8 +87,9 @@ const TRAITS: Trait[] = [
 ];
 
 /** Each result's load, after the names in which they vary, and as much of `setup` as tells the rest apart. */
-export function configNames(results: readonly Result[]): string[] {
-  const varied = TRAITS.filter((trait) => new Set(results.map(trait)).size > 1);
+export function configNames(results: readonly Result[], byMachine: boolean): string[] {
+  const traits = byMachine ? [({ machine }: Result): string => machine ?? '', ...TRAITS] : TRAITS;
+  const varied = traits.filter((trait) => new Set(results.map(trait)).size > 1);
   const named = results.map((result) => ({
     result,
     words: varied.map((trait) => trait(result)),

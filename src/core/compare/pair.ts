@@ -3,6 +3,7 @@ import { canonical } from '../canonical.ts';
 import { specOfLane } from '../run-spec.ts';
 import type { Lane } from '../spec.ts';
 import { configKey, inConfigOrder, isOneConfig, setupsAgree } from './configs.ts';
+import { entrantOf, isSameMachine } from './machines.ts';
 import { isSameModel } from './models.ts';
 import { askedDifferences, isMeasured, type Side } from './workloads.ts';
 
@@ -39,7 +40,7 @@ function match<T>(as: T[], bs: T[], rules: Rule<T>[]): Matches<T> {
   return { pairs, byOrder };
 }
 
-/** One model on one engine. A plan has a lane for each of its workloads, so several may share it. */
+/** One model on one engine of one machine. A plan has a lane for each of its workloads, so several may share it. */
 interface Server extends Lane {
   sides: Side[];
 }
@@ -48,16 +49,25 @@ function serversOf({ run, results }: RunWithResults): Server[] {
   const servers = new Map<string, Server>();
   for (const result of results) {
     const lane = run.spec.lanes[result.lane] as Lane;
-    const key = JSON.stringify([lane.engine, lane.model]);
+    const key = JSON.stringify([lane.machine, lane.engine, lane.model]);
     const server = servers.get(key) ?? { ...lane, sides: [] };
-    server.sides.push({ result, spec: specOfLane(run.spec, result.lane) });
+    server.sides.push({ result, spec: specOfLane(run.spec, result.lane), entrant: entrantOf(run, result) });
     servers.set(key, server);
   }
   return [...servers.values()];
 }
 
-function hasOneServer({ run: { spec } }: RunWithResults): boolean {
-  return spec.lanes.every(({ engine, model }) => engine === spec.lanes[0]?.engine && model === spec.lanes[0].model);
+/** Whether it is the only one that its machine was asked to run. */
+function isAlone({ machine, engine, model }: Server, { run: { spec } }: RunWithResults): boolean {
+  return spec.lanes.every((lane) => lane.machine !== machine || (lane.engine === engine && lane.model === model));
+}
+
+const sameMachine: Rule<Side> = (a: Side, b: Side): boolean => isSameMachine(a.entrant, b.entrant);
+
+interface Terms {
+  anyModel: boolean;
+  /** Nothing pairs with another machine's. */
+  byMachine: boolean;
 }
 
 const frameworkOf = ({ sides }: Server): string | null =>
@@ -106,7 +116,7 @@ const sameSetup: Rule<Side> = (a: Side, b: Side): boolean => canonical(a.result.
 const likeSetup: Rule<Side> = (a: Side, b: Side): boolean => setupsAgree(a.result, b.result);
 
 /** Where a run has many configurations, a neighbour on other hardware is no partner, so nothing pairs loosely. */
-function byConfig(runs: [AnyRunWithResults, AnyRunWithResults], anyModel: boolean): Matches[] {
+function byConfig(runs: [AnyRunWithResults, AnyRunWithResults], { anyModel, byMachine }: Terms): Matches[] {
   const areSingle = runs.every(({ results }) => isOneConfig(results));
   const groups = new Map<string, [Side[], Side[]]>();
   for (const at of [0, 1] as const) {
@@ -118,31 +128,34 @@ function byConfig(runs: [AnyRunWithResults, AnyRunWithResults], anyModel: boolea
         : [configKey(isOneModel ? { ...result, model: null } : result), result.isl, result.osl];
       const key = JSON.stringify([...config, result.concurrency, result.rate]);
       const group = groups.get(key) ?? [[], []];
-      group[at].push({ result, spec: run.spec && specOfLane(run.spec, result.lane) });
+      group[at].push({ result, spec: run.spec && specOfLane(run.spec, result.lane), entrant: entrantOf(run, result) });
       groups.set(key, group);
     }
   }
   const rules = areSingle
     ? [sameWork, sameLengths, sameLoad]
     : [both(sameSetup, sameWork), both(likeSetup, sameWork), likeSetup];
-  return [...groups.values()].map(([as, bs]) => match(as, bs, rules));
+  const kept = byMachine ? rules.map((rule) => both(sameMachine, rule)) : rules;
+  return [...groups.values()].map(([as, bs]) => match(as, bs, kept));
 }
 
-function byLane(a: RunWithResults, b: RunWithResults, anyModel: boolean): Matches[] {
+function byLane(a: RunWithResults, b: RunWithResults, { anyModel, byMachine }: Terms): Matches[] {
   // With one on each side, whatever differs between them is the upgrade under test.
-  const rules =
-    hasOneServer(a) && hasOneServer(b)
-      ? [(): boolean => true]
-      : [...SERVER_RULES, ...(anyModel ? [sameAddress, sameSoftware] : [])];
+  const areAlone: Rule<Server> = (one: Server, other: Server): boolean => isAlone(one, a) && isAlone(other, b);
+  const mayPair: Rule<Server> = (one: Server, other: Server): boolean =>
+    !byMachine || sameMachine(one.sides[0] as Side, other.sides[0] as Side);
+  const rules = [areAlone, ...SERVER_RULES, ...(anyModel ? [sameAddress, sameSoftware] : [])].map((rule) =>
+    both(mayPair, rule),
+  );
   return match(serversOf(a), serversOf(b), rules).pairs.map(([one, other]) =>
     match(one?.sides ?? [], other?.sides ?? [], POINT_RULES),
   );
 }
 
 /** Every result of either run is in exactly one pair. */
-export function pairPoints(a: AnyRunWithResults, b: AnyRunWithResults, anyModel: boolean): Matches {
+export function pairPoints(a: AnyRunWithResults, b: AnyRunWithResults, terms: Terms): Matches {
   const haveLanes = isMeasured(a) && isMeasured(b);
-  const all = haveLanes ? byLane(a, b, anyModel) : byConfig([a, b], anyModel);
+  const all = haveLanes ? byLane(a, b, terms) : byConfig([a, b], terms);
   const byOrder = all.flatMap((some) => [...some.byOrder]).filter((pair) => sameWork(...(pair as [Side, Side])));
   const pairs = all.flatMap((some) => some.pairs);
   return {

@@ -3,9 +3,11 @@ import type { AnyRunWithResults } from '../api.ts';
 import { formatCount, formatLoad } from '../format.ts';
 import { engineName, laneNamesOf } from '../lane-names.ts';
 import type { Result } from '../result.ts';
+import { isAcrossFleet } from '../run-spec.ts';
 import type { Lane, Spec } from '../spec.ts';
 import type { Difference } from './comparison.ts';
 import { configNames, shownValue } from './configs.ts';
+import { hasSeveralMachines, isSameMachine } from './machines.ts';
 import type { Pair } from './pair.ts';
 import { isMeasured, type Side } from './workloads.ts';
 
@@ -17,9 +19,16 @@ function loadOf({ result }: Side): string {
 /** Each pair's load, after its lane where its run has several. */
 export function pointNames(pairs: Pair[], a: AnyRunWithResults, b: AnyRunWithResults): string[] {
   if (!isMeasured(a) || !isMeasured(b))
-    return configNames(pairs.map(([before, after]) => ((before ?? after) as Side).result));
+    return configNames(
+      pairs.map(([before, after]) => ((before ?? after) as Side).result),
+      hasSeveralMachines(a) || hasSeveralMachines(b),
+    );
   const [lanesA, lanesB] = [laneNamesOf(a.run.spec, a.results), laneNamesOf(b.run.spec, b.results)];
-  const hasLanes = lanesA.length > 1 || lanesB.length > 1;
+  const areStrangers =
+    lanesA[0] !== lanesB[0] &&
+    [a, b].some(({ run }) => isAcrossFleet(run.spec)) &&
+    !pairs.some(([one, other]) => one && other);
+  const hasLanes = lanesA.length > 1 || lanesB.length > 1 || areStrangers;
   return pairs.map(([before, after]) => {
     // A's only lane says nothing of which of B's it was paired with.
     const [side, lanes] = after && (!before || lanesA.length === 1) ? [after, lanesB] : [before as Side, lanesA];
@@ -69,8 +78,16 @@ function importedFacts(result: Result): Record<string, Fact> {
   };
 }
 
-/** A point that failed may never have learnt what served it, and another tool may not say, so that is no difference. */
-export function differencesOf(pairs: Pair[]): Difference[] {
+const isRenamed = (a: Side, b: Side): boolean =>
+  [a, b].some(({ spec }) => spec && isAcrossFleet(spec)) &&
+  isSameMachine(a.entrant, b.entrant) &&
+  [a, b].every(({ result, entrant }) => result.machine === entrant.name);
+
+/**
+ * A point that failed may never have learnt what served it, and another tool may not say, so that is no difference.
+ * Nor is a machine's new name. With `areSeveral`, each difference says whose it is.
+ */
+export function differencesOf(pairs: Pair[], areSeveral: boolean): Difference[] {
   const found = new Map<string, Difference>();
   for (const [a, b] of pairs) {
     if (!a || !b) continue;
@@ -81,7 +98,9 @@ export function differencesOf(pairs: Pair[]): Difference[] {
     const areKnown = [a, b].every(({ result, spec }) => spec && result.status === 'ok');
     for (const what of Object.keys(before)) {
       if (!areKnown && (before[what] == null || after[what] == null)) continue;
-      const difference = { what, a: String(before[what] ?? 'unknown'), b: String(after[what] ?? 'unknown') };
+      if (what === 'machine' && isRenamed(a, b)) continue;
+      const subject = areSeveral ? `${b.entrant.name}'s ${what}` : what;
+      const difference = { what: subject, a: String(before[what] ?? 'unknown'), b: String(after[what] ?? 'unknown') };
       if (difference.a !== difference.b) found.set(JSON.stringify(difference), difference);
     }
   }

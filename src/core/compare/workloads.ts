@@ -6,11 +6,13 @@ import type { Result } from '../result.ts';
 import type { Spec } from '../spec.ts';
 import { oneLine } from '../text.ts';
 import { statedWork } from './configs.ts';
+import type { Entrant } from './machines.ts';
 
 /** A result, and the job that made it unless something else measured it. */
 export interface Side {
   result: Result;
   spec: Spec | null;
+  entrant: Entrant;
 }
 
 export const isMeasured = (one: AnyRunWithResults): one is RunWithResults => one.run.spec !== null;

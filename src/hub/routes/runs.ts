@@ -33,6 +33,7 @@ export function runRoutes(app: App, { store, dispatcher }: Services): void {
         query: z.object({
           model: optional,
           hardware: optional,
+          machine: optional.describe('A name or an id. Its results under earlier names come too'),
           framework: optional,
           precision: optional,
           seq: optional.describe('Lengths, such as 1k1k'),

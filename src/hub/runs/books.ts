@@ -78,10 +78,9 @@ export class Books {
     const stored = await resultsOfLane(this.store, run.id, lane);
     const real = stored.filter((result) => !isStandIn(result));
     const isOver = isSearch(run.spec) && real.length > 0 && (isComplete || error === null);
-    const standIns = (isOver ? [] : missingPoints(run.spec, real)).map((point) => ({
-      ...blankResult(run, lane, point, error, false),
-      details: { stand_in: true },
-    }));
+    const standIns = (isOver ? [] : missingPoints(run.spec, real))
+      .map((point) => blankResult(run, lane, point, error, false))
+      .map((blank) => ({ ...blank, details: { ...blank.details, stand_in: true } }));
     if (standIns.length === 0 && real.length === stored.length) return real;
     await this.store.transaction().execute(async (transaction) => {
       for (const { id } of stored.filter(isStandIn)) await deleteResult(transaction, id);

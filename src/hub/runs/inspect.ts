@@ -52,7 +52,8 @@ function trusted(run: FleetRun, part: Part, said: RawResult): { result: RawResul
   if (said.id !== blank.id || said.run_id !== run.id) throw badParcel('its id is not that of its lane and point');
   const { status, error, model_digest, hardware_raw, framework_raw, precision_raw, spec_method, disagg, gpus } = said;
   const { engine, metered, flags, metrics, intervals } = said;
-  const { stand_in: _, ...details } = said.details;
+  const { stand_in: _, member_id: __, ...told } = said.details;
+  const details = { ...told, ...blank.details };
   for (const name of DERIVED_METRICS) delete metrics[name];
   const names = { model_digest, hardware_raw, framework_raw, precision_raw, spec_method, disagg, gpus };
   const measured = { status, error, ...names, engine, details, metered, flags, metrics, intervals };

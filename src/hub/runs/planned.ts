@@ -33,7 +33,9 @@ export function blankResult(
   const elsewhere = isThere ? unknown : remotePlacement(null, lane.engine);
   const placement = machine && (isPlaced || lane.engine === BUILTIN) ? localPlacement(null, machine) : elsewhere;
   const order = { run_id: run.id, date: run.started_at.slice(0, 10), spec: run.spec };
-  return emptyResult(order, { index, lane, facts: null, placement }, point, error);
+  const result = emptyResult(order, { index, lane, facts: null, placement }, point, error);
+  // With no `machine_id`, only a name would say whose it is, and names are changed and reused.
+  return machine && isThere && result.machine_id === null ? { ...result, details: { member_id: machine.id } } : result;
 }
 
 /** The point that a result is of, if the spec has it. */

@@ -14,7 +14,11 @@ export function Against({ run, results, shown }: RunWithResults & { shown: strin
   const baseline = useRunDetail(pinned === run.id || run.status === 'running' ? null : pinned, false).data;
   const line = useMemo(() => {
     if (!baseline) return '';
-    const { verdict, points } = compareRuns(baseline, { run, results }, { threshold: DEFAULT_THRESHOLD });
+    const { verdict, points } = compareRuns(
+      baseline,
+      { run, results },
+      { threshold: DEFAULT_THRESHOLD, isPinned: true },
+    );
     if (verdict === 'not_comparable') return '';
     const point = points.length === 1 ? points[0] : points.find(({ b }) => b === shown);
     const deltas = point && deltaLine(point, [...baseline.results, ...results]);

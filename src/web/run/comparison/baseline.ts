@@ -30,12 +30,16 @@ export function useBaseline({ run, results }: RunView): Baseline | null {
   const stored = query.data;
   const compared = useMemo(() => {
     if (!stored) return null;
-    const comparison = compareRuns(stored, { run, results }, { threshold, anyModel: models === 'any' });
+    const comparison = compareRuns(
+      stored,
+      { run, results },
+      { threshold, anyModel: models === 'any', isPinned: against === undefined },
+    );
     // A curve of another workload would invite the very comparison that was refused.
     const alike = new Set(comparison.points.flatMap(({ a, changes }) => (changes.length > 0 ? [a] : [])));
     const lanes = storedView(stored, theme).lanes.filter((lane) => lane.results.some((one) => alike.has(one.id)));
     const hasOtherModel = results.some((own) => !stored.results.some((theirs) => isSameModel(theirs, own)));
     return { run: stored.run, comparison, lanes, hasOtherModel, results: [...stored.results, ...results] };
-  }, [stored, run, results, threshold, models, theme]);
+  }, [stored, run, results, threshold, models, against, theme]);
   return id === null ? null : { isPinned: (stored?.run.id ?? id) === pinned, query, compared };
 }
