@@ -52,6 +52,14 @@ export async function resultsOfLane(store: Store, runId: string, lane: number): 
   return (await query.orderBy('concurrency').execute()).map((row) => rawResultOf(row));
 }
 
+export async function setFlags(store: Store, { id, flags }: RawResult): Promise<void> {
+  await store
+    .updateTable('results')
+    .set({ flags: JSON.stringify(flags) })
+    .where('id', '=', id)
+    .execute();
+}
+
 export async function deleteResult(store: Store, id: string): Promise<void> {
   await store.deleteFrom('results').where('id', '=', id).execute();
 }

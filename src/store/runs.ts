@@ -185,6 +185,21 @@ export async function runById(store: Store, id: string): Promise<Run | null> {
   return row ? runOf(row) : null;
 }
 
+/** The latest run across a fleet whose hub died before ending it. One that is running has another hub. */
+export async function abandonedFleetRun(store: Store): Promise<Run | null> {
+  const row = await store
+    .selectFrom('runs')
+    .selectAll()
+    .where('status', '=', 'failed')
+    .where('ended_at', 'is', null)
+    .where('machines', '!=', '[]')
+    .where('owner', '!=', NOBODY)
+    .orderBy('started_at', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  return row ? runOf(row) : null;
+}
+
 /** Other runs that a machine was recording at any time between the two. */
 export async function overlappingRuns(store: Store, run: Run, since: string, until: string): Promise<Run[]> {
   const rows = await store

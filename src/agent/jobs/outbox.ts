@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PitwallError } from '../../core/errors.ts';
+import { PitwallError, systemCode } from '../../core/errors.ts';
 import { DELIVER, PIECE_LENGTH, type Receipt } from '../../core/fleet/job.ts';
 import { type Parcel, parcelText } from '../../core/fleet/parcel.ts';
 import { ensureFolder, writeError } from '../../machine/home.ts';
@@ -20,6 +20,12 @@ export async function keep(outbox: string, parcel: Parcel): Promise<void> {
   await writeWhole(path, parcelText(parcel), new AbortController().signal).catch((error: unknown) => {
     throw error instanceof PitwallError ? error : writeError(error, outbox);
   });
+}
+
+/** What an agent that was killed while writing has left. Call it while no job is running. */
+export async function clearHalfWritten(outbox: string): Promise<void> {
+  const names = await readdir(outbox).catch(() => []);
+  await Promise.allSettled(names.filter((name) => name.endsWith('.partial')).map((name) => rm(join(outbox, name))));
 }
 
 async function send(hub: Caller, path: string, run_id: string): Promise<Receipt> {
@@ -43,6 +49,8 @@ export async function deliverAll(hub: Caller, outbox: string): Promise<void> {
       await send(hub, path, runId);
       await rm(path, { force: true });
     } catch (error) {
+      // The courier of a link that has since dropped had it acknowledged.
+      if (systemCode(error) === 'ENOENT') continue;
       if (!(error instanceof PitwallError && error.code === 'bad_file')) throw error;
       // It would be refused again, and hold up those after it. Its owner can still import it.
       await rename(path, path.replace(/\.json$/, '.refused.json'));

@@ -6,7 +6,7 @@ import type { Flag, RawResult } from '../../core/result.ts';
 import { Spool } from '../../machine/spool.ts';
 import type { AgentContext } from '../features/feature.ts';
 import type { Courier } from './courier.ts';
-import { keep, outboxOf } from './outbox.ts';
+import { clearHalfWritten, keep, outboxOf } from './outbox.ts';
 import { Relay } from './relay.ts';
 
 const LOST_HUB = 'It lost the hub while waiting for the others, and started by itself.';
@@ -22,6 +22,7 @@ export class Shift {
   readonly #context: AgentContext;
   readonly #assignment: Assignment;
   readonly #courier: () => Courier | null;
+  readonly #outbox: string;
   readonly #stop = new AbortController();
   readonly #stopped = new Promise<void>((resolve) => this.#stop.signal.addEventListener('abort', () => resolve()));
   readonly #receivedAt = performance.now();
@@ -38,6 +39,7 @@ export class Shift {
     this.#context = context;
     this.#assignment = assignment;
     this.#courier = courier;
+    this.#outbox = outboxOf(context.folder, assignment.machine.id);
   }
 
   /** The hub's time, kept by a clock that no one can set. */
@@ -56,6 +58,7 @@ export class Shift {
     const order = { run_id: run.id, date: run.started_at.slice(0, 10), spec: run.spec, part: { lanes, isBesideHub } };
     const fail = (error: unknown): void => this.stop(messageOf(error));
     const emit = (event: JobEvent): Promise<void> => this.#handle(event).catch(fail);
+    await clearHalfWritten(this.#outbox);
     await agent.run(order, { machine, seats, detected: agent.machine }, emit, this.#stop.signal, this.#now).catch(fail);
     // Its process may have died while it waited for one of these.
     await Promise.allSettled(this.#keeping);
@@ -98,7 +101,7 @@ export class Shift {
   }
 
   async #finish(measured: RawResult): Promise<void> {
-    const { run, machine } = this.#assignment;
+    const { run } = this.#assignment;
     const { lane, status } = measured;
     const [late, spool, to] = [this.#flags.get(lane), this.#takeSpool(lane), this.#now()];
     const period = { from: this.#pointStarts.get(lane) ?? to, to };
@@ -107,7 +110,7 @@ export class Shift {
     let result = late && status === 'ok' ? { ...measured, flags: [...measured.flags, late] } : measured;
     if (status === 'cancelled' && this.#fault !== null) result = { ...result, status: 'failed', error: this.#fault };
     const parcel = { run, result, period, ...this.relay.kept.take(), records: spool?.values() ?? [] };
-    const kept = keep(outboxOf(this.#context.folder, machine.id), parcel).finally(() => spool?.close());
+    const kept = keep(this.#outbox, parcel).finally(() => spool?.close());
     this.#keeping.add(kept);
     await kept;
     // The job waits for the delivery too, so that sending one point never slows the next.

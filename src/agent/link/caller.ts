@@ -31,7 +31,7 @@ export interface Handler<From = void> {
 export const UNHEARD: Answering<unknown> = { signal: new AbortController().signal, progress: (): void => {} };
 
 /** Listing every fault of a large message would take hundreds of times its size. */
-const FIRST_FAULT: object = { abortEarly: true };
+export const FIRST_FAULT: object = { abortEarly: true };
 
 export function checked<T>(name: string, schema: Topic<T>['data'], value: unknown): T {
   const parsed = schema.safeParse(value, FIRST_FAULT);

@@ -1,17 +1,19 @@
 // All that is written of a run across a fleet. Whether that run is going, has ended or was another hub process's
 // makes no difference here: the store says what may be written.
 
+import { isDeepStrictEqual } from 'node:util';
 import type { RunWithResults } from '../../core/api.ts';
 import { LIMITS } from '../../core/defaults.ts';
 import type { RunEvent } from '../../core/events.ts';
 import { badParcel } from '../../core/fleet/parcel.ts';
+import { isWeightsFlag, weightsFlags } from '../../core/fleet/weights-flags.ts';
 import { resolveResult } from '../../core/registry/resolve.ts';
-import type { RawResult } from '../../core/result.ts';
+import type { RawResult, Result } from '../../core/result.ts';
 import { withContention, withSharedHost } from '../../services/contention.ts';
 import { endingOf } from '../../services/record-run.ts';
 import { type Part, partsOfRun } from '../../store/assignments.ts';
 import { loadRegistry } from '../../store/registry.ts';
-import { deleteResult, insertResult, resultsOfLane, resultsOfRuns } from '../../store/results.ts';
+import { deleteResult, insertResult, resultsOfLane, resultsOfRuns, setFlags } from '../../store/results.ts';
 import { endRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 import { replaceTelemetry } from '../../store/telemetry.ts';
@@ -99,9 +101,31 @@ export class Books {
     this.tell(run.id, { type: 'phase', lane, phase, detail, progress: null });
   }
 
+  /** Only the whole run shows whether its lanes' weights differ. Returns whether any result has changed. */
+  async #flagWeights(run: FleetRun, results: readonly Result[]): Promise<boolean> {
+    const wanted = weightsFlags(run.spec, results);
+    const isStale = ({ status, flags }: RawResult): boolean =>
+      !isDeepStrictEqual(flags.filter(isWeightsFlag), status === 'ok' ? wanted : []);
+    const changed: RawResult[] = [];
+    for (const lane of new Set(results.filter(isStale).map(({ lane }) => lane))) {
+      // As they are stored, without the flags that reading adds.
+      for (const result of (await resultsOfLane(this.store, run.id, lane)).filter(isStale)) {
+        const others = result.flags.filter((flag) => !isWeightsFlag(flag));
+        changed.push({ ...result, flags: result.status === 'ok' ? [...others, ...wanted] : others });
+      }
+    }
+    if (changed.length === 0) return false;
+    await this.store.transaction().execute(async (transaction) => {
+      for (const result of changed) await setFlags(transaction, result);
+    });
+    await this.#announce(changed);
+    return true;
+  }
+
   /** A run's status follows from its results, so it can be worked out again when one comes late. */
   async settle(run: FleetRun, isCancelled: boolean, fault: string | null = null): Promise<RunWithResults> {
-    const results = await resultsOfRuns(this.store, [run.id]);
+    let results = await resultsOfRuns(this.store, [run.id]);
+    if (await this.#flagWeights(run, results)) results = await resultsOfRuns(this.store, [run.id]);
     const ended = { ...run, ...endingOf(results, fault, isCancelled), ended_at: run.ended_at ?? iso(Date.now()) };
     await endRun(this.store, ended);
     return { run: ended, results };

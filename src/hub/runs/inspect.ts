@@ -1,5 +1,7 @@
 // Reads what an agent has sent. It is believed only about what it measured, and only in the lanes that it was given.
 import { z } from 'zod';
+import { FIRST_FAULT } from '../../agent/link/caller.ts';
+import { LIMITS } from '../../core/defaults.ts';
 import type { StoredRecord } from '../../core/events.ts';
 import { badParcel, type Period, parcelValues } from '../../core/fleet/parcel.ts';
 import { DERIVED_METRICS } from '../../core/registry/cost.ts';
@@ -7,13 +9,18 @@ import type { RawResult } from '../../core/result.ts';
 import { keptSampleSchema, type RunTelemetry, spanSchema } from '../../core/telemetry/timeline.ts';
 import { oneLine } from '../../core/text.ts';
 import { firstProblem, writtenRecordSchema, writtenResultSchema } from '../../core/written-run.ts';
+import { chunkLimit } from '../../measure/timing/attempt.ts';
 import type { Part } from '../../store/assignments.ts';
 import { MOST_SAMPLES, MOST_SPANS } from '../../store/telemetry.ts';
+import { bulkOf } from './bulk.ts';
 import { blankResult, type FleetRun, mostRecords, plannedPoint } from './planned.ts';
 
 /** Characters of JSON. An honest one has a few thousand, or a few hundred. */
 const LONGEST = { result: 2 ** 17, sample: 2 ** 13 };
 const BATCH_LENGTH = 2 ** 20;
+
+/** In one line. A result has a few hundred, and more only by its spec's `extra_body`. */
+const MOST_PARTS = 2 ** 16;
 
 const time = z
   .number()
@@ -29,22 +36,31 @@ export interface Delivery {
   records: AsyncIterable<StoredRecord[]>;
 }
 
-function read<T>(name: string, schema: z.ZodType<T>, json: string): T {
+/** `gaps` is how many numbers it may hold beyond its fields. */
+function read<T>(name: string, schema: z.ZodType<T>, json: string, gaps = 0): T {
+  const { parts, commas } = bulkOf(json);
+  if (parts > MOST_PARTS || commas > MOST_PARTS + gaps) throw badParcel(`one of its ${name} holds too many values`);
   let value: unknown;
   try {
     value = JSON.parse(json);
   } catch {
     throw badParcel(`one of its ${name} is not JSON`);
   }
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, FIRST_FAULT);
   if (parsed.success) return parsed.data;
   throw badParcel(oneLine(firstProblem(parsed.error, name).join(': '), 200));
+}
+
+/** Of requests, and of gaps in one of them. The read that takes a reply past its limit of chunks is still kept. */
+interface Allowance {
+  records: number;
+  gaps: number;
 }
 
 const isGiven = ({ lanes }: Part, lane: number): boolean => lanes.some((one) => one.lane === lane);
 
 /** Whose and when it is, and what was asked, are the hub's to say. */
-function trusted(run: FleetRun, part: Part, said: RawResult): { result: RawResult; records: number } {
+function trusted(run: FleetRun, part: Part, said: RawResult): { result: RawResult; most: Allowance } {
   if (!isGiven(part, said.lane)) throw badParcel(`this machine was not given lane ${said.lane}`);
   const point = plannedPoint(run.spec, said);
   if (!point) throw badParcel('the run has no such point');
@@ -58,7 +74,8 @@ function trusted(run: FleetRun, part: Part, said: RawResult): { result: RawResul
   const names = { model_digest, hardware_raw, framework_raw, precision_raw, spec_method, disagg, gpus };
   const measured = { status, error, ...names, engine, details, metered, flags, metrics, intervals };
   if (JSON.stringify(measured).length > LONGEST.result) throw badParcel('it says more than any result does');
-  return { result: { ...blank, ...measured }, records: mostRecords(run.spec, point) };
+  const most = { records: mostRecords(run.spec, point), gaps: 2 * chunkLimit(point.osl ?? LIMITS.tokens) };
+  return { result: { ...blank, ...measured }, most };
 }
 
 /** No figure rests on it, so what cannot be right is left out. */
@@ -76,13 +93,15 @@ export function trustedTelemetry(run: FleetRun, part: Part, { spans, samples }: 
 async function* recordsOf(
   first: IteratorResult<[string, string]>,
   values: AsyncIterator<[string, string]>,
-  most: number,
+  most: Allowance,
 ): AsyncGenerator<StoredRecord[]> {
-  const schema = writtenRecordSchema.extend({ position: z.int().min(0).lt(most, 'is past the requests of its point') });
+  const schema = writtenRecordSchema.extend({
+    position: z.int().min(0).lt(most.records, 'is past the requests of its point'),
+  });
   const seen = new Set<number>();
   let [batch, length] = [[] as StoredRecord[], 0];
   for (let next = first; !next.done; next = await values.next()) {
-    const { position, ...record } = read('requests', schema, next.value[1]);
+    const { position, ...record } = read('requests', schema, next.value[1], most.gaps);
     if (seen.has(position)) throw badParcel('it has a request twice');
     seen.add(position);
     batch.push({ position, json: JSON.stringify(record) });
@@ -112,11 +131,11 @@ export async function inspect(run: FleetRun, part: Part, pieces: AsyncIterable<s
     }
   }
   if (!said || !period) throw badParcel('it holds none');
-  const { result, records } = trusted(run, part, said);
+  const { result, most } = trusted(run, part, said);
   return {
     result,
     period,
     telemetry: trustedTelemetry(run, part, telemetry),
-    records: recordsOf(next, values, records),
+    records: recordsOf(next, values, most),
   };
 }

@@ -4,7 +4,7 @@ import { messageOf, PitwallError } from '../../core/errors.ts';
 import { DELIVER, type Piece, REPORT, type Receipt, type Standing } from '../../core/fleet/job.ts';
 import { findPart, type Part, setPartState, unclosedParts } from '../../store/assignments.ts';
 import { runById } from '../../store/runs.ts';
-import type { Fleet, Sender } from '../fleet/fleet.ts';
+import type { Fleet, Link, Sender } from '../fleet/fleet.ts';
 import { type Books, type Cause, lostLink } from './books.ts';
 import type { Heat } from './heat.ts';
 import type { FleetRun } from './planned.ts';
@@ -16,7 +16,9 @@ const MOST_WAITING = 4;
 function causeOf(run: FleetRun, part: Part, { ended }: Standing): Cause {
   const name = run.spec.lanes[part.lanes[0]?.lane ?? 0]?.machine;
   if (part.cancelled) return { error: null };
-  if (ended?.run_id !== run.id) return { error: `Pitwall was stopped on ${name} during the run. Run this again.` };
+  if (ended?.run_id !== run.id) {
+    return { error: `Pitwall was stopped on ${name} during the run, or its order never arrived. Run this again.` };
+  }
   const refused = `The hub could not take this result. It is kept in the outbox in the data folder of ${name}.`;
   return { error: ended.fault ?? refused, isComplete: ended.fault === null };
 }
@@ -67,11 +69,13 @@ export function intake(
     await setPartState(store, part, 'closed');
   }
 
-  async function report(standing: Standing, memberId: string): Promise<boolean> {
+  async function report(standing: Standing, memberId: string, link: Link | null): Promise<boolean> {
     const { running, ended, is_delivered } = standing;
     const parts = await unclosedParts(store, memberId);
     let isOrdered = false;
     for (const part of parts) {
+      // An order may have reached it since it said this, and it says where it stands on its next link.
+      if (fleet.linkTo(memberId) !== link) throw new PitwallError('unreachable', 'The link was lost.');
       const heat = heatOf(part.run_id);
       // Its report may have crossed the order.
       const isUnheard = heat?.runners.get(memberId)?.isUnbroken === true && ended?.run_id !== part.run_id;
@@ -100,9 +104,9 @@ export function intake(
         }),
       ),
     ),
-    answer(REPORT, async (standing, _, { id }: Sender) => ({
-      machine_id: id,
-      cancel: await inTurn(id, () => report(standing, id)),
-    })),
+    answer(REPORT, async (standing, _, { id }: Sender) => {
+      const link = fleet.linkTo(id);
+      return { machine_id: id, cancel: await inTurn(id, () => report(standing, id, link)) };
+    }),
   ];
 }

@@ -5,17 +5,17 @@ import type { Spec } from '../../core/spec.ts';
 import { describeMachine } from '../../machine/machine.ts';
 import { beginRun } from '../../services/record-run.ts';
 import { rigOf } from '../../services/rig.ts';
-import { cancelParts, partsOfRun, unclosedParts } from '../../store/assignments.ts';
+import { cancelParts, partsOfRun } from '../../store/assignments.ts';
 import { resultsOfRuns } from '../../store/results.ts';
-import { reopenRun, runById } from '../../store/runs.ts';
+import { abandonedFleetRun, reopenRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { Books, type Tell } from './books.ts';
+import { Books, lostLink, type Tell } from './books.ts';
 import { enter } from './entries.ts';
 import { Heat } from './heat.ts';
 import { intake } from './intake.ts';
 import { liveHandlers } from './live.ts';
-import type { FleetRun } from './planned.ts';
+import { type FleetRun, isStandIn } from './planned.ts';
 
 const NEVER_SENT = 'The hub was stopped before this lane had started. Run this again.';
 
@@ -67,13 +67,7 @@ export class Marshal {
 
   /** The run that agents were working on when a hub on this store was killed. */
   async abandoned(): Promise<FleetRun | null> {
-    const { store } = this.#books;
-    for (const { run_id, state } of await unclosedParts(store)) {
-      const run = state === 'open' ? await runById(store, run_id) : null;
-      // One that is running has another hub.
-      if (run && run.status !== 'running') return run as FleetRun;
-    }
-    return null;
+    return (await abandonedFleetRun(this.#books.store)) as FleetRun | null;
   }
 
   async resume(abandoned: FleetRun, cancellation: AbortController): Promise<Heat> {
@@ -84,11 +78,13 @@ export class Marshal {
     if (parts.some(({ cancelled }) => cancelled)) cancellation.abort();
     const heat = this.#open(run, cancellation.signal);
     for (const result of results) books.tell(run.id, { type: 'result', result });
-    for (const lane of run.spec.lanes.keys()) {
+    for (const [lane, { machine }] of run.spec.lanes.entries()) {
       const part = parts.find(({ lanes }) => lanes.some((one) => one.lane === lane));
       if (part?.state === 'open') continue;
-      const error = results.findLast((result) => result.lane === lane)?.error ?? (part ? null : NEVER_SENT);
-      await books.inTurn(() => books.endLane(run, lane, { error, isComplete: part?.state === 'closed' }));
+      const said = results.findLast((result) => result.lane === lane && isStandIn(result))?.error;
+      const cause = part?.state === 'lost' ? lostLink(machine) : NEVER_SENT;
+      const error = said ?? (cancellation.signal.aborted ? null : cause);
+      await books.inTurn(() => books.endLane(run, lane, { error, isComplete: part?.state === 'closed' && !said }));
     }
     heat.resume(parts);
     return heat;

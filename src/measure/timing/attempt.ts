@@ -43,7 +43,7 @@ export interface AttemptOptions {
 }
 
 /** Far past any honest reply, which some servers lengthen with reasoning that they leave out of the limit. */
-const chunkLimit = (maxTokens: number): number => 4 * maxTokens + 4096;
+export const chunkLimit = (maxTokens: number): number => 4 * maxTokens + 4096;
 const CHARACTERS_A_TOKEN = 64;
 
 function lateError(timeoutMs: number, chunks: number): PitwallError {

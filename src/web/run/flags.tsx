@@ -1,5 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isWeightsFlag } from '../../core/fleet/weights-flags.ts';
 import { formatCount } from '../../core/format.ts';
 import type { Flag, Result } from '../../core/result.ts';
 import { visible } from '../../core/text.ts';
@@ -57,7 +58,7 @@ export function FlagList({ label, flags }: { label: string; flags: (Flag & { sco
 /** Reasons to doubt a run's figures, each said once. */
 export function Flags({ view }: { view: RunView }): ReactNode {
   // The cautions above the lanes have said that once for them all.
-  const isUnsaid = ({ flag }: { flag: Flag }): boolean => flag.code !== 'shared_host';
+  const isUnsaid = ({ flag }: { flag: Flag }): boolean => flag.code !== 'shared_host' && !isWeightsFlag(flag);
   const flags = distinctFlags(view.results)
     .filter(isUnsaid)
     .map(({ flag, raisedBy }) => ({ ...flag, scope: scopeOf(raisedBy, view) }));
