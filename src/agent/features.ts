@@ -1,3 +1,4 @@
+import { composing } from './features/compose.ts';
 import { controlling } from './features/control.ts';
 import { describing } from './features/describe.ts';
 import type { AgentContext } from './features/feature.ts';
@@ -6,7 +7,7 @@ import { running } from './features/jobs.ts';
 import { keepingModels } from './features/models.ts';
 import { type Caller, type Dispatch, dispatchTo } from './link/caller.ts';
 
-const FEATURES = [describing, running, fitting, keepingModels, controlling];
+const FEATURES = [describing, running, fitting, keepingModels, controlling, composing];
 
 /** All that an agent does for a hub, whether that is across a socket or in the same process. */
 export interface Features {

@@ -20,7 +20,7 @@ function list<T extends z.ZodNumber>(item: T): z.ZodArray<T> {
 }
 
 /** One model on one engine. */
-const laneSchema = z.strictObject({
+export const laneSchema = z.strictObject({
   machine: name.optional().describe("A name from /api/machines; by default the hub's own"),
   engine: z.union([z.literal(BUILTIN), z.url({ protocol: /^https?$/ })]).describe('`builtin`, or a base address'),
   model: z.string().trim().min(1, 'must not be empty').max(4096),

@@ -11,6 +11,7 @@ import { errorReply, replyToError } from './errors.ts';
 import { type Front, whyForeign } from './foreigners.ts';
 import { baselineRoutes } from './routes/baselines.ts';
 import { bulkRoutes } from './routes/bulk.ts';
+import { composeRoutes } from './routes/compose.ts';
 import { controlRoutes } from './routes/control.ts';
 import { enrolRoutes } from './routes/enrol.ts';
 import { fitRoutes } from './routes/fit.ts';
@@ -52,6 +53,7 @@ const ROUTES = [
   controlRoutes,
   taskRoutes,
   settingsRoutes,
+  composeRoutes,
   bulkRoutes,
 ];
 const MAX_BODY_BYTES = 8 * 2 ** 20;

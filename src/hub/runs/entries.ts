@@ -21,7 +21,7 @@ export interface Entry {
   admissions: Promise<(Admission & { code: ErrorCode })[]>;
 }
 
-function memberFor(members: readonly Member[], name: string | undefined): Member {
+export function memberFor(members: readonly Member[], name: string | undefined): Member {
   const own = members.find(({ isOwn }) => isOwn);
   if (name === undefined && own) return own;
   if (name === undefined) throw new PitwallError('usage', 'This hub runs no jobs itself. Give every lane a machine.');
