@@ -105,6 +105,12 @@ describe("bench-race's file", () => {
     expect(both.remarks).toEqual([expect.stringContaining(':2: ollama.base_url has no effect')]);
   });
 
+  test("never makes a hub of its examples' central", async () => {
+    const { hub, central, remarks } = await read('central_base_url: "http://127.0.0.1:8080/"');
+    expect([hub, central]).toEqual([null, null]);
+    expect(remarks).toEqual([expect.stringContaining('central_base_url has no effect')]);
+  });
+
   test("raises the sampler's settings to their floors, and says so", async () => {
     const { sampler, remarks } = await read('runtime_sampler: {interval_s: 0.01, buffer_len: 2}');
     expect(sampler).toMatchObject({ intervalMs: 250, keep: 10 });
@@ -137,9 +143,21 @@ describe('engines', () => {
     ]);
   });
 
+  test.each([
+    [{ command: 'llama-server -m a.gguf --port 8081' }, 8081],
+    [{ command: ['vllm', 'serve', 'a', '--port=8001'] }, 8001],
+    [{ command: 'ollama serve', env: { OLLAMA_HOST: '0.0.0.0:11500' } }, 11_500],
+    [{ command: 'OLLAMA_HOST="[::]:11501" ollama serve' }, 11_501],
+    [{ command: 'vllm serve a --data-parallel-rpc-port 5 --port {port}' }, 8000],
+    [{ command: 'docker run -p 9000:8000 vllm --port 8000', port: 9000 }, 9000],
+  ])('%j is looked for on port %i', async (e, port) => {
+    expect((await read({ engines: { e } })).engines[0]?.address).toBe(`http://127.0.0.1:${port}`);
+  });
+
   test("get their own key through the environment, and neither another's nor the agent's token", async () => {
     vi.stubEnv('FIRST_KEY', 'first-secret');
     vi.stubEnv('PITWALL_TOKEN', 'token');
+    vi.stubEnv('OPENAI_API_KEY', 'general');
     const file = agentFile(`engines:
       vllm: {port: 1, command: [vllm, --port, {port}], api_key_env: FIRST_KEY, timeout: 2m, keep_warm: true}
       llama-server: {port: 2, command: serve, api_key_file: key.txt, idle_stop: 10m}`);
@@ -147,7 +165,7 @@ describe('engines', () => {
     const [first, second] = (await readAgentConfig(file)).engines;
     expect(first).toMatchObject({ key: 'first-secret', timeoutMs: 120_000, keepWarm: true });
     expect(first?.launch).toMatchObject({ command: ['vllm', '--port', '1'], cwd: dirname(file) });
-    expect(first?.launch?.env).toEqual({ VLLM_API_KEY: 'first-secret', PITWALL_TOKEN: '' });
+    expect(first?.launch?.env).toEqual({ VLLM_API_KEY: 'first-secret', PITWALL_TOKEN: '', OPENAI_API_KEY: '' });
     expect(second).toMatchObject({ key: 'second-secret', idleMs: 600_000 });
     expect(second?.launch?.env).toMatchObject({ LLAMA_API_KEY: 'second-secret', FIRST_KEY: '' });
   });

@@ -35,6 +35,9 @@ export type EngineFields = Fields<keyof typeof KEYS>;
 
 const MOST_ENGINES = 32;
 
+/** The second is the key of the engines that `--engine` names. */
+const AGENT_SECRETS = ['PITWALL_TOKEN', 'OPENAI_API_KEY'];
+
 /** These mean what they do in a plan's `server`. */
 const SERVER_KEYS = ['command', 'env', 'cwd', 'ready', 'timeout', 'grace'] as const;
 
@@ -64,16 +67,23 @@ function kindOf(reader: ConfigReader, name: string, fields: EngineFields, comman
   );
 }
 
+/** The port that a command is told in so many words, as by `--port 8081` or `OLLAMA_HOST=0.0.0.0:11500`. */
+function portIn({ command, env }: ServerTemplate): number | null {
+  const words = [command, Object.entries(env).map(([name, value]) => `${name}=${value}`)].flat().join(' ');
+  const said = /(?:^|\s)(?:--port[\s=]+|LLAMA_ARG_PORT=|OLLAMA_HOST=\S*:)["']?(\d{1,5})(?![^\s"'/])/.exec(words);
+  return said ? Number(said[1]) : null;
+}
+
 async function addressOf(
   reader: ConfigReader,
   at: Pair,
   fields: EngineFields,
-  kind: Kind,
+  usualPort: number | null,
 ): Promise<string | undefined> {
   const beside = fields.address && (fields.host ?? fields.port);
   if (beside) return reader.refuse(beside, `${beside.key} repeats a part of the address. Give one or the other.`);
   const host = (fields.host && reader.text(fields.host)) ?? '127.0.0.1';
-  const port = fields.port ? reader.port(fields.port) : kind.port;
+  const port = fields.port ? reader.port(fields.port) : usualPort;
   if (!fields.address && port === null) return reader.refuse(at, `${at.key} needs an \`address\` or a \`port\`.`);
   const written = fields.address
     ? reader.text(fields.address)
@@ -102,7 +112,7 @@ async function readEngine(
 ): Promise<NamedEngine | null> {
   const server = fields.command ? serverOf(reader, at, fields) : null;
   const kind = kindOf(reader, name, fields, server?.command);
-  const address = await addressOf(reader, at, fields, kind);
+  const address = await addressOf(reader, at, fields, (server && portIn(server)) || kind.port);
   const key = await readKey(reader, fields);
   const warmth = reader.value(
     fields.keep_warm,
@@ -178,7 +188,7 @@ export async function readEngines(
   async function add(name: string, at: Pair, fields: EngineFields, isOwn: boolean): Promise<void> {
     // An engine inherits the agent's environment, but neither its token nor another engine's key.
     const own = fields.api_key_env && reader.literal(fields.api_key_env);
-    const others = ['PITWALL_TOKEN', ...variables].filter((one) => one && one !== own && one in process.env);
+    const others = [...AGENT_SECRETS, ...variables].filter((one) => one && one !== own && one in process.env);
     const engine = await readEngine(reader, name, at, fields, Object.fromEntries(others.map((one) => [one, ''])));
     const spelled = (address = ''): string => address.replace('//localhost', '//127.0.0.1');
     const twin = engines.find(({ address }) => spelled(address) === spelled(engine?.address));

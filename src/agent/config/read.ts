@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { memberNameSchema } from '../../core/fleet/member.ts';
 import { PlanError, type Problem } from '../../services/plan/problems.ts';
-import { readYaml } from '../../services/plan/yaml.ts';
+import { type Pair, readYaml } from '../../services/plan/yaml.ts';
 import type { AgentConfig } from '../config.ts';
 import { BENCH_RACE_KEYS, benchRaceEngines, nameUnused } from './bench-race.ts';
 import { readEngines } from './engines.ts';
@@ -26,9 +26,26 @@ const KEYS = {
 
 const labelSchema = z.string().trim().max(200, 'must be at most 200 characters');
 
+/** In bench-race's examples, and what its installer writes. llama-server listens there too. */
+const EXAMPLE_CENTRAL = 'http://127.0.0.1:8080';
+
 function hubAddress(text: string): string | undefined {
   const isPlain = /^https?:\/\/[^@?#]+$/i.test(text) && URL.canParse(text);
   return isPlain ? text.replace(/\/+$/, '') : undefined;
+}
+
+const AN_ADDRESS = 'an address with no password or query, such as https://studio:7489';
+
+function centralOf(reader: ConfigReader, pair: Pair | undefined): string | null {
+  const address = reader.value(pair, AN_ADDRESS, hubAddress);
+  if (!pair || address === undefined) return null;
+  if (address === EXAMPLE_CENTRAL) {
+    reader.unused(": it is bench-race's default. Name a Pitwall hub with --hub or `hub`", pair);
+    return null;
+  }
+  const rank = '--hub and an enrolment win over it.';
+  reader.remark(pair, `${pair.key} is bench-race's central, which is seldom a Pitwall hub. ${rank}`);
+  return address;
 }
 
 /** Throws all that is wrong with it at once, each with its line. */
@@ -37,13 +54,12 @@ export async function readAgentFile(file: string): Promise<AgentConfig> {
   const tree = await readYaml(file, problems, 'config file');
   const reader = new ConfigReader(dirname(resolve(file)), problems);
   const fields = reader.section({ key: '', value: tree }, KEYS);
-  const anAddress = 'an address with no password or query, such as https://studio:7489';
   const config = {
     file,
     name: reader.checked(fields.name, memberNameSchema) ?? null,
     label: reader.checked(fields.label, labelSchema) || null,
-    hub: reader.value(fields.hub, anAddress, hubAddress) ?? null,
-    central: reader.value(fields.central_base_url, anAddress, hubAddress) ?? null,
+    hub: reader.value(fields.hub, AN_ADDRESS, hubAddress) ?? null,
+    central: centralOf(reader, fields.central_base_url),
     host: reader.value(fields.host, 'an address to listen on', (text) => text || undefined) ?? null,
     port: reader.port(fields.port, 0) ?? null,
     engines: await readEngines(reader, fields.engines, benchRaceEngines(reader, fields)),
@@ -55,12 +71,6 @@ export async function readAgentFile(file: string): Promise<AgentConfig> {
   if (fields.one_at_a_time && config.oneAtATime && atOnce.length > 1) {
     const names = atOnce.map(({ name }) => name).join(' and ');
     reader.refuse(fields.one_at_a_time, `${names} cannot all start at once. Keep autostart or keep_warm on one.`);
-  }
-  if (fields.central_base_url) {
-    reader.remark(
-      fields.central_base_url,
-      "central_base_url is bench-race's central, which is seldom a Pitwall hub. --hub and an enrolment win over it.",
-    );
   }
   nameUnused(reader, fields);
   if (problems.length > 0) throw new PlanError(file, problems);

@@ -153,8 +153,13 @@ describe('an engine with a command', () => {
     expect((await advert())?.control).toMatchObject({ state: 'stopped', keep_warm: false });
   });
 
-  test('starts with the agent, and stops when idle', async () => {
-    const { advert, starts } = await setUp({ e: await fake({ autostart: true, idle_stop: '50ms' }) });
+  test('starts with the agent, and stops when idle, which it is not during a download', async () => {
+    const engine = await fake({ autostart: true, idle_stop: '1ms' });
+    const { controls, advert, starts } = await setUp({ e: engine });
+    let chores = 0;
+    controls.isNeighbourTimed = async () => ++chores < 0;
+    const download = until(() => chores > 3).then(() => advert());
+    expect((await controls.using(`http://127.0.0.1:${engine.port}`, download))?.control?.state).toBe('running');
     await until(async () => (await advert())?.control?.note?.includes('without a run'));
     expect([(await advert())?.control?.state, starts()]).toEqual(['stopped', 1]);
   });

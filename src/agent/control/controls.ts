@@ -1,7 +1,7 @@
 // Whose turn it is: each engine does one thing at a time, and none does anything while the machine is being timed.
 import { once } from 'node:events';
 import type { EngineInfo } from '../../core/catalog.ts';
-import { messageOf, PitwallError } from '../../core/errors.ts';
+import { PitwallError } from '../../core/errors.ts';
 import type { ControlOrder, ControlOutcome, ControlReport } from '../../core/fleet/control.ts';
 import { listSome } from '../../core/text.ts';
 import { isTimingHere } from '../../machine/timing-mark.ts';
@@ -75,7 +75,7 @@ export class Controls {
     for (const turn of overtaken) turn.cancellation.abort(new Error('It was given up, since a stop was asked for.'));
     return this.#inTurn(engine, order, async (signal) => {
       if (await this.#isTimed()) throw timedError();
-      const steps = new Steps(signal, () => onProgress(report(null)));
+      const steps = new Steps(signal, engine.log.hide, () => onProgress(report(null)));
       const report = (summary: string | null): ControlReport => ({
         steps: structuredClone(steps.list),
         time_to_ready_ms: steps.timeToReadyMs,
@@ -89,7 +89,7 @@ export class Controls {
         const summary = await ACTIONS[order.action](this.#sceneOf(engine, steps), order.warmth);
         return { report: report(sentenceOf(summary)), error: null };
       } catch (error) {
-        return { report: report(null), error: sentenceOf(messageOf(signal.aborted ? signal.reason : error)) };
+        return { report: report(null), error: steps.explain(signal.aborted ? signal.reason : error) };
       } finally {
         clearInterval(ticker);
         this.#engines.get(engine)?.afterAction();
@@ -125,6 +125,12 @@ export class Controls {
       this.#runs--;
       for (const upkeep of this.#engines.values()) upkeep.afterRun();
     }
+  }
+
+  /** Keeps the engine at an address from being stopped as idle, as it would be in the middle of a long download. */
+  using<T>(address: string, work: Promise<T>): Promise<T> {
+    const upkeep = [...this.#engines].find(([{ config }]) => config.address === address)?.[1];
+    return upkeep ? work.finally(upkeep.hold()) : work;
   }
 
   async close(): Promise<void> {
@@ -167,11 +173,12 @@ export class Controls {
       if ([...this.#turns].some((turn) => turn.engine === engine)) return 'deferred';
       return this.#inTurn(engine, null, async (signal) => {
         if (await this.#isTimed()) return 'deferred';
+        const steps = new Steps(signal, engine.log.hide);
         try {
-          await chore(this.#sceneOf(engine, new Steps(signal, () => {})));
+          await chore(this.#sceneOf(engine, steps));
           return { error: null };
         } catch (error) {
-          return signal.aborted ? 'deferred' : { error: sentenceOf(messageOf(error)) };
+          return signal.aborted ? 'deferred' : { error: steps.explain(error) };
         }
       });
     };

@@ -1,5 +1,5 @@
 // What differs between the engines that an agent can start. Another kind is one more entry.
-import { portOf } from '../../machine/server/ports.ts';
+import { hostnameOf, portOf } from '../../machine/server/ports.ts';
 
 export interface Kind {
   name: string;
@@ -47,7 +47,11 @@ export const KINDS: readonly Kind[] = [
     sign: /\bllama[-_.]?(server|cpp)\b/i,
     port: 8080,
     loadsModels: false,
-    env: (address, key) => ({ LLAMA_ARG_PORT: `${portOf(address)}`, ...(key && { LLAMA_API_KEY: key }) }),
+    env: (address, key) => ({
+      LLAMA_ARG_HOST: hostnameOf(address),
+      LLAMA_ARG_PORT: `${portOf(address)}`,
+      ...(key && { LLAMA_API_KEY: key }),
+    }),
   },
   ANY_SERVER,
 ];

@@ -20,9 +20,11 @@ export class LogTail {
 
   /** Takes whole lines, so that no secret is split. */
   add(output: string): void {
-    const lines = (this.#text + this.hide(stripVTControlCharacters(output))).split(/\r?\n/);
+    const open = this.#text.lastIndexOf('\n') + 1;
+    const lines = (this.#text.slice(open) + this.hide(stripVTControlCharacters(output))).split(/\r?\n/);
     // A progress bar redraws its line, and would soon be all that is left.
-    const text = lines.map((line) => line.slice(line.lastIndexOf('\r', line.length - 2) + 1)).join('\n');
+    const drawn = lines.map((line) => line.slice(line.lastIndexOf('\r', line.length - 2) + 1));
+    const text = this.#text.slice(0, open) + drawn.join('\n');
     const end = text.slice(-LOG_TAIL_CHARACTERS);
     this.#text = end === text ? text : end.replace(/^.*\n(?=.)/, '');
   }

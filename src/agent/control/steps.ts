@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import { DETAIL_CHARACTERS, type Step } from '../../core/fleet/control.ts';
 import { oneLine } from '../../core/text.ts';
+import type { Redact } from '../../services/plan/secrets.ts';
 
 /** Text that the hub will accept, whatever an engine put in it. */
 export const sentenceOf = (text: string): string => oneLine(text, DETAIL_CHARACTERS).slice(0, DETAIL_CHARACTERS);
@@ -10,9 +11,12 @@ export class Steps {
   readonly list: Step[] = [];
   readonly signal: AbortSignal;
   timeToReadyMs: number | null = null;
+  readonly #hide: Redact;
   readonly #onChange: () => void;
 
-  constructor(signal: AbortSignal, onChange: () => void) {
+  /** `hide` is for errors, which may quote the engine. */
+  constructor(signal: AbortSignal, hide: Redact, onChange: () => void = (): void => {}) {
+    this.#hide = hide;
     this.signal = signal;
     this.#onChange = onChange;
   }
@@ -28,13 +32,17 @@ export class Steps {
       step.detail = sentenceOf(await work());
       step.status = 'ok';
     } catch (error) {
-      step.detail = this.signal.aborted ? 'Cancelled.' : sentenceOf(messageOf(error));
+      step.detail = this.signal.aborted ? 'Cancelled.' : this.explain(error);
       step.status = 'failed';
       throw error;
     } finally {
       step.ms = Math.round(performance.now() - began);
       this.#onChange();
     }
+  }
+
+  explain(error: unknown): string {
+    return sentenceOf(this.#hide(messageOf(error)));
   }
 
   skip(name: string, why: string): void {

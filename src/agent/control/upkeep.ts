@@ -30,6 +30,7 @@ export class Upkeep {
   #mustStart: boolean;
   /** A run may have put another model in its place, which is then no one's to lose. */
   #mustLoad = true;
+  #holds = 0;
   #isClosed = false;
 
   constructor(engine: ControlledEngine, run: RunChore, pace: Pace) {
@@ -55,6 +56,15 @@ export class Upkeep {
   afterRun(): void {
     this.#mustLoad = true;
     this.#defer();
+  }
+
+  /** It is in use until the result is called. */
+  hold(): () => void {
+    this.#holds++;
+    return (): void => {
+      this.#holds--;
+      this.#defer();
+    };
   }
 
   close(): void {
@@ -106,7 +116,7 @@ export class Upkeep {
     const [mustStart, mustLoad] = [this.#mustStart, this.#mustLoad];
     this.#mustStart = false;
     if (!engine.keepWarm && !mustStart) {
-      if (engine.phase !== 'running' || config.idleMs === null) return;
+      if (engine.phase !== 'running' || config.idleMs === null || this.#holds > 0) return;
       await engine.stop();
       engine.remark(`It was stopped after ${formatNumber(config.idleMs / 1000)} s without a run.`);
       return;

@@ -34,7 +34,7 @@ export function keepingModels({ agent }: AgentContext): Feature {
     const work: Underway = { stop, isStoppable: true, ended };
     underway.add(work);
     try {
-      await ended;
+      await agent.controls.using(order.engine, ended);
       return { done: true };
     } catch (error) {
       if (stop.signal.aborted) return { done: false };

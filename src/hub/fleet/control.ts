@@ -27,7 +27,7 @@ async function neighboursOf(fleet: Fleet, member: Member): Promise<Member[]> {
 }
 
 /** The member itself, or one on its host. */
-export async function timedBeside(fleet: Fleet, member: Member): Promise<Member | undefined> {
+async function timedBeside(fleet: Fleet, member: Member): Promise<Member | undefined> {
   return [member, ...(await neighboursOf(fleet, member))].find(({ id }) => fleet.busy.has(id));
 }
 

@@ -2,9 +2,8 @@ import { createRoute, z } from '@hono/zod-openapi';
 import { engineInfoSchema } from '../../core/catalog.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { ENGINE_ACTIONS, engineNameSchema, warmthSchema } from '../../core/fleet/control.ts';
-import { ADVERTISE } from '../../core/fleet/protocol.ts';
 import { taskReplySchema } from '../../core/fleet/task.ts';
-import { keepControlFromRuns, startControl, timedBeside } from '../fleet/control.ts';
+import { keepControlFromRuns, startControl } from '../fleet/control.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 const machine = z.object({ id: z.string().describe('Or its name') });
@@ -25,9 +24,11 @@ export function controlRoutes(app: App, { fleet, tasks }: Services): void {
     }),
     async (c) => {
       const member = await fleet.find(c.req.valid('param').id);
-      const isTimed = (await timedBeside(fleet, member)) !== undefined;
-      const engines = isTimed ? (member.seen?.engines ?? []) : await fleet.call(member, ADVERTISE, null);
-      return c.json({ engines }, 200);
+      const [view] = await fleet.views({ only: [member.id] });
+      if (!view?.online) {
+        throw new PitwallError('unreachable', `${member.name} is offline. Start \`pitwall agent\` on it.`);
+      }
+      return c.json({ engines: view.engines }, 200);
     },
   );
 

@@ -7,7 +7,9 @@ import type { MemberView } from '../../core/fleet/member.ts';
 import { visible } from '../../core/text.ts';
 import { useIsAdmin } from '../data/queries.ts';
 import { Button } from '../ui/button.tsx';
+import { Prose } from '../ui/command.tsx';
 import { Menu, MenuItem } from '../ui/menu.tsx';
+import { Panel } from '../ui/panel.tsx';
 import { Problem } from '../ui/states.tsx';
 import { type Acting, canReset, TITLES, useActing } from './engine-actions.tsx';
 import { reportOf } from './engine-report.tsx';
@@ -115,7 +117,7 @@ function EngineRow({ member, engine, control }: EngineProps & { member: MemberVi
     .filter(Boolean)
     .join(' ');
   return (
-    <li className="space-y-2 py-3 first:pt-0 last:pb-0">
+    <li className="space-y-2 px-4 py-3">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
         <div className="min-w-0 flex-1 basis-40">
           <p className="truncate font-medium">{name}</p>
@@ -136,7 +138,9 @@ function EngineRow({ member, engine, control }: EngineProps & { member: MemberVi
       </div>
       <div className="space-y-2 text-xs empty:hidden">
         {explanation && !working && explanation !== acting.task?.error && (
-          <p className="wrap-anywhere text-muted">{visible(explanation)}</p>
+          <p className="wrap-anywhere text-muted">
+            <Prose text={explanation} />
+          </p>
         )}
         <Outcome {...acting} />
       </div>
@@ -147,13 +151,13 @@ function EngineRow({ member, engine, control }: EngineProps & { member: MemberVi
 
 function Hint({ member }: { member: MemberView }): ReactNode {
   return (
-    <div className="space-y-2 text-muted text-xs leading-relaxed">
+    <div className="space-y-2 p-4 text-[13px] text-muted leading-6">
       <p>
         To start, stop and reset engines from here, give their commands in <code>agent.yaml</code> in this machine's
         Pitwall data folder, or in a file named by <code className="whitespace-nowrap">--config</code>. Then restart{' '}
         <code className="whitespace-nowrap">pitwall {member.own ? 'up' : 'agent'}</code>.
       </p>
-      <pre className="wrap-anywhere whitespace-pre-wrap rounded-md bg-inset px-3 py-2 font-mono text-ink">
+      <pre className="wrap-anywhere whitespace-pre-wrap rounded-md bg-inset px-3 py-2 font-mono text-ink text-xs leading-5">
         {EXAMPLE}
       </pre>
     </div>
@@ -170,10 +174,16 @@ export function EngineControls({ member }: { member: MemberView }): ReactNode {
       []
     ),
   );
-  if (rows.length === 0) return isAdmin && member.online && <Hint member={member} />;
+  if (rows.length === 0 && !(isAdmin && member.online)) return null;
   return (
-    <ul aria-label={`Engines that ${visible(member.name)} controls`} className="divide-y">
-      {rows}
-    </ul>
+    <Panel title="Engine control" aside={member.busy && rows.length > 0 && 'Paused while this machine is being timed'}>
+      {rows.length === 0 ? (
+        <Hint member={member} />
+      ) : (
+        <ul aria-label={`Engines that ${visible(member.name)} controls`} className="divide-y text-[13px]">
+          {rows}
+        </ul>
+      )}
+    </Panel>
   );
 }
