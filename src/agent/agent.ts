@@ -3,7 +3,7 @@ import type { Admission } from '../core/fleet/job.ts';
 import type { Machine, Problem } from '../core/machine.ts';
 import type { Spec } from '../core/spec.ts';
 import type { Rig } from '../core/telemetry/rig.ts';
-import type { RecentTelemetry, Sample } from '../core/telemetry/samples.ts';
+import type { MachineTelemetry, Sample } from '../core/telemetry/samples.ts';
 import { runIsolated } from '../jobs/isolate.ts';
 import type { Emit, Order } from '../jobs/job.ts';
 import { metered } from '../jobs/metering/metered.ts';
@@ -23,10 +23,10 @@ export interface Agent {
   engines(): Promise<EngineInfo[]>;
   controls: Controls;
   isRunning(): boolean;
-  /** Looks at the hardware afresh, unless a job is running. The machine is as detected, with no overrides. */
-  examine(): Promise<Examination>;
+  /** Looks at the hardware afresh, unless it is running a job. The machine is as detected, with no overrides. */
+  examine(isHostBusy?: boolean): Promise<Examination>;
   /** Its latest samples, with GPUs in the detected order. */
-  telemetry(): RecentTelemetry['machines'][number];
+  telemetry(): MachineTelemetry;
   /** Returns the way to stop. */
   onSample(listener: (sample: Sample) => void): () => void;
   /** Refuses a spec that names an engine, a model or a path that this agent did not advertise. */
@@ -64,9 +64,10 @@ export async function createAgent({ sampling, engines, keys, control }: AgentOpt
     engines: advertise,
     controls,
     isRunning: (): boolean => isRunning,
-    async examine(): ReturnType<Agent['examine']> {
+    async examine(isHostBusy = false): ReturnType<Agent['examine']> {
       // The vendors' tools take a core, and some of them a lock in the driver.
-      const found = (isRunning && examined) || (await examine(engines, keys, isRunning));
+      const isBusy = isRunning || isHostBusy;
+      const found = (isBusy && examined) || (await examine(engines, keys, isBusy));
       examined = found;
       const isNew = ({ code }: Problem): boolean => !found.problems.some((known) => known.code === code);
       return { ...found, problems: [...found.problems, ...(sampler?.problems().filter(isNew) ?? [])] };

@@ -1,9 +1,13 @@
 import type { EngineInfo } from '../../core/catalog.ts';
-import { ADVERTISE, SAMPLE } from '../../core/fleet/protocol.ts';
+import { ADVERTISE, RECENT, SAMPLE } from '../../core/fleet/protocol.ts';
+import { homePath } from '../../machine/home.ts';
+import { EXAMINE } from '../../services/doctor/ask.ts';
+import { dataFolderProblems } from '../../services/doctor/checks/data-folder.ts';
+import type { Examination } from '../../services/doctor/examine.ts';
 import { answer } from '../link/caller.ts';
 import type { AgentContext, Feature } from './feature.ts';
 
-/** Tells the hub what the machine has, and what its sensors read. */
+/** Tells the hub what the machine has, what is wrong with it, and what its sensors read. */
 export function describing({ agent }: AgentContext): Feature {
   let advertised: EngineInfo[] | null = null;
   async function advertise(): Promise<EngineInfo[]> {
@@ -11,8 +15,19 @@ export function describing({ agent }: AgentContext): Feature {
     advertised = (agent.isRunning() && advertised) || (await agent.engines());
     return advertised;
   }
+  async function examine(isHostBusy: boolean): Promise<Examination> {
+    const [found, ofFolder] = await Promise.all([agent.examine(isHostBusy), dataFolderProblems(homePath())]);
+    return { ...found, problems: [...found.problems, ...ofFolder] };
+  }
   return {
-    handlers: [answer(ADVERTISE, advertise)],
+    handlers: [
+      answer(ADVERTISE, advertise),
+      answer(EXAMINE, ({ is_host_busy }) => examine(is_host_busy)),
+      answer(RECENT, ({ most }) => {
+        const { samples, ...pace } = agent.telemetry();
+        return { ...pace, samples: samples.slice(-most) };
+      }),
+    ],
     attach: (hub): (() => void) => agent.onSample((sample) => hub.tell(SAMPLE, sample)),
   };
 }

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { engineInfoSchema } from '../catalog.ts';
 import { machineSchema } from '../machine.ts';
-import { sampleSchema } from '../telemetry/samples.ts';
+import { machineTelemetrySchema, sampleSchema } from '../telemetry/samples.ts';
 import { declaredSchema } from './member.ts';
 import { method, topic } from './method.ts';
 
@@ -67,6 +67,13 @@ export const PROVE = method({ name: 'prove', params: z.object({ proof: digest })
 export const ADVERT_BYTES = 512 * 1024;
 
 export const ADVERTISE = method({ name: 'advertise', params: z.null(), reply: z.array(engineInfoSchema).max(100) });
+
+/** The samples from before this link, and the pace of those to come. */
+export const RECENT = method({
+  name: 'telemetry',
+  params: z.object({ most: z.int().min(1) }),
+  reply: machineTelemetrySchema.omit({ machine_id: true }),
+});
 
 /** As the sensors gave it: its GPUs are in the detected order. */
 export const SAMPLE = topic({ name: 'sample', data: sampleSchema });

@@ -25,21 +25,25 @@ export const sampleSchema = z.object({
   gpus: z.array(gpuSampleSchema).describe("In the order of the machine's"),
 });
 
+export const machineTelemetrySchema = z.object({
+  machine_id: z.string(),
+  interval_ms: z.number().nullable().describe('Null when telemetry is off'),
+  keep: z.number().describe('How many samples are kept'),
+  samples: z.array(sampleSchema).describe('Oldest first'),
+});
+
 /** `GET /api/telemetry`, and the first message of `GET /api/telemetry/live`. */
 export const recentTelemetrySchema = z.object({
-  machines: z.array(
-    z.object({
-      machine_id: z.string(),
-      interval_ms: z.number().nullable().describe('Null when telemetry is off'),
-      keep: z.number().describe('How many samples are kept'),
-      samples: z.array(sampleSchema).describe('Oldest first'),
-    }),
-  ),
+  machines: z.array(machineTelemetrySchema).describe('Those that are connected'),
 });
 
 export type GpuSample = z.infer<typeof gpuSampleSchema>;
 export type Sample = z.infer<typeof sampleSchema>;
 export type Throttle = NonNullable<GpuSample['throttled']>[number];
 export type RecentTelemetry = z.infer<typeof recentTelemetrySchema>;
+export type MachineTelemetry = z.infer<typeof machineTelemetrySchema>;
 export type TelemetryMessage =
-  ({ type: 'snapshot' } & RecentTelemetry) | { type: 'sample'; machine_id: string; sample: Sample };
+  | ({ type: 'snapshot' } & RecentTelemetry)
+  | { type: 'sample'; machine_id: string; sample: Sample }
+  | { type: 'joined'; machine: MachineTelemetry }
+  | { type: 'left'; machine_id: string };

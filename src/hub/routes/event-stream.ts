@@ -3,47 +3,76 @@ import type { Context } from 'hono';
 import { withoutPurchase } from '../../core/registry/own-cost.ts';
 import type { HubEnv } from '../access.ts';
 
-/** Starts to pass messages on, and returns the way to stop. */
-type Watch = (send: (message: unknown) => void) => () => void;
+/** Starts to pass messages on, and returns the way to stop. A message is never changed once it has been sent. */
+type Watch = (send: (message: object) => void) => () => void;
 
-/** A reader this far behind is dropped. It reconnects to a fresh snapshot, and the hub's memory stays flat. */
-const BACKLOG_BYTES = 8 * 2 ** 20;
+/** A reader this many characters behind is dropped. It reconnects to a fresh snapshot, and the hub's memory stays flat. */
+const BACKLOG = 8 * 2 ** 20;
+
+/** The most that is copied at a time for one reader, unless a single message is longer. */
+const CHUNK = 64 * 1024;
+
 const PING_MS = 15_000;
 
-function streamOf(watch: Watch, isOwner: boolean): ReadableStream<Uint8Array> {
-  let stop = (): void => {};
+/** Readers share each line, so a hundred that have stalled hold little more than one does. */
+const LINES = { owner: new WeakMap<object, string>(), visitor: new WeakMap<object, string>() };
+
+function lineOf(message: object, isOwner: boolean): string {
+  const lines = LINES[isOwner ? 'owner' : 'visitor'];
+  const line = lines.get(message) ?? `data: ${JSON.stringify(message, isOwner ? undefined : withoutPurchase)}\n\n`;
+  lines.set(message, line);
+  return line;
+}
+
+function streamOf(watch: Watch, isOwner: boolean, drop: () => void): ReadableStream<Uint8Array> {
+  const waiting = ['retry: 1000\n\n'];
+  let backlog = 0;
+  let onLine: (() => void) | null = null;
+
+  function write(line: string): void {
+    if (backlog > BACKLOG) {
+      drop();
+      return;
+    }
+    waiting.push(line);
+    backlog += line.length;
+    // What arrives in one turn of the loop goes out in one write.
+    if (onLine) setImmediate(onLine);
+    onLine = null;
+  }
+
+  function take(): Uint8Array {
+    let [count, length] = [0, 0];
+    while (count < waiting.length && length < CHUNK) length += (waiting[count++] as string).length;
+    backlog = Math.max(0, backlog - length);
+    return Buffer.from(waiting.splice(0, count).join(''));
+  }
+
+  const ping = setInterval(write, PING_MS, ':\n\n').unref();
+  const unwatch = watch((message) => write(lineOf(message, isOwner)));
+  // A snapshot is no sign of a slow reader, however long it is.
+  backlog = 0;
   const source = {
-    start(controller: ReadableStreamDefaultController<Uint8Array>): void {
-      const write = (text: string): void => {
-        if ((controller.desiredSize ?? 0) > 0) {
-          controller.enqueue(Buffer.from(text));
-        } else {
-          stop();
-          controller.close();
-        }
-      };
-      write('retry: 1000\n\n');
-      const ping = setInterval(write, PING_MS, ':\n\n').unref();
-      const unwatch = watch((message) =>
-        write(`data: ${JSON.stringify(message, isOwner ? undefined : withoutPurchase)}\n\n`),
-      );
-      stop = (): void => {
-        clearInterval(ping);
-        unwatch();
-        stop = (): void => {};
-      };
+    async pull(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+      if (waiting.length === 0) await new Promise<void>((resolve) => (onLine = resolve));
+      controller.enqueue(take());
     },
-    cancel: (): void => stop(),
+    cancel(): void {
+      clearInterval(ping);
+      unwatch();
+    },
   };
-  return new ReadableStream(source, new ByteLengthQueuingStrategy({ highWaterMark: BACKLOG_BYTES }));
+  return new ReadableStream(source, { highWaterMark: 0 });
 }
 
 export const EVENT_STREAM = { 'text/event-stream': { schema: z.string() } };
 
 /** Server-sent events, each a line of JSON. */
 export function eventStream(c: Context<HubEnv>, watch: Watch): Response {
+  // Merely ending the stream would leave the backlog waiting for a reader that may never read again.
+  const drop = (): void => void c.env.outgoing.destroy();
   // HEAD is routed here too, and its body would never be read or cancelled.
-  return c.newResponse(c.req.method === 'HEAD' ? null : streamOf(watch, c.get('role') === 'admin'), 200, {
+  return c.newResponse(c.req.method === 'HEAD' ? null : streamOf(watch, c.get('role') === 'admin', drop), 200, {
     'Content-Type': 'text/event-stream',
   });
 }

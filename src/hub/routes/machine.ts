@@ -1,15 +1,14 @@
 import { createRoute, z } from '@hono/zod-openapi';
 import { doctorReplySchema, type Ownership, ownershipSchema } from '../../core/doctor.ts';
 import { ownershipsSchema } from '../../core/fleet/member-change.ts';
-import { homePath } from '../../machine/home.ts';
-import { diagnose } from '../../services/doctor/diagnose.ts';
-import { changeSettings, ownerships, settingsOf, storedMachines } from '../../store/machines.ts';
+import { changeSettings, ownerships, storedMachines } from '../../store/machines.ts';
+import { diagnoseFleet } from '../fleet/doctor.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 const path = '/api/machines/{id}/ownership';
 const params = z.object({ id: z.string() });
 
-export function machineRoutes(app: App, { store, fleet, agent }: Services): void {
+export function machineRoutes(app: App, { store, fleet }: Services): void {
   async function own(id: string, ownership: Ownership | null): Promise<void> {
     // A machine that was removed still has results, and so a cost.
     const machine = (await storedMachines(store)).find((one) => one.id === id) ?? (await fleet.find(id));
@@ -21,13 +20,14 @@ export function machineRoutes(app: App, { store, fleet, agent }: Services): void
       method: 'get',
       path: '/api/doctor',
       summary: "Each machine's hardware, engines and problems, and what it costs its owner",
+      request: { query: z.object({ machine: z.string().min(1).optional().describe('Only this one, by id or name') }) },
       responses: { 200: json(doctorReplySchema, 'As found just now'), ...failure },
     }),
     async (c) => {
-      if (!agent) return c.json({ machines: [] }, 200);
-      const diagnosis = await diagnose(await agent.examine(), homePath(), (work) => work(store));
-      const { ownership } = await settingsOf(store, diagnosis.machine.id);
-      return c.json({ machines: [{ ...diagnosis, ownership }] }, 200);
+      const { machine } = c.req.valid('query');
+      const diagnoses = await diagnoseFleet(store, fleet, machine && (await fleet.find(machine)).id);
+      const costs = await ownerships(store);
+      return c.json({ machines: diagnoses.map((one) => ({ ...one, ownership: costs[one.machine.id] ?? null })) }, 200);
     },
   );
 

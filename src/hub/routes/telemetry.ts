@@ -1,9 +1,10 @@
 import { createRoute, z } from '@hono/zod-openapi';
-import { type RecentTelemetry, recentTelemetrySchema, type TelemetryMessage } from '../../core/telemetry/samples.ts';
+import { recentTelemetrySchema } from '../../core/telemetry/samples.ts';
 import { thinned } from '../../core/telemetry/thin.ts';
 import { runTelemetrySchema } from '../../core/telemetry/timeline.ts';
 import { findAnyRun } from '../../store/runs.ts';
 import { MOST_SAMPLES, telemetryOf } from '../../store/telemetry.ts';
+import { Readings } from '../fleet/readings.ts';
 import { EVENT_STREAM, eventStream } from './event-stream.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
@@ -11,14 +12,8 @@ const time = z.coerce.number({ error: 'must be milliseconds since 1970' }).optio
 const error = `must be a whole number from 2 to ${MOST_SAMPLES}`;
 const limit = z.coerce.number({ error }).int({ error }).min(2, { error }).max(MOST_SAMPLES, { error });
 
-export function telemetryRoutes(app: App, { agent, store }: Services): void {
-  const recent = (): RecentTelemetry => ({ machines: agent ? [agent.telemetry()] : [] });
-
-  function watch(send: (message: TelemetryMessage) => void): () => void {
-    send({ type: 'snapshot', ...recent() });
-    if (!agent) return (): void => {};
-    return agent.onSample((sample) => send({ type: 'sample', machine_id: agent.machine.id, sample }));
-  }
+export function telemetryRoutes(app: App, { fleet, store }: Services): void {
+  const readings = new Readings(store, fleet);
 
   app.openapi(
     createRoute({
@@ -28,7 +23,8 @@ export function telemetryRoutes(app: App, { agent, store }: Services): void {
       responses: { 200: json(recentTelemetrySchema, 'What cannot be read is null'), ...failure },
     }),
     async (c) => {
-      return c.json(recent(), 200);
+      await readings.review();
+      return c.json({ machines: readings.recent() }, 200);
     },
   );
 
@@ -37,10 +33,17 @@ export function telemetryRoutes(app: App, { agent, store }: Services): void {
       method: 'get',
       path: '/api/telemetry/live',
       summary: "Each machine's samples, as server-sent events",
-      responses: { 200: { description: 'A snapshot, then each sample', content: EVENT_STREAM }, ...failure },
+      responses: {
+        200: {
+          description: 'A snapshot, then each sample, and each machine that joins or leaves',
+          content: EVENT_STREAM,
+        },
+        ...failure,
+      },
     }),
     async (c) => {
-      return eventStream(c, watch);
+      await readings.review();
+      return eventStream(c, (send) => readings.watch(send));
     },
   );
 

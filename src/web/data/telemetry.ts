@@ -17,9 +17,6 @@ interface Telemetry {
 /** The least time between redraws. Each takes a core from an engine that is being timed, so those are further apart. */
 const DRAW_MS = { idle: 500, busy: 2500 };
 
-/** Machines tend to join together, and one snapshot does for them all. */
-const REJOIN_MS = 1000;
-
 const UNHEARD: Telemetry = { machines: null, lost: false };
 
 let drawn = UNHEARD;
@@ -28,7 +25,6 @@ const watchers = new Set<() => void>();
 const listen = shared(() => {
   let machines: Map<string, Readings> | null = null;
   let lost = false;
-  let rejoin: number | undefined;
   const draw = paced(
     () => (isHubBusy() ? DRAW_MS.busy : DRAW_MS.idle),
     () => {
@@ -41,35 +37,26 @@ const listen = shared(() => {
     lost = false;
     if (message.type === 'snapshot') {
       machines = new Map(message.machines.map((one) => [one.machine_id, one]));
+    } else if (message.type === 'joined') {
+      machines?.set(message.machine.machine_id, message.machine);
+    } else if (message.type === 'left') {
+      machines?.delete(message.machine_id);
     } else {
       const known = machines?.get(message.machine_id);
-      if (known?.interval_ms) {
+      if (known) {
         machines?.set(known.machine_id, { ...known, samples: [...known.samples, message.sample].slice(-known.keep) });
-      } else {
-        // It has joined since the snapshot, and only a snapshot tells its pace.
-        rejoin ??= window.setTimeout(reopen, REJOIN_MS);
       }
     }
     draw.now();
   }
 
-  const open = (): (() => void) =>
-    follow('/api/telemetry/live', receive, () => {
-      lost = true;
-      draw.now();
-    });
-
-  function reopen(): void {
-    rejoin = undefined;
-    close();
-    close = open();
-  }
-
-  let close = open();
+  const close = follow('/api/telemetry/live', receive, () => {
+    lost = true;
+    draw.now();
+  });
   return (): void => {
     close();
     draw.stop();
-    window.clearTimeout(rejoin);
     drawn = UNHEARD;
   };
 });
