@@ -1,5 +1,6 @@
 // The first file of the package that a hub serves. The pasted command runs it from memory once the package's hash has
 // been checked, so it stands alone. It keeps to old syntax, so that an old Node gets its message and not a syntax error.
+// biome-ignore-all lint/style/useNodejsImportProtocol: Node 12, which Ubuntu 22.04 ships, lacks that prefix
 const fs = require('fs');
 const path = require('path');
 
