@@ -25,6 +25,8 @@ export interface FakeOllama {
   loaded?: string[];
   /** Answers a request for more than one token instead. */
   reply?(call: Call): unknown;
+  /** Answers `/api/pull`. */
+  pull?(call: Call): unknown;
 }
 
 export const line = (value: unknown) => `${JSON.stringify(value)}\n`;
@@ -76,6 +78,7 @@ export async function startOllama({
   onGpu = 0,
   loaded = [],
   reply,
+  pull,
 }: FakeOllama = {}) {
   const inMemory = new Set(loaded);
 
@@ -121,7 +124,12 @@ export async function startOllama({
       });
       return call.json({ models: models.map(tag) });
     }
+    if (pull && call.path === '/api/pull') return pull(call);
     if (!model) return call.json({ error: `model '${call.body?.model}' not found` }, 404);
+    if (call.method === 'DELETE') {
+      models.splice(models.indexOf(model), 1);
+      return call.response.end();
+    }
     if (call.path !== '/api/show') return generate(call);
     return call.json({
       capabilities: model.capabilities ?? ['completion'],
