@@ -3,8 +3,9 @@ import { Ellipsis, RotateCw, Trash2, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { RunWithResults } from '../../../core/api.ts';
 import { ABSENT } from '../../../core/format.ts';
-import { isFleet, laneNamesOf, runTitle } from '../../../core/lane-names.ts';
+import { laneNamesOf, runTitle } from '../../../core/lane-names.ts';
 import { whyNotAgain } from '../../../core/repeatable.ts';
+import { isAcrossFleet } from '../../../core/run-spec.ts';
 import { visible } from '../../../core/text.ts';
 import { useHubBusy } from '../../data/live.ts';
 import { useIsAdmin } from '../../data/queries.ts';
@@ -59,7 +60,9 @@ export function RunRow({ run, results, imported, isChosen, onChoose, onAgain }: 
       <div className="min-w-0 max-md:col-span-full">
         <Link {...runLink(run)} className="wrap-anywhere mr-1 rounded font-medium hover:text-link hover:underline">
           <span className="capitalize">{run.kind}</span>:{' '}
-          {run.spec.kind === 'plan' || isFleet(run.spec) ? visible(runTitle(run.spec, names, 3)) : names.join(' vs ')}
+          {run.spec.kind === 'plan' || isAcrossFleet(run.spec)
+            ? visible(runTitle(run.spec, names, 3))
+            : names.join(' vs ')}
         </Link>{' '}
         {pin.isPinned && <BaselineBadge />}
         <p className="mt-0.5 text-muted text-xs">{visible(summary)}</p>
