@@ -1,5 +1,7 @@
 // An agent's life: its folder, its link to a hub, and its end.
 import { once } from 'node:events';
+import { join } from 'node:path';
+import { isLoopback } from '../core/address.ts';
 import { PitwallError } from '../core/errors.ts';
 import type { Presence, Welcome } from '../core/fleet/protocol.ts';
 import type { Machine } from '../core/machine.ts';
@@ -11,17 +13,32 @@ import { type AgentOptions, createAgent } from './agent.ts';
 import type { AgentConfig } from './config.ts';
 import { startFeatures } from './features.ts';
 import { Attendance, isFinal } from './link/attendance.ts';
+import { directCaller } from './link/caller.ts';
 import { dial, keepDialling } from './link/dial.ts';
+import { acceptHub } from './link/dialled.ts';
 import { Enrolment, tokenHashOf, type Wanted } from './link/enrolment.ts';
 import { chooseFolder } from './link/enrolment-file.ts';
 import { lockFolder } from './link/folder-lock.ts';
 import { visit } from './link/visit.ts';
+import { type Binding, openPort, type Port } from './port/listen.ts';
+import { answerHttp } from './port/routes.ts';
+
+export interface Listening extends Pick<Port, 'url' | 'isLoopback'> {
+  /** The one that it dials as well. */
+  hub: string | null;
+  name: string | null;
+  /** It has a token or a credential, without which no hub can dial it. */
+  hasSecret: boolean;
+}
 
 export interface Service {
   wanted: Wanted;
   config: AgentConfig;
   options: AgentOptions;
+  /** Where it listens, if it does. */
+  binding: Binding | null;
   signal: AbortSignal;
+  onListening(listening: Listening): void;
   onWelcome(welcome: Welcome, hub: string | null): void;
   /** For each failure that it will try again after. */
   onTrouble(error: unknown): void;
@@ -34,7 +51,15 @@ const presenceOf = (machine: Machine, { declared, label }: AgentConfig): Presenc
   label,
 });
 
-function hubOf({ hub, trust }: Enrolment): string {
+const notEnrolled = (): PitwallError =>
+  new PitwallError(
+    'usage',
+    'This machine has not enrolled yet. Give --token, from `pitwall token create --role agent` on the hub.',
+  );
+
+function hubOf(enrolment: Enrolment): string {
+  const { hub, trust } = enrolment;
+  if (enrolment.keys().length === 0) throw notEnrolled();
   if (hub === null) {
     throw new PitwallError('usage', "Give --hub with the hub's address, or --port for the hub to dial this machine.");
   }
@@ -88,30 +113,56 @@ export async function enrolOnly({ wanted, config, signal }: Service): Promise<We
   });
 }
 
+/** The hub that it dials. An agent that listens needs none, and on loopback it may serve HTTP without enrolling. */
+function hubToDial(enrolment: Enrolment, { wanted, binding }: Service): string | null {
+  if (binding === null || wanted.hub !== null) return hubOf(enrolment);
+  if (enrolment.keys().length > 0) return enrolment.hub && hubOf(enrolment);
+  if (isLoopback(binding.host) || binding.host === '::1') return null;
+  throw notEnrolled();
+}
+
 /** Until `signal` aborts. Throws when the hub refuses it for good. */
-export function serveHub({ wanted, config, options, signal, onWelcome, onTrouble }: Service): Promise<void> {
+export function serveHub(service: Service): Promise<void> {
+  const { wanted, config, options, binding, signal } = service;
   return withFolder(wanted, async (enrolment) => {
-    const hub = hubOf(enrolment);
+    const hub = hubToDial(enrolment, service);
     enrolment.prepare();
     const agent = await createAgent(options);
-    const features = startFeatures({ agent, config, folder: enrolment.folder });
+    const context = { agent, config, folder: enrolment.folder };
+    const features = startFeatures(context);
     const attendance = new Attendance({
       enrolment,
       features,
-      presence: async (): Promise<Presence> => presenceOf(agent.machine, config),
-      onWelcome: (welcome): void => onWelcome(welcome, hub),
+      presence: presenceOf(agent.machine, config),
+      onWelcome: (welcome): void => service.onWelcome(welcome, hub),
     });
     const ending = new AbortController();
+    const onTrouble = (error: unknown): void => void (ending.signal.aborted || service.onTrouble(error));
+    const onRefusal = (error: unknown): void => ending.abort(error);
+    let port: Port | undefined;
     try {
-      const open = (): ReturnType<typeof dial> => dial(hub, enrolment.trust, ending.signal);
-      const dialling = keepDialling(open, attendance, onTrouble, ending.signal);
-      if (!signal.aborted) await Promise.race([once(signal, 'abort'), dialling]);
+      if (binding) {
+        const self = directCaller(features.dispatch);
+        port = await openPort(binding, {
+          identity: join(enrolment.folder, 'tls.pem'),
+          answer: (isLoopbackOnly) => answerHttp(context, enrolment, self, isLoopbackOnly),
+          doorway: acceptHub(enrolment, attendance, { onTrouble, onRefusal }),
+          onTrouble,
+        });
+        service.onListening({ ...port, hub, name: enrolment.name, hasSecret: enrolment.keys().length > 0 });
+      }
+      if (hub !== null) {
+        const open = (): ReturnType<typeof dial> => dial(hub, enrolment.trust, ending.signal);
+        keepDialling(open, attendance, onTrouble, ending.signal).catch(onRefusal);
+      }
+      if (!signal.aborted) await Promise.race([once(signal, 'abort'), once(ending.signal, 'abort')]);
+      ending.signal.throwIfAborted();
     } finally {
       ending.abort();
       // While the link is up, so that a job's last results are delivered.
       await features.close();
-      attendance.peer?.close('The agent was stopped.');
-      await agent.close();
+      await attendance.leave('The agent was stopped.');
+      await Promise.all([port?.close(), agent.close()]);
     }
   });
 }

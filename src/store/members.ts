@@ -35,6 +35,13 @@ export async function storedMembers(store: Store): Promise<StoredMember[]> {
   return (await query.orderBy('created_at').orderBy('id').execute()).map(memberOf);
 }
 
+/** By id, for those that have one. It reads far less than the whole list does. */
+export async function memberAddresses(store: Store): Promise<Map<string, string>> {
+  const rows = await store.selectFrom('members').select(['id', 'settings']).execute();
+  const all = rows.map(({ id, settings }) => [id, JSON.parse(settings).address] as const);
+  return new Map(all.filter(([, address]) => address));
+}
+
 /** The defaults, for a hub's own machine of which nothing has been said. */
 export async function memberSettings(store: Store, id: string): Promise<MemberSettings> {
   const row = await store.selectFrom('members').select('settings').where('id', '=', id).executeTakeFirst();

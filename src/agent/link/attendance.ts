@@ -26,13 +26,14 @@ export async function greet(peer: Peer, enrolment: Enrolment, presence: Presence
 export interface Attendee {
   enrolment: Enrolment;
   features: Features;
-  presence(): Promise<Presence>;
+  presence: Presence;
   onWelcome(welcome: Welcome): void;
 }
 
 export class Attendance {
   readonly #attendee: Attendee;
   #peer: Peer | null = null;
+  #hasLeft = false;
 
   constructor(attendee: Attendee) {
     this.#attendee = attendee;
@@ -45,8 +46,8 @@ export class Attendance {
 
   /** Serves a hub that has been verified, and gives why that ended. */
   async serve(peer: Peer): Promise<unknown> {
-    if (this.#peer) {
-      const taken = new PitwallError('busy', 'It is linked to a hub already.');
+    if (this.#peer || this.#hasLeft) {
+      const taken = new PitwallError('busy', this.#peer ? 'It is linked to a hub already.' : 'It is stopping.');
       peer.close(taken.message, taken.code);
       return taken;
     }
@@ -67,9 +68,16 @@ export class Attendance {
     }
   }
 
+  /** Ends its link, and takes no other. */
+  async leave(reason: string): Promise<void> {
+    this.#hasLeft = true;
+    this.#peer?.close(reason);
+    await this.#peer?.closed;
+  }
+
   async #join(peer: Peer): Promise<() => void> {
     const { enrolment, features, presence, onWelcome } = this.#attendee;
-    const welcome = await greet(peer, enrolment, await presence(), true);
+    const welcome = await greet(peer, enrolment, presence, true);
     enrolment.welcomed(welcome);
     onWelcome(welcome);
     return features.attach(peer);

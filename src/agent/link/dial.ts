@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
-import { type Trust, verifiedAgent } from '../../machine/tls/trust.ts';
+import { type Trust, UntrustedError, verifiedAgent } from '../../machine/tls/trust.ts';
 import { type Attendance, isFinal } from './attendance.ts';
 import { backoffMs, connect, NoSocket } from './connect.ts';
 import type { Peer } from './peer.ts';
@@ -59,19 +59,21 @@ export async function keepDialling(
   onTrouble: (error: unknown) => void,
   signal: AbortSignal,
 ): Promise<void> {
+  let hasLinked = false;
   for (let failures = 0; !signal.aborted; failures++) {
     // The hub has dialled this agent, and one link is enough.
     await attendance.peer?.closed;
     let linkedAt = Infinity;
     const ending = await open().then(
       (peer) => {
-        linkedAt = performance.now();
+        [hasLinked, linkedAt] = [true, performance.now()];
         return attendance.serve(peer);
       },
       (error: unknown) => error,
     );
     if (signal.aborted) return;
-    if (isFinal(ending)) throw ending;
+    // Once the right certificate has been seen, a wrong one may be a captive portal's, and nothing is sent to it.
+    if (isFinal(ending) && !(hasLinked && ending instanceof UntrustedError)) throw ending;
     if (!attendance.peer) onTrouble(ending);
     if (performance.now() - linkedAt > STEADY_MS) failures = 0;
     await sleep(backoffMs(failures, LONGEST_WAIT_MS), null, { signal }).catch(() => {});

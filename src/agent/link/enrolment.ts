@@ -1,6 +1,5 @@
 // Who an agent is to its hub, and its side of trading a token for a credential.
 import { randomBytes } from 'node:crypto';
-import { PitwallError } from '../../core/errors.ts';
 import type { Hello, Welcome } from '../../core/fleet/protocol.ts';
 import { splitToken } from '../../core/fleet/token.ts';
 import type { Trust } from '../../machine/tls/trust.ts';
@@ -44,12 +43,6 @@ export class Enrolment {
     this.#isForeign = this.#token !== null && saved.hub !== null && this.hub !== saved.hub && !hasSamePin;
     const isTold = (pin ?? ca) !== null || (tokenPin !== null && this.#token !== null);
     this.trust = isTold || this.#isForeign ? { pin, ca, tokenPin } : saved.trust;
-    if (this.#token === null && (saved.credential ?? saved.next) === null) {
-      throw new PitwallError(
-        'usage',
-        'This machine has not enrolled yet. Give --token, from `pitwall token create --role agent` on the hub.',
-      );
-    }
   }
 
   get name(): string | null {

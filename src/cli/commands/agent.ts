@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { AgentConfig } from '../../agent/config.ts';
 import type { Wanted } from '../../agent/link/enrolment.ts';
-import { enrolOnly, type Service, serveHub } from '../../agent/serve.ts';
+import type { Binding } from '../../agent/port/listen.ts';
+import { enrolOnly, type Listening, type Service, serveHub } from '../../agent/serve.ts';
 import { hubAddress } from '../../core/address.ts';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf, PitwallError } from '../../core/errors.ts';
 import { memberNameSchema } from '../../core/fleet/member.ts';
 import type { Welcome } from '../../core/fleet/protocol.ts';
 import { versionGap } from '../../core/fleet/versions.ts';
@@ -12,6 +13,7 @@ import { pitwallVersion } from '../../machine/paths.ts';
 import { trustOf } from '../../machine/tls/trust.ts';
 import { type AgentFlags, agentSetup } from '../agent-setup.ts';
 import { interruption } from '../interrupt.ts';
+import { toHost, toPort } from '../listen-options.ts';
 import { collect } from '../options.ts';
 import { telemetryOptions } from '../telemetry-options.ts';
 import { hasPrinted, note, print, printJson } from '../terminal.ts';
@@ -22,6 +24,8 @@ interface Options extends AgentFlags {
   pin?: string;
   ca?: string;
   name?: string;
+  port?: number;
+  host?: string;
   enrolOnly?: boolean;
   json?: boolean;
 }
@@ -32,39 +36,74 @@ function toName(value: string): string {
   return data;
 }
 
-function wantedBy(options: Options, config: AgentConfig): Wanted {
-  const token = (options.token ?? process.env.PITWALL_TOKEN)?.trim() || null;
-  // No engine or tool that the agent starts is to inherit it.
+function bindingBy(options: Options, config: AgentConfig): Binding | null {
+  const port = options.port ?? config.port;
+  if (port !== null) return { host: options.host ?? config.host ?? '127.0.0.1', port };
+  if (options.host === undefined) return null;
+  throw new PitwallError(
+    'usage',
+    'An agent listens only when it is given a port. Add --port 9001, or leave --host out.',
+  );
+}
+
+/** Keeps the token from the engines and tools that the agent starts, and from anyone who lists processes. */
+function takeToken({ token }: Options): string | null {
+  const taken = (token ?? process.env.PITWALL_TOKEN)?.trim() || null;
   delete process.env.PITWALL_TOKEN;
+  if (token) process.title = ['pitwall', ...process.argv.slice(2)].join(' ').replace(/(--token[ =])\s*\S+/g, '$1*');
+  return taken;
+}
+
+function wantedBy(options: Options, config: AgentConfig, token: string | null, listens: boolean): Wanted {
   const hub = options.hub ?? (process.env.PITWALL_HUB || config.hub);
   return {
     name: options.name ?? config.name,
     hub: hub === null ? null : hubAddress(hub),
-    lastHub: config.central && hubAddress(config.central),
+    lastHub: listens ? null : config.central && hubAddress(config.central),
     token,
     trust: trustOf({ pin: options.pin, ca: options.ca, token }),
   };
 }
 
+function listeningLine({ url, isLoopback, hub, hasSecret }: Listening): string {
+  const where = `Listening at ${url}${isLoopback ? ', for this machine only (--host opens it to others)' : ''}.`;
+  if (hub !== null) return where;
+  return hasSecret
+    ? `${where} A hub dials it once it has the address, from \`pitwall machines add NAME --address URL\`.`
+    : `${where} No hub can dial it until it is given --token.`;
+}
+
 /** Says each change once, however often it is met. */
-function reporter({ json }: Options): Pick<Service, 'onWelcome' | 'onTrouble'> {
+function reporter({ json }: Options): Pick<Service, 'onListening' | 'onWelcome' | 'onTrouble'> {
   let last = '';
+  let url: string | null = null;
   const say = (line: string): void => {
     if (line !== last) note(oneLine(line, 1000));
     last = line;
   };
+  const introduce = (agent: { id: string | null; name: string | null; hub: string | null }): void => {
+    if (json && !hasPrinted()) void printJson({ ...agent, url });
+  };
   return {
+    onListening(listening): void {
+      url = listening.url;
+      say(listeningLine(listening));
+      if (listening.hub === null) introduce({ id: null, name: listening.name, hub: null });
+    },
     onWelcome({ id, name, version }: Welcome, hub): void {
       say(`Joined ${hub ?? 'the hub'} as ${name}. ${versionGap(version, pitwallVersion()) ?? ''}`);
-      if (json && !hasPrinted()) void printJson({ id, name, hub });
+      introduce({ id, name, hub });
     },
-    onTrouble: (error): void => say(`${messageOf(error)} Trying again.`),
+    onTrouble: (error): void => say(`${messageOf(error)} The agent keeps trying.`),
   };
 }
 
 async function run(options: Options): Promise<void> {
+  const token = takeToken(options);
   const setup = await agentSetup(options);
-  const service = { ...setup, ...reporter(options), wanted: wantedBy(options, setup.config), signal: interruption() };
+  const binding = bindingBy(options, setup.config);
+  const wanted = wantedBy(options, setup.config, token, binding !== null);
+  const service = { ...setup, ...reporter(options), wanted, binding, signal: interruption() };
   if (!options.enrolOnly) return serveHub(service);
   const { id, name, hub } = await enrolOnly(service);
   await (options.json ? printJson({ id, name, hub }) : print([oneLine(`Enrolled with ${hub} as ${name}.`)]));
@@ -75,6 +114,8 @@ export function define(command: Command): void {
     .option('--hub <url>', "the hub's address (default: PITWALL_HUB, or the one it enrolled with)")
     .option('--token <token>', 'an agent token, needed only the first time (default: PITWALL_TOKEN)')
     .option('--name <name>', 'what the hub calls this machine (default: its hostname)', toName)
+    .option('--port <port>', "listen too, for a hub that dials and for bench-race's routes", toPort)
+    .option('--host <address>', 'address to listen on; beyond loopback, with a token (default: 127.0.0.1)', toHost)
     .option('--pin <sha256>', "trust only this certificate of the hub's (default: PITWALL_PIN)")
     .option('--ca <file>', "trust this authority for the hub's certificate (default: PITWALL_CA)")
     .option('--engine <address>', 'offer the engine at this address too, with OPENAI_API_KEY; may be repeated', collect)

@@ -1,11 +1,9 @@
 import { once } from 'node:events';
-import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { createAgent } from '../../agent/agent.ts';
 import { DEFAULT_PORT } from '../../core/defaults.ts';
 import { messageOf } from '../../core/errors.ts';
-import { toNumber } from '../../core/numbers.ts';
 import { SAMPLING } from '../../core/telemetry/settings.ts';
 import { hubToken } from '../../hub/credentials.ts';
 import { type ExposureChoice, exposureOf } from '../../hub/exposure.ts';
@@ -14,6 +12,7 @@ import { homePath } from '../../machine/home.ts';
 import { agentSetup } from '../agent-setup.ts';
 import { noteError } from '../fail.ts';
 import { interruption } from '../interrupt.ts';
+import { toHost, toPort } from '../listen-options.ts';
 import { collect } from '../options.ts';
 import { type TelemetryOptions, telemetryOptions, toKept } from '../telemetry-options.ts';
 import { note, print, printJson } from '../terminal.ts';
@@ -30,18 +29,6 @@ interface Options extends TelemetryOptions, ExposureChoice {
   engine?: string[];
   config?: string;
   json?: boolean;
-}
-
-function toPort(value: string): number {
-  const port = toNumber(value);
-  if (Number.isInteger(port) && port >= 0 && port <= 65_535) return port;
-  throw new InvalidArgumentError('Give a number up to 65535, or 0 for any free port.');
-}
-
-function toHost(value: string): string {
-  const host = value.replace(/^\[|\]$/g, '');
-  if (isIP(host) || /^[a-z][\w.-]*$/i.test(host)) return host;
-  throw new InvalidArgumentError("Give one of this machine's addresses or names, or 0.0.0.0 for all of them.");
 }
 
 function toProxy(value: string): string {

@@ -92,6 +92,10 @@ export class Fleet extends EventEmitter<{ joined: [id: string]; left: [id: strin
     else this.#faults.delete(id);
   }
 
+  faultOf(id: string): Problem | null {
+    return this.#faults.get(id) ?? null;
+  }
+
   /** Returns what to call when the link ends. */
   join(id: string, link: Link): () => void {
     const adverts = new Adverts(link, () => void this.#note(id, adverts));
@@ -129,7 +133,7 @@ export class Fleet extends EventEmitter<{ joined: [id: string]; left: [id: strin
           online: adverts !== undefined,
           busy: this.busy.has(member.id),
           engines: adverts?.engines ?? null,
-          fault: adverts ? adverts.problem : (this.#faults.get(member.id) ?? null),
+          fault: adverts ? adverts.problem : this.faultOf(member.id),
         });
       }),
     );
