@@ -9,12 +9,14 @@ interface Feed {
   connection: 'connecting' | 'open' | 'lost';
   /** The hub's current or latest job. */
   live: LiveRun | null;
+  /** The same, but not kept up with each token, so that a token redraws only the lane that shows it. */
+  outline: LiveRun | null;
 }
 
 /** The least time between redraws. The browser often shares a processor with the engine, though not with a fleet's. */
 const DRAW_MS = { own: 100, fleet: 40 };
 
-let feed: Feed = { connection: 'connecting', live: null };
+let feed: Feed = { connection: 'connecting', live: null, outline: null };
 let drawn = feed;
 const watchers = new Set<() => void>();
 
@@ -34,8 +36,10 @@ function update(next: Feed): void {
 function receive(message: LiveMessage): void {
   const missedSome = message.type === 'snapshot';
   const reconnected = feed.connection === 'lost';
-  update({ connection: 'open', live: missedSome ? message.live : applyEvent(feed.live, message) });
-  if (missedSome || message.type === 'started' || message.type === 'ended') void refresh('runs');
+  const live = missedSome ? message.live : applyEvent(feed.live, message);
+  const isText = message.type === 'text' || message.type === 'request';
+  update({ connection: 'open', live, outline: isText ? feed.outline : live });
+  if (missedSome || ['started', 'ended', 'amended'].includes(message.type)) void refresh('runs');
   // A job may have written or downloaded a model, and a restarted hub may have other engines.
   if (message.type === 'ended' || reconnected) void refresh('machines');
 }

@@ -41,3 +41,12 @@ export function useOrderMachines(): Action<string[], unknown> {
     (machines, ids) => machines.toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)),
   );
 }
+
+export function useExcludeMachines(): Action<{ ids: string[]; excluded: boolean }, unknown> {
+  return useChange(
+    async ({ ids, excluded }) => {
+      for (const id of ids) await request('PATCH', machinePath(id), { excluded });
+    },
+    (machines, { ids, excluded }) => machines.map((one) => (ids.includes(one.id) ? { ...one, excluded } : one)),
+  );
+}

@@ -20,20 +20,21 @@ const STEPS: Record<string, number> = {
 interface Props {
   /** The whole fleet. */
   members: MemberView[];
+  /** Those to draw, by default all. */
+  shown?: MemberView[];
   /** Draws one, with the handle by which it is moved. */
   children(member: MemberView, handle: ReactNode): ReactNode;
 }
 
 /** Cards in the user's order, which a drag or the arrow keys change and the hub keeps. */
-export function MachineGrid({ members, children }: Props): ReactNode {
+export function MachineGrid({ members, shown = members, children }: Props): ReactNode {
   const order = useOrderMachines();
   const hint = useId();
   const [drag, setDrag] = useState<{ id: string; over: string } | null>(null);
   const [said, say] = useState('');
   const ids = members.map(({ id }) => id);
 
-  function move({ id, name }: MemberView, to: number): void {
-    const place = Math.max(0, Math.min(ids.length - 1, to));
+  function move({ id, name }: MemberView, place: number): void {
     if (place === ids.indexOf(id)) return;
     order.mutate(ids.filter((other) => other !== id).toSpliced(place, 0, id));
     say(`${visible(name)} is now ${place + 1} of ${ids.length}.`);
@@ -45,7 +46,8 @@ export function MachineGrid({ members, children }: Props): ReactNode {
       const step = STEPS[event.key];
       if (step === undefined) return;
       event.preventDefault();
-      move(member, index + step);
+      const neighbour = shown[Math.max(0, Math.min(shown.length - 1, index + step))] as MemberView;
+      move(member, ids.indexOf(neighbour.id));
     };
     // Pointer events, since a browser's own drag and drop does not answer to touch.
     const onPointerDown = ({ currentTarget, pointerId, button }: PointerEvent): void => {
@@ -79,9 +81,9 @@ export function MachineGrid({ members, children }: Props): ReactNode {
     <div className="flex flex-col gap-3">
       <Problem error={order.error} />
       <ul aria-label="Machines" className={CARD_GRID}>
-        {members.map((member, index) => (
+        {shown.map((member, index) => (
           <li key={member.id} data-machine={member.id} className={`min-w-0 ${lookOf(member.id)}`}>
-            {children(member, members.length > 1 && handleOf(member, index))}
+            {children(member, shown.length > 1 && handleOf(member, index))}
           </li>
         ))}
       </ul>

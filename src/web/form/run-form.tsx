@@ -1,6 +1,6 @@
 import { Play, ServerOff } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useCallback, useRef } from 'react';
-import { LIMITS } from '../../core/defaults.ts';
+import { LIMITS, START_DEADLINE } from '../../core/defaults.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import { plural } from '../../core/format.ts';
 import type { Spec, SpecInput } from '../../core/spec.ts';
@@ -22,7 +22,9 @@ import { clearanceOf, usePreflight, useStartReady } from './fleet/use-preflight.
 import { LanePicker, readLanes } from './lane-picker.tsx';
 
 /** The part of a spec that every kind of run has. */
-export type Common = Pick<SpecInput, 'lanes' | 'repeat' | 'temperature' | 'context' | 'seed'> & { warmup?: number };
+export type Common = Pick<SpecInput, 'lanes' | 'repeat' | 'temperature' | 'context' | 'seed' | 'start_deadline_s'> & {
+  warmup?: number;
+};
 
 export const FIELD_GRID = 'grid grid-cols-2 gap-x-3 gap-y-4 sm:grid-cols-3 lg:grid-cols-6';
 
@@ -41,6 +43,7 @@ function specOf(element: HTMLFormElement, toSpec: Props['toSpec']): SpecInput {
     temperature: readNumber(form, 'temperature'),
     context: readNumber(form, 'context'),
     seed: readNumber(form, 'seed'),
+    start_deadline_s: readNumber(form, 'start_deadline_s'),
   });
 }
 
@@ -83,12 +86,19 @@ function FormFor({ members, kind, toSpec, children }: Props & { members: MemberV
   return (
     <Panel title={`New ${kind}`} aside={`On ${where}`}>
       <form ref={element} aria-label={`New ${kind}`} onSubmit={submit} onInput={edited} className="divide-y *:p-4">
-        {alone ? <LanePicker engines={alone.engines} draft={draft} /> : <ModelPicker lineUp={lineUp} />}
+        {alone ? (
+          <LanePicker engines={alone.engines} draft={draft} />
+        ) : (
+          <div className="grid gap-3 sm:grid-cols-3">
+            <ModelPicker lineUp={lineUp} />
+            <StartDeadline />
+          </div>
+        )}
         <div className={FIELD_GRID}>
           <FirstLane value={alone ? draft?.lanes[0] : ready[0]}>{children}</FirstLane>
         </div>
         <div className="flex flex-col gap-4">
-          {lanes.length > 0 && <PreflightBanner check={check} paused={busy} />}
+          {lanes.length > 0 && <PreflightBanner check={check} members={members} />}
           <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
             <Button
               type="submit"
@@ -97,20 +107,32 @@ function FormFor({ members, kind, toSpec, children }: Props & { members: MemberV
             >
               <Play /> Start {kind}
             </Button>
-            {busy && <p className="text-[13px] text-muted">One job runs at a time, so that none slows another.</p>}
+            {busy && (alone || lanes.length === 0) && (
+              <p className="text-[13px] text-muted">One job runs at a time, so that none slows another.</p>
+            )}
             {!alone && lanes.length === 0 && (
               <p className="text-[13px] text-muted">Choose a model, and include at least one machine.</p>
             )}
             <Problem error={start.error ?? (startReady.error?.message !== check.error?.message && startReady.error)} />
           </div>
         </div>
-        {!alone && (
-          <div className="rounded-b-lg bg-page/60">
-            <Cards members={members} lineUp={lineUp} checked={check.checked} />
-          </div>
-        )}
+        {!alone && <Cards members={members} lineUp={lineUp} checked={check.checked} />}
       </form>
     </Panel>
+  );
+}
+
+function StartDeadline(): ReactNode {
+  return (
+    <NumberField
+      label="Seconds to wait at the start"
+      name="start_deadline_s"
+      min={0}
+      max={START_DEADLINE.most}
+      step="any"
+      placeholder={String(START_DEADLINE.usual)}
+      hint="After the first has warmed up. The rest then start late."
+    />
   );
 }
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { isWeightsFlag } from '../../core/fleet/weights-flags.ts';
 import { formatCount } from '../../core/format.ts';
 import type { Flag, Result } from '../../core/result.ts';
-import { visible } from '../../core/text.ts';
+import { listSome, visible } from '../../core/text.ts';
 import { PANEL } from '../ui/panel.tsx';
 import { describeLoads } from './describe.ts';
 import type { RunView } from './view.ts';
@@ -23,6 +23,8 @@ function distinctFlags(results: Result[]): { flag: Flag; raisedBy: Result[] }[] 
   return [...groups.values()];
 }
 
+const MOST_NAMED = 8;
+
 /** Which results a flag is about. Empty when it is about them all. */
 function scopeOf(raisedBy: Result[], { run, lanes, results }: RunView): string {
   if (raisedBy.length === results.length) return '';
@@ -34,7 +36,7 @@ function scopeOf(raisedBy: Result[], { run, lanes, results }: RunView): string {
       run.spec.kind !== 'race' ? describeLoads(own) : `${own.map(({ isl }) => formatCount(isl)).join(' / ')} tokens in`;
     return [lanes.length > 1 ? `${lane.name} at ${points}` : `at ${points}`];
   });
-  return ` (${parts.join('; ')})`;
+  return ` (${parts.length > MOST_NAMED ? listSome(parts, MOST_NAMED) : parts.join('; ')})`;
 }
 
 /** Each message gives the symptom, the likely cause and the remedy. */

@@ -66,10 +66,10 @@ function progressText({ done, total, unit }: Progress): string {
 
 /** The phase in a word, and what there is to add to that. */
 function wordsOf(lane: LaneView): [word: string | null, detail: string | null] {
-  const { phase, detail, seat } = lane;
+  const { phase, detail, seat, away } = lane;
   if (phase === null) return ['Results to come', null];
   if (isStopped(lane)) return [PHASES[phase], null];
-  if (seat?.isAway) return ['Link lost', 'Waiting for it to come back'];
+  if (away) return ['Link lost', 'Waiting for it to come back'];
   // In these phases the line has a verb of its own, such as Downloading.
   const speaksForItself =
     detail !== null && (phase === 'preparing' || phase === 'loading' || (seat && phase === 'waiting'));
@@ -78,9 +78,9 @@ function wordsOf(lane: LaneView): [word: string | null, detail: string | null] {
 
 /** What a lane is doing, and how far along it is. */
 export function LanePhase({ lane }: { lane: LaneView }): ReactNode {
-  const { phase, late, seat } = lane;
+  const { phase, late, away } = lane;
   const [word, detail] = wordsOf(lane);
-  const isAway = seat?.isAway && phase !== null && !isStopped(lane);
+  const isAway = away && !isStopped(lane);
   const progress = isStopped(lane) || isAway ? null : lane.progress;
   const fraction = phase === 'done' ? 1 : progress?.total ? progress.done / progress.total : 0;
   return (

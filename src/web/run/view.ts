@@ -109,10 +109,10 @@ export function storedView(stored: RunDetail, theme: Theme, seats = seatsOf(stor
   return { ...viewOf(stored, states, theme, seats), streamed: false };
 }
 
-/** The view is null until something has arrived; `query` then says why. */
+/** The view is null until something has arrived; `query` then says why. For the latest text, see `useStreaming`. */
 export function useRunView(id: string): { view: RunView | null; query: UseQueryResult } {
   const theme = useTheme();
-  const live = useFeed((feed) => (feed.live?.run.id === id ? feed.live : null));
+  const live = useFeed(({ outline }) => (outline?.run.id === id ? outline : null));
   const streamed = live?.run.status === 'running';
   const query = useRunDetail(id, streamed);
   const stored = query.data;
@@ -121,6 +121,17 @@ export function useRunView(id: string): { view: RunView | null; query: UseQueryR
   const run = (isLive ? live : stored)?.run;
   const members = useKnownMembers();
   const seats = useMemo(() => (run ? seatsOf(run, members, theme) : []), [run, members, theme]);
-  if (isLive) return { query, view: { ...viewOf(live, live.lanes, theme, seats), streamed } };
-  return { query, view: stored ? storedView(stored, theme, seats) : null };
+  const view = useMemo(() => {
+    if (isLive) return { ...viewOf(live, live.lanes, theme, seats), streamed };
+    return stored ? storedView(stored, theme, seats) : null;
+  }, [isLive, live, stored, streamed, theme, seats]);
+  return { query, view };
+}
+
+/** The lane as of its latest token. One that is not `watched` stays as its view has it, and costs nothing. */
+export function useStreaming({ run, streamed }: RunView, lane: LaneView, watched: boolean): LaneView {
+  const latest = useFeed(({ live }) =>
+    streamed && watched && live?.run.id === run.id ? live.lanes[lane.index] : null,
+  );
+  return latest ? { ...lane, ...latest } : lane;
 }

@@ -1,8 +1,9 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import { MachineCard } from '../../fleet/machine-card.tsx';
 import { MachineGrid } from '../../fleet/machine-grid.tsx';
 import { Entries } from './entries.tsx';
+import { Finder, isFound } from './finder.tsx';
 import type { LineUp } from './use-line-up.ts';
 import { type Checked, clearanceOf } from './use-preflight.ts';
 
@@ -12,8 +13,15 @@ interface Props {
   checked: Checked | undefined;
 }
 
+/** Up to this many cards are taken in at a glance. */
+const FEW = 9;
+
 /** Every machine, with the lanes that it would run. */
 export function Cards({ members, lineUp: { model, keys, lanes, change }, checked }: Props): ReactNode {
+  const [words, setWords] = useState('');
+  const isMany = members.length > FEW;
+  const found = isMany ? members.filter((member) => isFound(member, words)) : members;
+
   function card(member: MemberView, handle: ReactNode): ReactNode {
     const own = lanes.filter(({ machine }) => machine === member.name);
     return (
@@ -27,5 +35,12 @@ export function Cards({ members, lineUp: { model, keys, lanes, change }, checked
       </MachineCard>
     );
   }
-  return <MachineGrid members={members}>{card}</MachineGrid>;
+  return (
+    <div className="flex flex-col gap-4 rounded-b-lg bg-page/60">
+      {isMany && <Finder words={words} found={found} total={members.length} onChange={setWords} />}
+      <MachineGrid members={members} shown={found}>
+        {card}
+      </MachineGrid>
+    </div>
+  );
 }

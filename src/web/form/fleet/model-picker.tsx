@@ -25,7 +25,7 @@ export function ModelPicker({ lineUp: { candidates, model, present, choose } }: 
   }
 
   return (
-    <div className="grid gap-3 sm:grid-cols-2">
+    <div className="grid content-start gap-3 sm:col-span-2">
       <SelectField
         label="Model for all machines"
         hint="Each machine runs it under its own name for it, which its card below can change."

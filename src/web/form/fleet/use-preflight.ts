@@ -4,7 +4,7 @@ import type { MemberView } from '../../../core/fleet/member.ts';
 import type { Finding, Preflight } from '../../../core/fleet/preflight.ts';
 import type { Lane, SpecInput } from '../../../core/spec.ts';
 import { type Action, useLaunch } from '../../data/actions.ts';
-import { fitsOfRuns } from '../../data/fits.ts';
+import { keepFits } from '../../data/fits.ts';
 import { request } from '../../data/http.ts';
 import { useFeed, useHubBusy } from '../../data/live.ts';
 import { queryClient } from '../../data/queries.ts';
@@ -85,7 +85,7 @@ export function useStartReady({ confirm }: Check): Action<SpecInput> {
     if (ready.length === 0) throw new Error('Nothing was started, since no lane is ready.');
     const lanes = ready.map(({ machine, engine, model }) => ({ machine, engine, model }));
     const reply = await request<RunReply>('POST', '/api/runs', { ...spec, lanes });
-    fitsOfRuns.set(
+    keepFits(
       reply.run.id,
       ready.map(({ fit }) => fit),
     );

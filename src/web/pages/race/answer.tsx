@@ -23,7 +23,7 @@ export function Lanes({ view }: { view: RunView }): ReactNode {
       {view.lanes.map((lane) => (
         <LaneCard
           key={lane.index}
-          run={view.run}
+          view={view}
           lane={lane}
           limit={spec.max_tokens}
           standing={standings.find(({ result }) => result === lastResult(lane.results))}

@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatEstimate, formatMs, formatNumber, plural } from '../../../core/format.ts';
 import { engineName } from '../../../core/lane-names.ts';
-import type { Run } from '../../../core/run.ts';
 import type { Standing } from '../../../core/standings.ts';
 import { visible } from '../../../core/text.ts';
+import { isCrowded } from '../../charts/strokes.ts';
 import { FleetHead } from '../../run/fleet-head.tsx';
 import { isStopped, LaneName, LanePhase } from '../../run/lane.tsx';
-import { hasFlag, type LaneView } from '../../run/view.ts';
+import { hasFlag, type LaneView, type RunView, useStreaming } from '../../run/view.ts';
 import { Figure } from '../../ui/figure.tsx';
+import { useInView } from '../../ui/in-view.ts';
 import { PANEL } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { Reply } from './reply.tsx';
@@ -64,21 +65,27 @@ function Head({ lane }: { lane: LaneView }): ReactNode {
 }
 
 interface Props {
-  run: Run;
+  view: RunView;
   lane: LaneView;
   standing: Standing | undefined;
   /** The most tokens that a reply may have. */
   limit: number;
 }
 
-export function LaneCard({ run, lane, standing, limit }: Props): ReactNode {
+export function LaneCard({ view, lane: outline, standing, limit }: Props): ReactNode {
+  const [ref, inView] = useInView();
+  const lane = useStreaming(view, outline, inView || !isCrowded(view.lanes));
   const stopped = isStopped(lane);
   const { speed, ttft, ttftUnit, tokens, rough, basis } =
     stopped || lane.phase === null ? finalReading(standing) : liveReading(lane);
   return (
-    <article aria-label={lane.name} className={`${PANEL} row-span-5 grid grid-cols-1 grid-rows-subgrid gap-0`}>
+    <article
+      ref={ref}
+      aria-label={lane.name}
+      className={`${PANEL} row-span-5 grid grid-cols-1 grid-rows-subgrid gap-0`}
+    >
       <div className="px-4 pt-3.5">
-        {lane.seat ? <FleetHead run={run} lane={lane} seat={lane.seat} /> : <Head lane={lane} />}
+        {lane.seat ? <FleetHead run={view.run} lane={lane} seat={lane.seat} /> : <Head lane={lane} />}
       </div>
       <dl className="grid grid-cols-2 gap-3 px-4 py-4 [&_dd]:font-semibold [&_dd]:text-2xl [&_dd]:tracking-tight sm:[&_dd]:text-3xl [&_dt]:mb-0.5 [&_dt]:text-muted [&_dt]:text-xs">
         <div>

@@ -170,10 +170,17 @@ function CurveChart(props: Props): ReactNode {
   );
 }
 
-/** What the chart shows of the lanes. Their progress changes many times a second, and is not part of it. */
+/**
+ * What the chart shows of the lanes. Their progress changes many times a second, and is not part of it. A point that
+ * is delivered late has the id of the failure that stood in for it.
+ */
 function drawn({ lanes, baseline }: Props): string {
   return JSON.stringify(
-    [...lanes, ...baseline].map(({ name, color, results }) => [name, color, results.map(({ id }) => id)]),
+    [...lanes, ...baseline].map(({ name, color, results }) => [
+      name,
+      color,
+      results.map(({ id, status }) => id + status),
+    ]),
   );
 }
 
