@@ -55,7 +55,7 @@ describe.skipIf(!(ollama || llamaServer))('real engines', () => {
     await act('warm', 'ollama', '--model', 'served');
     const reset = await act('reset', 'ollama');
     expect(stepsOf(reset)).toEqual([...RESET, 'Load model ok']);
-    expect(reset.log_tail).toContain('/api/generate');
+    expect(reset.log_tail).toContain('llama_context');
     // Ollama writes "for ever" as a date some 290 years off.
     expect(await loaded()).toMatchObject([{ name: 'served:latest', expires_at: expect.stringMatching(/^2[3-9]/) }]);
 

@@ -141,21 +141,21 @@ describe.skipIf(!chromiumPath)('in the browser', () => {
     await page.goto(`/machine?id=${(await memberOf(hub, 'box')).id}`);
     const rows = page.getByRole('list', { name: 'Engines that box controls' }).getByRole('listitem');
     const served = rows.filter({ hasText: 'served' });
-    await page.getByRole('button', { name: 'Start served' }).press('Enter');
+    await rows.getByRole('button', { name: 'Start served' }).press('Enter');
     await textOf(served).toMatch(/running.*served was ready in/);
 
-    await page.getByRole('button', { name: 'Reset served' }).click();
+    await rows.getByRole('button', { name: 'Reset served' }).click();
     const dialog = page.getByRole('dialog', { name: 'Reset served on box' });
     await textOf(dialog).toMatch(/Stop.*Port free.*Start.*Healthy.*Time to ready [\d.]+ m?s.*was ready.*arguments:/);
     expect(await dialog.getByRole('img', { name: 'ok' }).count()).toBe(4);
     await expectUsable(page);
     await page.keyboard.press('Escape');
 
-    await page.getByRole('button', { name: 'Stop served' }).click();
+    await rows.getByRole('button', { name: 'Stop served' }).click();
     await textOf(served).toContain('served is stopped.');
     expect(await isDown()).toBe(true);
 
-    await page.getByRole('button', { name: 'Start broken' }).click();
+    await rows.getByRole('button', { name: 'Start broken' }).click();
     await rows.filter({ hasText: 'exit status 3' }).getByRole('button', { name: 'Steps and log' }).click();
     await textOf(page.getByRole('dialog')).toContain('<b>no memory</b>');
   });
