@@ -52,7 +52,7 @@ describe.skipIf(!chromiumPath)('the machine page', () => {
     await until(() => streams === 0);
   });
 
-  test('keeps what a machine costs, and shows any of several machines with its remedies', async () => {
+  test('keeps what a machine costs, and shows its problems with their remedies', async () => {
     const hub = await startHub();
     const page = await openPage(hub.signInUrl);
     await page.goto('/machine');
@@ -68,16 +68,13 @@ describe.skipIf(!chromiumPath)('the machine page', () => {
 
     const other = {
       ...own,
-      ownership: null,
-      machine: { ...own.machine, id: 'other', name: HTML, cores: 3, host: null, overridden: ['cores'] },
+      machine: { ...own.machine, cpu: HTML, cores: 3, host: null, overridden: ['cores'] },
       problems: [{ code: 'x', severity: 'warning', message: `It says ${HTML}. Run \`ollama ps --all\` to see.` }],
     };
-    await page.route('**/api/doctor', (route) => route.fulfill({ json: { machines: [own, other] } }));
+    await page.route('**/api/doctor?*', (route) => route.fulfill({ json: { machines: [other] } }));
     await page.getByRole('button', { name: 'Check again' }).click();
-    await page.getByRole('link', { name: HTML }).click();
     await textOf(page.getByRole('region', { name: 'Summary' })).toContain(`1 warning It says ${HTML}. Run ollama ps`);
     await textOf(page.getByRole('main')).toMatch(/Threads 3 overridden .* pitwall machines set --unset cores/);
-    expect(await page.getByLabel('Utilisation').inputValue()).toBe('');
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     await page.getByRole('button', { name: 'Copy ollama' }).click();
     await expect

@@ -1,4 +1,5 @@
 // The machines of a fleet, and the command that adds one.
+import { describeDeclared } from '../../core/fleet/declared-words.ts';
 import type { Enrolment } from '../../core/fleet/enrolment.ts';
 import { openingCommand } from '../../core/fleet/paste.ts';
 import { formatBytes, plural } from '../../core/format.ts';
@@ -22,8 +23,8 @@ function statusOf({ online, busy, excluded, last_seen_at }: Entry): string {
   return `${online ? (busy ? 'busy' : 'online') : away}${excluded ? ', excluded' : ''}`;
 }
 
-function hardwareOf({ machine }: Entry): string {
-  if (!machine) return '';
+function hardwareOf({ machine, declared }: Entry): string {
+  if (!machine) return describeDeclared(declared)[0]?.concat(' (as you set)') ?? '';
   const [first, ...more] = machine.gpus ?? [];
   if (!first) return `${machine.cpu ?? plural(machine.cores, 'thread')}, ${formatBytes(machine.memory_bytes)}`;
   const memory = first.memory_bytes ? `, ${formatBytes(first.memory_bytes)}` : '';
@@ -32,9 +33,10 @@ function hardwareOf({ machine }: Entry): string {
 
 export function memberLines(entry: Entry): string[] {
   const { machine, name, own, excluded, declared, shares_host_with: sharers } = entry;
-  const stated = Object.keys(declared?.fields ?? {}).concat(Object.keys(declared?.gpu ?? {}).map((f) => `gpus.0.${f}`));
   return [
-    ...(machine ? machineLines(machine) : [paint('bold', oneLine(name)), ...labelled('You set', stated.join(', '))]),
+    ...(machine
+      ? machineLines(machine)
+      : [paint('bold', oneLine(name)), ...labelled('You set', ...describeDeclared(declared))]),
     ...labelled('Status', (!own || excluded) && statusOf(entry)),
     ...labelled('Agent', !own && entry.version),
     ...labelled('Address', entry.address),

@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
+import { describeDeclared } from '../../../core/fleet/declared-words.ts';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import { plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
@@ -29,6 +30,7 @@ function Engines({ engines }: Pick<MemberView, 'engines'>): ReactNode {
 
 export function FleetCard({ member, handle }: { member: MemberView; handle: ReactNode }): ReactNode {
   const { id, own, machine, engines, problems, notes, address, version } = member;
+  const stated = describeDeclared(member.declared).join(' · ');
   const [isInviting, setInviting] = useState(false);
   const facts = [own && "The hub's own machine", version && `Pitwall ${version}`, address && `Dialled at ${address}`];
   return (
@@ -55,6 +57,7 @@ export function FleetCard({ member, handle }: { member: MemberView; handle: Reac
             <Button onClick={(): void => setInviting(true)}>Get its command</Button>
           </div>
         )}
+        {!machine && stated && <p className="wrap-anywhere text-muted">You set: {visible(stated)}</p>}
         {problems.map(({ code, severity, message }) => (
           <p key={code + message} className={`wrap-anywhere ${TONES[severity]}`}>
             <Prose text={message} />

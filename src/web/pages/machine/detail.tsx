@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import type { Problem as Trouble } from '../../../core/machine.ts';
 import { useHubBusy } from '../../data/live.ts';
+import { refresh } from '../../data/queries.ts';
 import { EngineControls } from '../../fleet/engine-controls.tsx';
 import { Button, buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
@@ -48,7 +49,7 @@ export function Detail({ member, isAlone }: { member: MemberView; isAlone: boole
             </Link>
           )}
           {online && (
-            <Button disabled={busy} onClick={(): void => void doctor.refetch({ cancelRefetch: false })}>
+            <Button disabled={busy} onClick={(): void => void (doctor.isFetching || refresh('machines'))}>
               <RotateCw /> {doctor.isFetching ? 'Checking…' : 'Check again'}
             </Button>
           )}
@@ -66,8 +67,8 @@ export function Detail({ member, isAlone }: { member: MemberView; isAlone: boole
       />
       {machine && online && <TelemetryPanel machine={machine} own={own} />}
       {machine && <HardwarePanel machine={machine} name={own ? null : member.name} />}
-      {machine && <EnginesPanel engines={checked?.engines ?? member.engines} own={own} />}
-      {machine && online && <EngineControls member={member} />}
+      <EngineControls member={member} />
+      {machine && <EnginesPanel engines={member.engines} own={own} />}
       {costs.data && <CostPanel machineId={id} ownership={costs.data.ownership[id] ?? null} />}
     </Page>
   );

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { describeDeclared } from '../../../core/fleet/declared-words.ts';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import type { Problem } from '../../../core/machine.ts';
 import { listSome, visible } from '../../../core/text.ts';
@@ -33,6 +34,7 @@ interface Props {
 /** What the machine is, and what is wrong with it. */
 export function HealthPanel({ member, problems, isChecked, isAlone }: Props): ReactNode {
   const { name, label, machine, notes, version, address, shares_host_with: sharers } = member;
+  const stated = describeDeclared(member.declared).join(' · ');
   const facts = [
     version && `Pitwall ${version}`,
     address && `Dialled at ${address}`,
@@ -47,7 +49,10 @@ export function HealthPanel({ member, problems, isChecked, isAlone }: Props): Re
             {label && label !== name && <span className="font-normal text-muted text-sm"> {visible(name)}</span>}
           </h2>
           <p className="mt-0.5 text-muted leading-6">
-            {(machine ? describeMachine(machine) : ['Its hardware is not known yet']).map((part) => (
+            {(machine
+              ? describeMachine(machine)
+              : [stated ? `You set: ${stated}` : 'Its hardware is not known yet']
+            ).map((part) => (
               <span key={part} className="block sm:inline sm:not-last:after:content-['_·_']">
                 {visible(part)}
               </span>
