@@ -66,9 +66,11 @@ describe('every route of the app', () => {
     '/api/results',
     '/api/baselines',
     '/api/export',
+    '/api/registry',
     '/api/runs',
     '/api/runs/:id',
     '/api/runs/:id/export',
+    '/api/runs/:id/results',
     '/api/runs/:id/telemetry',
     '/api/runs/:id/results/:result/profile',
   ];

@@ -5,27 +5,25 @@ import { plural } from '../core/format.ts';
 import type { ImportReport } from '../core/import-report.ts';
 import { shellWord } from '../core/registry/words.ts';
 import { visible } from '../core/text.ts';
-import { homePath } from '../machine/home.ts';
+import type { HubChoice, HubClient } from '../services/hub-client.ts';
 import { sourceOptions, withoutSecrets } from '../services/import.ts';
 import type { Doubt, Proposal } from '../services/propose/draft.ts';
 import { propose } from '../services/propose/propose.ts';
 import { type Survey, surveyOf } from '../services/propose/survey.ts';
-import { applyEntries } from '../services/registry.ts';
-import { hasStore } from '../store/open.ts';
-import { loadRegistry, shippedRegistry } from '../store/registry.ts';
 import { canAsk } from './ask-entry.ts';
 import { askAbout } from './ask-proposals.ts';
 import { EXIT_FAILED } from './fail.ts';
+import { namedHub } from './hub-options.ts';
 import { interruption } from './interrupt.ts';
+import { changeRegistry, readRegistry } from './registry-access.ts';
 import { importWithProgress } from './run-import.ts';
 import { statusLine } from './status-line.ts';
 import { paint, print, printJson } from './terminal.ts';
 import { importReport } from './views/import.ts';
 import { doubtLines, proposalLines, unreadLines } from './views/proposals.ts';
-import { withStore } from './with-store.ts';
 import { wrap } from './wrap.ts';
 
-export interface AddFromOptions {
+export interface AddFromOptions extends HubChoice {
   yes?: boolean;
   dryRun?: boolean;
   json?: boolean;
@@ -38,8 +36,9 @@ export interface AddFromOptions {
 async function read(
   source: string,
   repo: string | undefined,
+  hub: HubClient | null,
 ): Promise<Survey & { proposals: Proposal[]; doubts: Doubt[] }> {
-  const registry = hasStore(homePath()) ? await withStore(loadRegistry) : shippedRegistry();
+  const registry = await readRegistry(hub);
   const [status, signal] = [statusLine(), interruption()];
   try {
     // With no store, so that a run which was imported already is read all the same.
@@ -69,11 +68,15 @@ export async function addFrom(source: string, options: AddFromOptions = {}): Pro
   if (options.import && (dryRun || !(yes || isAsking))) {
     throw new PitwallError('usage', '--import writes to the store, so it needs --yes, and cannot go with --dry-run.');
   }
-  const { proposals, doubts, ...survey } = await read(source, repo);
+  const hub = await namedHub(options);
+  const { proposals, doubts, ...survey } = await read(source, repo, hub);
   const { rows, unread } = survey;
   if (unread.length > 0) process.exitCode = EXIT_FAILED;
   const say = async (...lines: string[]): Promise<void> => (json ? undefined : print(lines));
-  const named = visible(`${shellWord(withoutSecrets(source))}${repo ? ` --repo ${shellWord(repo)}` : ''}`);
+  const kept = Object.entries({ repo, hub: options.hub, pin: options.pin }).flatMap(([flag, value]) =>
+    value ? [`--${flag} ${shellWord(value)}`] : [],
+  );
+  const named = visible([shellWord(withoutSecrets(source)), ...kept].join(' '));
   // Never wrapped, so that it can be pasted.
   const offer = (lead: string, command: string): Promise<void> => say(lead, `  ${paint('cyan', command)}`);
 
@@ -81,8 +84,7 @@ export async function addFrom(source: string, options: AddFromOptions = {}): Pro
   await say(...proposalLines(proposals), ...doubtLines(doubts), ...unreadLines(unread), paint('bold', count));
 
   const accepted = isAsking ? await askAbout(proposals) : yes && !dryRun ? proposals : [];
-  const { resolved } =
-    accepted.length > 0 ? await withStore((store) => applyEntries(store, accepted)) : { resolved: 0 };
+  const { resolved } = accepted.length > 0 ? await changeRegistry(hub, accepted) : { resolved: 0 };
   if (accepted.length > 0) {
     const effect = resolved > 0 ? ` That names ${plural(resolved, 'result')} already in the store.` : '';
     await say(wrap(`Accepted ${accepted.length}.${effect}`));
@@ -93,8 +95,8 @@ export async function addFrom(source: string, options: AddFromOptions = {}): Pro
   let report: ImportReport | undefined;
   const mayImport = !dryRun && (yes || isAsking);
   if (mayImport && (options.import || (isAsking && rows > 0 && (await wantsImport())))) {
-    report = await importWithProgress({ sources: [source], flags: {}, repo, dryRun: false });
-    await say('', ...importReport(report));
+    report = await importWithProgress({ sources: [source], flags: {}, repo, dryRun: false }, hub);
+    await say('', ...importReport(report, hub !== null));
   } else if (mayImport && rows > 0) await offer('To import its results:', `pitwall import ${named}`);
 
   if (!json) return;

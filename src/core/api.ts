@@ -114,6 +114,9 @@ export const pointProfileSchema = z.object({
   timelines: z.array(timelineSchema).describe('One for each repeat'),
 });
 
+export const anyRunWithResultsSchema = runWithResultsSchema.extend({ run: z.union([runSchema, importedRunSchema]) });
+
+export type ResultsPage = z.infer<typeof resultsPageSchema>;
 export type ErrorReply = z.infer<typeof errorReplySchema>;
 export type SessionReply = z.infer<typeof sessionReplySchema>;
 export type MachinesReply = z.infer<typeof machinesReplySchema>;

@@ -88,3 +88,10 @@ export class Frontiers {
     return new Set([...this.#series.values()].flatMap((frontier) => frontier.flatMap(({ ids }) => ids)));
   }
 }
+
+/** Pools the results of every run. */
+export async function frontiersOf(results: AsyncIterable<Result>): Promise<Frontiers> {
+  const frontiers = new Frontiers();
+  for await (const result of results) frontiers.add(result);
+  return frontiers;
+}

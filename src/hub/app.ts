@@ -1,11 +1,13 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
+import { except } from 'hono/combine';
 import { secureHeaders } from 'hono/secure-headers';
 import { SOCKET_PATH } from '../core/fleet/protocol.ts';
 import { usageError } from '../core/spec.ts';
 import { packagePath, pitwallVersion } from '../machine/paths.ts';
 import { CHALLENGE, PROOF, proofOf } from '../services/running-hub.ts';
+import { IMPORTS_PATH } from '../services/upload/messages.ts';
 import { authorise, type HubEnv, hidePurchases } from './access.ts';
 import { errorReply, replyToError } from './errors.ts';
 import { type Front, whyForeign } from './foreigners.ts';
@@ -15,6 +17,7 @@ import { composeRoutes } from './routes/compose.ts';
 import { controlRoutes } from './routes/control.ts';
 import { enrolRoutes } from './routes/enrol.ts';
 import { fitRoutes } from './routes/fit.ts';
+import { importRoutes } from './routes/imports.ts';
 import { jobRoutes } from './routes/jobs.ts';
 import { liveRoutes } from './routes/live.ts';
 import { machineRoutes } from './routes/machine.ts';
@@ -23,11 +26,11 @@ import { modelKeyRoutes } from './routes/model-keys.ts';
 import { modelRoutes } from './routes/models.ts';
 import { pointRoutes } from './routes/points.ts';
 import { preflightRoutes } from './routes/preflight.ts';
+import { registryRoutes } from './routes/registry.ts';
 import { runRoutes } from './routes/runs.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import type { App, Services } from './routes/shared.ts';
 import { statusRoutes } from './routes/status.ts';
-import { storeRoutes } from './routes/store.ts';
 import { taskRoutes } from './routes/tasks.ts';
 import { telemetryRoutes } from './routes/telemetry.ts';
 import { tokenRoutes } from './routes/tokens.ts';
@@ -46,7 +49,8 @@ const ROUTES = [
   memberRoutes,
   enrolRoutes,
   tokenRoutes,
-  storeRoutes,
+  importRoutes,
+  registryRoutes,
   preflightRoutes,
   modelKeyRoutes,
   modelRoutes,
@@ -109,7 +113,7 @@ export function createApp(services: Services, options: AppOptions): App {
     const foreign = whyForeign(c.env.incoming.headers, options);
     return foreign ? errorReply(c, 403, foreign.code, foreign.message) : next();
   });
-  app.use(authorise(gate, options.isPublic), hidePurchases, limitBodies);
+  app.use(authorise(gate, options.isPublic), hidePurchases, except(IMPORTS_PATH, limitBodies));
 
   app.get('/health', (c, next) => {
     const challenge = c.req.header(CHALLENGE);

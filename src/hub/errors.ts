@@ -11,6 +11,7 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   unknown_model: 404,
   busy: 409,
   bad_model: 422,
+  bad_file: 422,
   download: 502,
   unreachable: 502,
   // By an engine or a repository. A 401 would say that the caller's own token is wrong.

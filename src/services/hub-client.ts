@@ -50,7 +50,8 @@ function givenToken(): string | null {
 }
 
 function notAHub(url: string, { status }: Response): PitwallError {
-  const remedy = status >= 502 ? 'If that is its proxy, check that the hub is running.' : 'Check the address.';
+  let remedy = status >= 502 ? 'If that is its proxy, check that the hub is running.' : 'Check the address.';
+  if (status === 413) remedy = "If that is its proxy, raise the proxy's limit on a request's size.";
   return new PitwallError('unreachable', `${url} answered with status ${status}, and not as a hub does. ${remedy}`);
 }
 

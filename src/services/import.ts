@@ -7,7 +7,7 @@ import { NAMED_FIELDS } from '../core/registry/resolve.ts';
 import { whyLeftOut } from '../ingest/excluded.ts';
 import { type Hints, hintsOf } from '../ingest/hints.ts';
 import { digestOf } from '../ingest/identity.ts';
-import type { Input, SourceOptions } from '../ingest/input.ts';
+import type { Found, Input, SourceOptions } from '../ingest/input.ts';
 import { keepFile } from '../ingest/keep-file.ts';
 import { findInputs } from '../ingest/sources/index.ts';
 import { Tally } from '../ingest/tally.ts';
@@ -20,9 +20,21 @@ import type { ImportsTable, Store } from '../store/schema.ts';
 import { configKindOf } from './bench-race/files.ts';
 import { unknownNames } from './propose/unknown.ts';
 
+/** A file that was read on the machine that sent an upload, and found to be broken or in no known format. */
+export interface Unread {
+  type: 'unread';
+  file: string;
+  reason: string;
+  isStranger: boolean;
+}
+
+export type Finding = Found | Unread;
+
 export interface ImportOrder
   extends Pick<SourceOptions, 'repo' | 'since' | 'workflow' | 'branch' | 'signal' | 'onProgress'> {
   sources: string[];
+  /** An upload's files. The sources are then only named in the record, and nothing is opened or fetched. */
+  finds?: AsyncIterable<Finding>;
   /** What stands in for what neither a row nor its file's name says. */
   flags: Hints;
   dryRun: boolean;
@@ -37,7 +49,7 @@ export function withoutSecrets(source: string): string {
 }
 
 /** A run that was fetched under other flags is fetched again, since these may fill in its results. */
-function markUnder(flags: Hints, mark: string): string {
+export function markUnder(flags: Hints, mark: string): string {
   const given = Object.entries(flags).filter(([, value]) => value != null);
   return given.length === 0 ? mark : `${mark} ${digestOf(canonical(Object.fromEntries(given)), 8)}`;
 }
@@ -54,7 +66,7 @@ export function sourceOptions(store: Store | null, order: Omit<ImportOrder, 'sou
 }
 
 /** A fault of the file's own, and not of the store or of Pitwall. */
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   if (error instanceof PitwallError && error.code !== 'store') return error.message;
   if (!(error instanceof PitwallError) && /^E[A-Z]+$/.test(systemCode(error) ?? ''))
     return `It cannot be read (${messageOf(error)}).`;
@@ -104,6 +116,14 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
     tally.reject({ file, row: null, reason });
   }
 
+  function countUnread({ file, reason, isStranger }: Unread): void {
+    files++;
+    if (isStranger) {
+      tally.skipped.push({ file, reason });
+      tally.strangers++;
+    } else fail(file, reason);
+  }
+
   /** Null for what is passed over in silence. */
   async function keep(input: Input): Promise<Tally | null> {
     // What a nightly run left behind has no say in which machines a hub dials.
@@ -130,14 +150,15 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   }
 
   try {
-    for await (const found of findInputs(sources, sourceOptions(base ?? store, order))) {
+    for await (const found of order.finds ?? findInputs(sources, sourceOptions(base ?? store, order))) {
       signal.throwIfAborted();
       if (found.type === 'input') {
         const kept = await keep(found.input).catch((error) => fail(found.input.name, reasonOf(error)));
         if (kept === null) passedOver++;
         else files++;
         if (kept) tally.add(kept);
-      } else if (found.type === 'failed') fail(found.file, found.reason);
+      } else if (found.type === 'unread') countUnread(found);
+      else if (found.type === 'failed') fail(found.file, found.reason);
       else if (found.type === 'fetched') {
         if (isWhole) await addMark(store, markUnder(flags, found.mark), found.run, record.id);
         isWhole = true;

@@ -1,5 +1,4 @@
 import type { StoredRecord } from '../core/events.ts';
-import { Frontiers } from '../core/pareto.ts';
 import { choosePrices } from '../core/registry/cost.ts';
 import type { Registry } from '../core/registry/registry.ts';
 import { type Names, resolveNames, resolveResult } from '../core/registry/resolve.ts';
@@ -134,11 +133,4 @@ export async function* streamResults(store: Store, filter: ResultFilter): AsyncG
     yield* page.items;
     cursor = page.next ?? undefined;
   } while (cursor);
-}
-
-/** Pools every run that matches. */
-export async function frontiersOf(store: Store, filter: ResultFilter): Promise<Frontiers> {
-  const frontiers = new Frontiers();
-  for await (const result of streamResults(store, filter)) frontiers.add(result);
-  return frontiers;
 }

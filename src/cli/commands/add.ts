@@ -5,14 +5,13 @@ import { withChanges } from '../../core/registry/change.ts';
 import { type Entry, KINDS, type Kind, keySchema, patched } from '../../core/registry/entries.ts';
 import { fold, lengthsOf } from '../../core/registry/registry.ts';
 import { loadModule } from '../../machine/modules.ts';
-import { applyEntries } from '../../services/registry.ts';
-import { loadRegistry } from '../../store/registry.ts';
 import type { AddFromOptions } from '../add-from.ts';
 import { answered, askFor, canAsk } from '../ask-entry.ts';
 import { defineEntryFlags, type EntryFlags, entryOfFlags, priceSetOf } from '../entry-flags.ts';
+import { namedHub, storeOptions } from '../hub-options.ts';
+import { changeRegistry, readRegistry } from '../registry-access.ts';
 import { print, printJson } from '../terminal.ts';
 import { appliedReport } from '../views/registry.ts';
-import { withStoreOrScratch } from '../with-store.ts';
 
 interface Options extends AddFromOptions {
   from?: string;
@@ -54,7 +53,7 @@ async function completed(
   options: Options,
   offer: boolean,
 ): Promise<Entry> {
-  const registry = await withStoreOrScratch(loadRegistry, options.dryRun);
+  const registry = await readRegistry(await namedHub(options));
   const known = registry.entries[kind].get(key);
   if (known && Object.keys(entry).length > 0) return entry;
   // A refusal should come before the questions, unless they can mend it.
@@ -88,7 +87,7 @@ async function add(
   const given = entryOfFlags(kind, flags);
   const key = fold(written ?? (await askKey(kind)));
   const entry = mayAsk(options) ? await completed(kind, key, given, flags, options, written !== undefined) : given;
-  const applied = await withStoreOrScratch((store) => applyEntries(store, [{ kind, key, entry }], { dryRun }), dryRun);
+  const applied = await changeRegistry(await namedHub(options), [{ kind, key, entry }], dryRun);
   return json ? printJson({ ...applied, dry_run: dryRun }) : print(appliedReport(applied, dryRun));
 }
 
@@ -103,6 +102,7 @@ export function define(command: Command): void {
     .option('--repo <owner/name>', 'for --from, the repository of a run that is given by its id')
     .option('--dry-run', 'report what would change, and write nothing')
     .addHelpText('after', '\nEvery kind takes --label and --alias. `pitwall add KIND --help` lists its other fields.');
+  storeOptions(command);
   for (const kind of KINDS) {
     const ofKind = command.command(`${kind} [key]`).description(`add a ${kind}, or add to one that exists`);
     if (kind === 'gpu') ofKind.alias('hardware');

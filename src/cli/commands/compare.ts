@@ -6,15 +6,18 @@ import { type Comparison, DEFAULT_THRESHOLD } from '../../core/compare/compariso
 import { comparisonMarkdown } from '../../core/compare/markdown.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { toNumber } from '../../core/numbers.ts';
+import type { HubChoice } from '../../services/hub-client.ts';
+import { hubBaseline, hubRun } from '../../services/hub-store.ts';
 import { runToCompare } from '../../services/read-runs.ts';
 import { readRunFile } from '../../services/run-file.ts';
 import { baselineOf } from '../../store/baselines.ts';
 import { EXIT_FAILED, EXIT_REGRESSION } from '../fail.ts';
+import { namedHub, storeOptions } from '../hub-options.ts';
 import { print, printJson } from '../terminal.ts';
 import { comparisonReport } from '../views/comparison.ts';
 import { withStoreBriefly } from '../with-store.ts';
 
-interface Options {
+interface Options extends HubChoice {
   threshold?: number;
   anyModel?: boolean;
   markdown?: boolean;
@@ -36,30 +39,38 @@ function isFile(name: string): boolean {
   return name.length < 256 && statSync(name, { throwIfNoEntry: false })?.isDirectory() === false;
 }
 
-/** The store is opened only for an id, so that two files need no data folder. */
-function read(name: string): Promise<AnyRunWithResults> {
-  return isFile(name) ? readRunFile(name) : withStoreBriefly((store) => runToCompare(store, name));
+/** A store is asked only for an id, so that two files need no data folder and no hub. */
+async function read(name: string, choice: HubChoice): Promise<AnyRunWithResults> {
+  return isFile(name) ? readRunFile(name) : stored(name, choice);
 }
 
-function baselineFor({ run }: AnyRunWithResults): Promise<AnyRunWithResults> {
+async function stored(id: string, choice: HubChoice): Promise<AnyRunWithResults> {
+  const hub = await namedHub(choice);
+  return hub ? hubRun(hub, id) : withStoreBriefly((store) => runToCompare(store, id));
+}
+
+async function baselineFor({ run }: AnyRunWithResults, choice: HubChoice): Promise<AnyRunWithResults> {
   const kind = run.spec?.kind ?? 'sweep';
-  return withStoreBriefly(async (store) => {
-    const id = await baselineOf(store, kind);
-    if (id !== null) return runToCompare(store, id);
-    const remedy = "Pin one on its page, or give a run's id: `pitwall runs` lists them.";
-    throw new PitwallError('not_found', `No baseline is pinned for a ${kind}. ${remedy}`);
-  });
+  const hub = await namedHub(choice);
+  const id = await (hub ? hubBaseline(hub, kind) : withStoreBriefly((store) => baselineOf(store, kind)));
+  if (id !== null) return stored(id, choice);
+  const remedy = "Pin one on its page, or give a run's id: `pitwall runs` lists them.";
+  throw new PitwallError('not_found', `No baseline is pinned for a ${kind}. ${remedy}`);
 }
 
-async function readBoth(first: string, second: string): Promise<[AnyRunWithResults, AnyRunWithResults]> {
+async function readBoth(
+  first: string,
+  second: string,
+  choice: HubChoice,
+): Promise<[AnyRunWithResults, AnyRunWithResults]> {
   if (first !== BASELINE) {
-    const a = await read(first);
-    return [a, await (second === BASELINE ? baselineFor(a) : read(second))];
+    const a = await read(first, choice);
+    return [a, await (second === BASELINE ? baselineFor(a, choice) : read(second, choice))];
   }
   if (second === BASELINE)
     throw new PitwallError('usage', 'Only one of the two runs can be `baseline`. Name the other.');
-  const b = await read(second);
-  return [await baselineFor(b), b];
+  const b = await read(second, choice);
+  return [await baselineFor(b, choice), b];
 }
 
 function statusOf({ regression, verdict }: Comparison): number {
@@ -70,7 +81,7 @@ function statusOf({ regression, verdict }: Comparison): number {
 async function compare(first: string, second: string, options: Options): Promise<void> {
   const { threshold = DEFAULT_THRESHOLD, anyModel, markdown, json } = options;
   const isPinned = [first, second].includes(BASELINE);
-  const comparison = compareRuns(...(await readBoth(first, second)), { threshold, anyModel, isPinned });
+  const comparison = compareRuns(...(await readBoth(first, second, options)), { threshold, anyModel, isPinned });
   // Set first, since a reader that has gone ends the process at the first write.
   process.exitCode = statusOf(comparison);
   await (json ? printJson(comparison) : print((markdown ? comparisonMarkdown : comparisonReport)(comparison)));
@@ -88,4 +99,5 @@ export function define(command: Command): void {
       '\nExits 3 for a clear slowdown, fewer users served or new failures, and 1 when\nnothing is comparable or B leaves a point unanswered.',
     )
     .action(compare);
+  storeOptions(command);
 }

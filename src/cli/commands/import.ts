@@ -3,11 +3,13 @@ import { messageOf, PitwallError } from '../../core/errors.ts';
 import { toTokens } from '../../core/numbers.ts';
 import { dayOf } from '../../ingest/dates.ts';
 import { countOf, nameOf } from '../../ingest/values.ts';
+import type { HubChoice } from '../../services/hub-client.ts';
+import { namedHub, storeOptions } from '../hub-options.ts';
 import { importWithProgress } from '../run-import.ts';
 import { print, printJson } from '../terminal.ts';
 import { importReport } from '../views/import.ts';
 
-interface Options {
+interface Options extends HubChoice {
   model?: string;
   hardware?: string;
   framework?: string;
@@ -58,8 +60,9 @@ async function run(sources: string[], options: Options): Promise<void> {
     osl,
     date,
   };
-  const report = await importWithProgress({ sources, flags, repo, since, workflow, branch, dryRun });
-  await (json ? printJson(report) : print(importReport(report)));
+  const hub = await namedHub(options);
+  const report = await importWithProgress({ sources, flags, repo, since, workflow, branch, dryRun }, hub);
+  await (json ? printJson(report) : print(importReport(report, hub !== null)));
 }
 
 export function define(command: Command): void {
@@ -83,4 +86,5 @@ export function define(command: Command): void {
     .optionsGroup('Options:')
     .addHelpText('after', '\nImporting again adds nothing. Exits 1 when a file or a row was rejected.')
     .action(run);
+  storeOptions(command);
 }

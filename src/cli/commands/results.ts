@@ -1,15 +1,19 @@
 import { type Command, Option } from 'commander';
 import { figuresOf, resultHeader, resultLine } from '../../core/csv.ts';
 import { plural } from '../../core/format.ts';
-import { pointOf, seriesOf } from '../../core/pareto.ts';
+import { frontiersOf, pointOf, seriesOf } from '../../core/pareto.ts';
 import { choosePrices } from '../../core/registry/cost.ts';
 import { TIERS } from '../../core/registry/entries.ts';
+import type { Registry } from '../../core/registry/registry.ts';
 import type { Result } from '../../core/result.ts';
 import { safeJson } from '../../core/text.ts';
+import type { HubChoice, HubClient } from '../../services/hub-client.ts';
+import { hubRegistry, hubResults } from '../../services/hub-store.ts';
 import { loadRegistry } from '../../store/registry.ts';
-import { frontiersOf, type ResultFilter, streamResults } from '../../store/results.ts';
+import { type ResultFilter, streamResults } from '../../store/results.ts';
 import { findAnyRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
+import { namedHub, storeOptions } from '../hub-options.ts';
 import { table } from '../table.ts';
 import { note, paint, print, write } from '../terminal.ts';
 import { CostNotes } from '../views/cost-notes.ts';
@@ -17,9 +21,12 @@ import { resultColumns } from '../views/results.ts';
 import { withStoreBriefly } from '../with-store.ts';
 import { wrap } from '../wrap.ts';
 
-interface Options extends Omit<ResultFilter, 'runId' | 'sequence' | 'ids'> {
+interface Filter extends Omit<ResultFilter, 'runId' | 'sequence' | 'ids'> {
   run?: string;
   seq?: string;
+}
+
+interface Options extends Filter, HubChoice {
   pareto?: boolean;
   csv?: boolean;
   json?: boolean;
@@ -71,19 +78,48 @@ async function asTable(results: Results, isPareto: boolean, notes: CostNotes, wh
   for (const line of notes.lines()) await print([paint('dim', wrap(line))]);
 }
 
-async function show(store: Store, { run, seq, pareto = false, csv, json, ...names }: Options): Promise<void> {
+/** A store's results under the command's filter. */
+interface Shelf {
+  results(ids?: ReadonlySet<string>): AsyncIterable<Result>;
+  registry(): Promise<Registry>;
+}
+
+async function ownShelf(store: Store, { run, seq, ...names }: Filter): Promise<Shelf> {
   const filter = { ...names, sequence: seq, runId: run === undefined ? undefined : (await findAnyRun(store, run)).id };
-  const frontiers = pareto ? await frontiersOf(store, filter) : undefined;
+  return {
+    results: (ids): AsyncIterable<Result> => streamResults(store, { ...filter, ids }),
+    registry: (): Promise<Registry> => loadRegistry(store),
+  };
+}
+
+function hubShelf(hub: HubClient, filter: Filter): Shelf {
+  return {
+    async *results(ids): AsyncGenerator<Result> {
+      for await (const result of hubResults(hub, { ...filter })) if (ids?.has(result.id) ?? true) yield result;
+    },
+    registry: (): Promise<Registry> => hubRegistry(hub),
+  };
+}
+
+async function show(shelf: Shelf, { pareto = false, csv, json, prices, tier }: Options): Promise<void> {
+  const frontiers = pareto ? await frontiersOf(shelf.results()) : undefined;
   const [ids, unplaced] = [frontiers?.ids(), frontiers?.unplaced ?? 0];
   if (unplaced > 0) note(`Left out ${plural(unplaced, 'result')} with no median interactivity or no throughput.`);
-  const results: Results = () => streamResults(store, { ...filter, ids });
+  const results: Results = () => shelf.results(ids);
   if (json || csv) return json ? asJson(results) : asCsv(results);
-  const registry = await loadRegistry(store);
+  const registry = await shelf.registry();
   const whenEmpty =
     unplaced > 0
       ? 'That leaves no frontier. Without --pareto they are listed.'
       : 'No results match. `pitwall race`, `sweep` and `import` make some, and `pitwall runs` lists what is stored.';
-  await asTable(results, pareto, new CostNotes(registry, choosePrices(registry, filter)), whenEmpty);
+  await asTable(results, pareto, new CostNotes(registry, choosePrices(registry, { prices, tier })), whenEmpty);
+}
+
+async function run(options: Options): Promise<void> {
+  const { pareto: _pareto, csv: _csv, json: _json, hub: _hub, pin: _pin, ...filter } = options;
+  const hub = await namedHub(options);
+  if (hub) return show(hubShelf(hub, filter), options);
+  return withStoreBriefly(async (store) => show(await ownShelf(store, filter), options));
 }
 
 export function define(command: Command): void {
@@ -100,5 +136,6 @@ export function define(command: Command): void {
     .option('--prices <set>', 'the price set for costs, or own (default: own where given, else the newest that ships)')
     .option('--tier <tier>', `${TIERS.join(', ')} (default: ${TIERS[0]})`)
     .addOption(new Option('--csv', 'print CSV').conflicts('json'))
-    .action((options: Options) => withStoreBriefly((store) => show(store, options)));
+    .action(run);
+  storeOptions(command);
 }

@@ -20,7 +20,7 @@ function section(title: string, lines: string[], limit: number, count = lines.le
 
 const placeOf = ({ file, row }: Rejection): string => (row === null ? file : `${file}, row ${formatCount(row)}`);
 
-function unregistered({ unregistered: names, commands }: ImportReport): string[] {
+function unregistered({ unregistered: names, commands }: ImportReport, isOnHub: boolean): string[] {
   const lists = Object.entries(names).flatMap(([field, some]) =>
     some.length > 0 ? [item(`${field}: ${listSome(some)}`)] : [],
   );
@@ -28,7 +28,9 @@ function unregistered({ unregistered: names, commands }: ImportReport): string[]
   return [
     paint('yellow', 'Not in the registry'),
     ...lists,
-    wrap('Their results are kept, and take their names as soon as these are added:'),
+    wrap(
+      `Their results are kept, and take their names as soon as these are added${isOnHub ? ', with the same --hub or PITWALL_HUB' : ''}:`,
+    ),
     // Never wrapped, so that each can be pasted.
     ...commands.slice(0, SHOWN.commands).map((command) => `  ${paint('cyan', oneLine(command, 1500))}`),
     wrap('`pitwall add --from SOURCE` proposes them all at once, and `pitwall registry unknown` lists them again.'),
@@ -55,7 +57,7 @@ function notesOf({ notes, missing, unknown_metrics, conflicting }: ImportReport)
   ];
 }
 
-function verdict(report: ImportReport): string[] {
+function verdict(report: ImportReport, isOnHub: boolean): string[] {
   const { filled, superseded, attachments, rejected_count, import_id, files } = report;
   const ofThose = [
     filled && `${formatCount(filled)} filled in`,
@@ -69,7 +71,7 @@ function verdict(report: ImportReport): string[] {
     attachments.new + attachments.duplicate > 0 &&
       `Attachments: ${formatCount(attachments.new)} added, ${formatCount(attachments.duplicate)} known.`,
     report.dry_run && 'This was a dry run, and nothing was written.',
-    import_id && `\`pitwall imports undo ${import_id}\` takes it back.`,
+    import_id && `\`pitwall imports undo ${import_id}\` takes it back${isOnHub ? ", on the hub's machine" : ''}.`,
   ];
   return [
     paint('bold', `${counts}${rejected_count > 0 ? `, ${rejected_count} rejected` : ''}`),
@@ -78,7 +80,7 @@ function verdict(report: ImportReport): string[] {
 }
 
 /** What needs attention, then the counts. */
-export function importReport(report: ImportReport): string[] {
+export function importReport(report: ImportReport, isOnHub: boolean): string[] {
   const { skipped, rejected, rejected_count } = report;
   return [
     ...section(
@@ -88,13 +90,13 @@ export function importReport(report: ImportReport): string[] {
     ),
     ...(report.setup ? setupLines(report.setup) : []),
     ...section('Notes', notesOf(report), SHOWN.notes),
-    ...unregistered(report),
+    ...unregistered(report, isOnHub),
     ...section(
       paint('red', 'Rejected'),
       rejected.map((one) => `${placeOf(one)}: ${one.reason}`),
       SHOWN.rejected,
       rejected_count,
     ),
-    ...verdict(report),
+    ...verdict(report, isOnHub),
   ];
 }

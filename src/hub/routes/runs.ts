@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { createRoute, z } from '@hono/zod-openapi';
 import {
+  anyRunWithResultsSchema,
   importedRunDetailSchema,
   importedRunsPageSchema,
   resultsPageSchema,
@@ -10,7 +11,7 @@ import {
 } from '../../core/api.ts';
 import { exportRun, runCsv } from '../../services/export-run.ts';
 import { importedRunsPage, summaryOfRun } from '../../services/imported-runs.ts';
-import { runDetail, runsPage } from '../../services/read-runs.ts';
+import { runDetail, runsPage, runToCompare } from '../../services/read-runs.ts';
 import { listResults } from '../../store/results.ts';
 import { deleteRun, failAbandonedRuns, findAnyRun } from '../../store/runs.ts';
 import { type App, failure, json, type Services } from './shared.ts';
@@ -97,6 +98,20 @@ export function runRoutes(app: App, { store, dispatcher }: Services): void {
         { run, counts, sources: some(sources), series: some(series), attachments: some(attachments), results, next },
         200,
       );
+    },
+  );
+
+  app.openapi(
+    createRoute({
+      method: 'get',
+      path: '/api/runs/{id}/results',
+      summary: 'A run with all its results, as a comparison takes it',
+      request: { params },
+      responses: { 200: json(anyRunWithResultsSchema, 'An imported run may have up to 10,000'), ...failure },
+    }),
+    async (c) => {
+      await failAbandonedRuns(store);
+      return c.json(await runToCompare(store, c.req.valid('param').id), 200);
     },
   );
 

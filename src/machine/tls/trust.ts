@@ -72,7 +72,7 @@ function doubtOf(socket: TLSSocket, where: string, { pin, tokenPin }: Trust): st
   const problem = expected
     ? `is not the pinned one: its SHA-256 is ${shown}, and not ${expected}`
     : `cannot be verified (${String(socket.authorizationError)})`;
-  const remedy = 'Give the pin that it printed at its start with --pin, or its authority with --ca.';
+  const remedy = "Give the pin that it printed at its start with --pin, or name its authority's file in PITWALL_CA.";
   return `The certificate of ${where} ${problem}. Nothing was sent to it. ${remedy}`;
 }
 

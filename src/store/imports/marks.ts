@@ -1,7 +1,7 @@
 // Runs that a catch-up leaves out.
 import type { Store } from '../schema.ts';
 
-const deleted = (run: string): string => `deleted:${run}`;
+export const deletedMark = (run: string): string => `deleted:${run}`;
 
 export async function hasMark(store: Store, mark: string): Promise<boolean> {
   return (await store.selectFrom('marks').select('mark').where('mark', '=', mark).executeTakeFirst()) !== undefined;
@@ -15,14 +15,14 @@ export async function addMark(store: Store, mark: string, run_id: string, import
     .execute();
 }
 
-export const isDeleted = (store: Store, run: string): Promise<boolean> => hasMark(store, deleted(run));
+export const isDeleted = (store: Store, run: string): Promise<boolean> => hasMark(store, deletedMark(run));
 
 export async function markDeleted(store: Store, run: string): Promise<void> {
   await store.deleteFrom('marks').where('run_id', '=', run).execute();
-  await addMark(store, deleted(run), run, null);
+  await addMark(store, deletedMark(run), run, null);
 }
 
 /** For a run that the user has asked for again. */
 export async function unmarkDeleted(store: Store, run: string): Promise<void> {
-  await store.deleteFrom('marks').where('mark', '=', deleted(run)).execute();
+  await store.deleteFrom('marks').where('mark', '=', deletedMark(run)).execute();
 }
