@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { WebSocket } from 'ws';
+import type { MemberReply } from '../src/core/fleet/member-change.ts';
 import { SOCKET_PATH } from '../src/core/fleet/protocol.ts';
 import { splitToken } from '../src/core/fleet/token.ts';
 import { authoriseMessages, MESSAGES, ROUTE_RULES } from '../src/hub/access.ts';
@@ -11,6 +12,8 @@ import { hubToken } from '../src/hub/credentials.ts';
 import { exposureOf } from '../src/hub/exposure.ts';
 import { startHub } from '../src/hub/hub.ts';
 import type { App, Services } from '../src/hub/routes/shared.ts';
+import { needHub } from '../src/services/hub-client.ts';
+import { changeSettings } from '../src/store/machines.ts';
 import { openStore } from '../src/store/open.ts';
 import type { Store } from '../src/store/schema.ts';
 import { createToken, type NewToken, revokeToken, storedTokens } from '../src/store/tokens.ts';
@@ -108,12 +111,27 @@ describe('every route of the app', () => {
     }
   });
 
-  it('gives results, and no more, to a read token and to a visitor of a public hub', async () => {
+  it('gives results to a visitor of a public hub, and machines too to a read token', async () => {
     const { secret } = await createToken(store, { role: 'read' });
-    const readable = gets([...OPEN, ...READABLE]);
+    const readable = gets([...OPEN, ...READABLE, '/api/machines', '/api/models']);
     expect(await reachedBy(bearer(secret))).toEqual(readable);
     expect(await reachedBy(await cookieOf(secret))).toEqual(readable);
-    expect(await reachedBy({}, await aHub(true))).toEqual(readable);
+    expect(await reachedBy({}, await aHub(true))).toEqual(gets([...OPEN, ...READABLE]));
+  });
+
+  it('shows a read token a machine, but neither its notes nor its price', async () => {
+    vi.stubEnv('PITWALL_TOKEN', hubToken(home));
+    const admin = await needHub({ hub: hub.url });
+    vi.stubEnv('PITWALL_TOKEN', undefined);
+    const { machine } = await admin.request<MemberReply>('POST', '/api/machines', { name: 'studio', notes: 'hunter2' });
+    const ownership = { price_usd: 4321, lifetime_years: 3, utilization: 0.5, usd_per_kwh: 0, power_w: null };
+    await changeSettings(store, machine, (settings) => ({ ...settings, ownership }));
+    const headers = bearer((await createToken(store, { role: 'read' })).secret);
+    const paths = ['/api/machines', '/api/models', '/api/registry'];
+    const texts = await Promise.all(paths.map(async (path) => (await fetch(hub.url + path, { headers })).text()));
+    expect(texts.join()).toContain('studio');
+    expect(texts.join()).not.toMatch(/hunter2|price_usd/);
+    expect(await admin.request('GET', '/api/registry')).toMatchObject({ owned: { [machine.id]: ownership } });
   });
 
   it.each([

@@ -16,8 +16,10 @@ export interface HubEnv {
   Variables: { role: SessionReply['role'] };
 }
 
+type Need = 'anyone' | 'public' | 'read' | 'admin';
+
 /** Routes as they were registered. Any that is not here is for admins alone, and none takes an agent's token. */
-export const ROUTE_RULES: Record<'anyone' | 'read', readonly string[]> = {
+export const ROUTE_RULES: Record<Exclude<Need, 'admin'>, readonly string[]> = {
   // These hold no data.
   anyone: [
     'GET /health',
@@ -30,7 +32,7 @@ export const ROUTE_RULES: Record<'anyone' | 'read', readonly string[]> = {
     'GET /assets/*',
   ],
   // A read token, and anyone under --public.
-  read: [
+  public: [
     'GET /api/session',
     'GET /api/live',
     'GET /api/results',
@@ -44,6 +46,8 @@ export const ROUTE_RULES: Record<'anyone' | 'read', readonly string[]> = {
     'GET /api/runs/:id/telemetry',
     'GET /api/runs/:id/results/:result/profile',
   ],
+  // A read token.
+  read: ['GET /api/machines', 'GET /api/models'],
 };
 
 /** What may be sent to the hub on an agent's socket, before its greeting has been accepted and after. */
@@ -63,11 +67,11 @@ export function authoriseMessages(sender: keyof typeof MESSAGES, dispatch: Dispa
 }
 
 /** By the route that will answer, and not by the path, which can be spelled in many ways. */
-function needOf(c: Context): 'anyone' | 'read' | 'admin' {
+function needOf(c: Context): Need {
   const route = matchedRoutes(c)
     .map(({ method, path }) => `${method} ${path}`)
     .find((one) => one !== 'ALL /*');
-  return (['anyone', 'read'] as const).find((need) => route && ROUTE_RULES[need].includes(route)) ?? 'admin';
+  return (['anyone', 'public', 'read'] as const).find((need) => route && ROUTE_RULES[need].includes(route)) ?? 'admin';
 }
 
 export const addressOf = (c: Context<HubEnv>): string => c.env.incoming.socket.remoteAddress ?? '';
@@ -83,9 +87,10 @@ export function authorise(gate: Gate, isPublic: boolean): MiddlewareHandler<HubE
     const need = needOf(c);
     if (need === 'anyone') return next();
     const holder = await holderOf(c, gate);
-    if (!holder && !(isPublic && need === 'read')) throw missing();
+    if (!holder && !(isPublic && need === 'public')) throw missing();
     const role = holder?.role ?? 'read';
-    if (role !== 'admin' && role !== need) throw wrongRole(role, need);
+    const needed = need === 'admin' ? need : 'read';
+    if (role !== 'admin' && role !== needed) throw wrongRole(role, needed);
     const { outgoing } = c.env;
     // A stream or a download would otherwise outlast its token.
     if (holder?.token && !outgoing.closed) {

@@ -1,5 +1,5 @@
 // The list of machines as a command sees it: through a hub, or straight from the store when none is running.
-import type { MachinesReply } from '../core/api.ts';
+import type { MachinesReply, SessionReply } from '../core/api.ts';
 import type { Ownership } from '../core/doctor.ts';
 import type { MemberView } from '../core/fleet/member.ts';
 import type { MemberChange, MemberReply, NewMember, Ownerships } from '../core/fleet/member-change.ts';
@@ -27,7 +27,11 @@ export function hubBook(hub: HubClient): MemberBook {
   return {
     async list(): Promise<Entry[]> {
       const { machines } = await hub.request<MachinesReply>('GET', '/api/machines?probe=false');
-      return priced(machines, (await hub.request<Ownerships>('GET', '/api/ownership')).ownership);
+      const { role } = await hub.request<SessionReply>('GET', '/api/session');
+      return priced(
+        machines,
+        role === 'admin' ? (await hub.request<Ownerships>('GET', '/api/ownership')).ownership : {},
+      );
     },
     add: async (member): Promise<string> =>
       (await hub.request<MemberReply>('POST', '/api/machines', member)).machine.id,

@@ -42,6 +42,11 @@ export function statusRoutes(app: App, { fleet }: Services): void {
       },
       responses: { 200: json(machinesReplySchema, 'As found just now'), ...failure },
     }),
-    async (c) => c.json({ machines: await fleet.views({ probe: c.req.valid('query').probe === 'true' }) }, 200),
+    async (c) => {
+      const views = await fleet.views({ probe: c.req.valid('query').probe === 'true' });
+      // Notes are free text, and may say how to log in.
+      const machines = c.get('role') === 'admin' ? views : views.map((view) => ({ ...view, notes: null }));
+      return c.json({ machines }, 200);
+    },
   );
 }
