@@ -1,7 +1,7 @@
 // Which machine's results may be set against which. A machine is known by its id, since names are changed and reused.
 import { isLoopback } from '../address.ts';
 import type { AnyRunWithResults } from '../api.ts';
-import { fold } from '../registry/registry.ts';
+import { fold } from '../registry/fold.ts';
 import type { Result } from '../result.ts';
 import type { AnyRun } from '../run.ts';
 import { isAcrossFleet, machineOfLane } from '../run-spec.ts';

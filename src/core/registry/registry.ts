@@ -1,6 +1,7 @@
 import type { Ownership } from '../doctor.ts';
 import { PitwallError } from '../errors.ts';
 import { type Entries, type Entry, KINDS, type Kind, noEntries, patched } from './entries.ts';
+import { fold } from './fold.ts';
 
 /** What ships with Pitwall. */
 export interface Shipped {
@@ -9,8 +10,7 @@ export interface Shipped {
   runnerSuffixes: string[];
 }
 
-/** Names match whatever their letter case and spacing. */
-export const fold = (name: string): string => name.trim().replace(/\s+/g, ' ').toLowerCase();
+export { fold };
 
 /** Every name that an entry answers to, folded. A display name is none, since models may share one. */
 export function namesOf(key: string, entry: Entry): string[] {
