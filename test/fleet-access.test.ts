@@ -1,22 +1,28 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
+import { z } from 'zod';
+import { dial } from '../src/agent/link/dial.ts';
 import type { MemberReply } from '../src/core/fleet/member-change.ts';
-import { SOCKET_PATH } from '../src/core/fleet/protocol.ts';
+import { HELLO, SOCKET_PATH } from '../src/core/fleet/protocol.ts';
 import { splitToken } from '../src/core/fleet/token.ts';
-import { authoriseMessages, MESSAGES, ROUTE_RULES } from '../src/hub/access.ts';
+import { speechOf } from '../src/core/fleet/versions.ts';
+import { MESSAGES, ROUTE_RULES } from '../src/hub/access.ts';
 import { createApp } from '../src/hub/app.ts';
 import { hubToken } from '../src/hub/credentials.ts';
 import { exposureOf } from '../src/hub/exposure.ts';
 import { startHub } from '../src/hub/hub.ts';
 import type { App, Services } from '../src/hub/routes/shared.ts';
+import { pitwallVersion } from '../src/machine/paths.ts';
 import { needHub } from '../src/services/hub-client.ts';
 import { changeSettings } from '../src/store/machines.ts';
 import { openStore } from '../src/store/open.ts';
 import type { Store } from '../src/store/schema.ts';
 import { createToken, type NewToken, revokeToken, storedTokens } from '../src/store/tokens.ts';
+import { MACHINE } from './support/jobs.ts';
 import { pitwall, until } from './support/pitwall.ts';
 import { tempFolder } from './support/temp.ts';
 
@@ -77,7 +83,7 @@ describe('every route of the app', () => {
     '/api/runs/:id/telemetry',
     '/api/runs/:id/results/:result/profile',
   ];
-  const gets = (paths: string[]) => paths.map((path) => `GET ${path}`).sort();
+  const gets = (paths: string[]) => [...paths.map((path) => `GET ${path}`).sort(), 'POST /signin'];
   const routes = () => [...new Set(hub.app.routes.map(({ method, path }) => `${method} ${path}`))].sort();
   const walked = () => routes().filter((route) => route !== 'ALL /*');
 
@@ -148,20 +154,39 @@ describe('every route of the app', () => {
 });
 
 describe('every socket message', () => {
-  const answering = { signal: new AbortController().signal, progress: () => {} };
+  const handled = () => hub.services.fleet.handlers.map(({ name }) => name).sort();
 
-  async function passed(sender: 'stranger' | 'agent', names: string[]) {
+  /** Those that get past the gate after this greeting, or with none. Each is malformed, so nothing is changed. */
+  async function heardWith(token: string | null) {
+    const peer = await dial(hub.url, {}, new AbortController().signal);
+    onTestFinished(() => peer.close('The test is over.'));
+    const version = pitwallVersion();
+    const papers = { credential: null, next: `pw_agent_${randomBytes(24).toString('hex')}`, token, name: null };
+    const hello = { ...speechOf(version), ...papers, instance: 'test', stays: true };
+    const presence = { version, machine: MACHINE, declared: null };
+    if (token) await peer.call(HELLO, { ...hello, presence }).catch(() => {});
     const heard: string[] = [];
-    const dispatch = authoriseMessages(sender, async (name) => heard.push(name));
-    for (const name of names) await dispatch(name, null, answering).catch(() => {});
+    for (const name of [...handled(), 'advertise', 'constructor']) {
+      const error = await peer.call({ name, params: z.unknown(), reply: z.unknown() }, 0).catch((error) => error);
+      if (!['unauthorized', 'forbidden', 'unreachable'].includes(error.code)) heard.push(name);
+    }
     return heard;
   }
 
-  it('that the hub handles is listed, and is taken only after a greeting', async () => {
-    const handled = hub.services.fleet.handlers.map(({ name }) => name);
-    const tried = [...handled, ...MESSAGES.stranger, 'advertise', 'constructor'];
-    expect(await passed('agent', tried)).toEqual(handled);
-    expect(await passed('stranger', tried)).toEqual(MESSAGES.stranger);
+  it('that the hub handles is listed, and is taken from an agent', async () => {
+    expect(handled()).toEqual(MESSAGES.agent.toSorted());
+    expect(await heardWith((await createToken(store, { role: 'agent' })).secret)).toEqual(handled());
+  });
+
+  it.each([
+    ['no greeting', async () => null],
+    ['an unknown token', async () => ({ secret: 'pw_agent_00' })],
+    ['a revoked agent token', () => revoked({ role: 'agent' })],
+    ['a read token', () => createToken(store, { role: 'read' })],
+    ['an admin token', () => createToken(store, { role: 'admin' })],
+    ["the owner's token", async () => ({ secret: hubToken(home) })],
+  ])('is refused with %s', async (_, make) => {
+    expect(await heardWith((await make())?.secret ?? null)).toEqual([]);
   });
 
   it.each([{ origin: 'http://other.invalid' }, { host: 'other.invalid' }])('is refused with %j', async (headers) => {

@@ -24,6 +24,7 @@ export const ROUTE_RULES: Record<Exclude<Need, 'admin'>, readonly string[]> = {
   anyone: [
     'GET /health',
     'GET /signin',
+    'POST /signin',
     'GET /api/openapi.json',
     'GET /api/agent/socket',
     'GET /install/:sha256',

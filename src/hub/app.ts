@@ -30,11 +30,11 @@ import { registryRoutes } from './routes/registry.ts';
 import { runRoutes } from './routes/runs.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import type { App, Services } from './routes/shared.ts';
+import { signInRoutes } from './routes/sign-in.ts';
 import { statusRoutes } from './routes/status.ts';
 import { taskRoutes } from './routes/tasks.ts';
 import { telemetryRoutes } from './routes/telemetry.ts';
 import { tokenRoutes } from './routes/tokens.ts';
-import { signIn } from './sign-in.ts';
 
 const ROUTES = [
   statusRoutes,
@@ -120,7 +120,7 @@ export function createApp(services: Services, options: AppOptions): App {
     if (challenge) c.header(PROOF, proofOf(options.key, challenge));
     return next();
   });
-  app.get('/signin', (c) => signIn(c, gate, options.hasTls || options.proxy !== null));
+  signInRoutes(app, gate, options.hasTls || options.proxy !== null);
   app.get(SOCKET_PATH, (c) => errorReply(c, 426, 'usage', NOT_UPGRADED));
   for (const register of ROUTES) register(app, services);
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });

@@ -1,12 +1,12 @@
 import { createRootRoute, Outlet } from '@tanstack/react-router';
-import { KeyRound, Unplug } from 'lucide-react';
+import { Unplug } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { followHub, useFeed } from '../data/live.ts';
 import { useSession } from '../data/queries.ts';
-import { Page } from '../ui/page.tsx';
-import { Empty, Pending } from '../ui/states.tsx';
+import { Pending } from '../ui/states.tsx';
 import { Header } from './header.tsx';
 import { useShortcuts } from './shortcuts.ts';
+import { SignedOut } from './signed-out.tsx';
 
 export const rootRoute = createRootRoute({ component: Root });
 
@@ -48,15 +48,5 @@ function SignedIn(): ReactNode {
       )}
       <Outlet />
     </>
-  );
-}
-
-function SignedOut(): ReactNode {
-  return (
-    <Page title="Sign in">
-      <Empty icon={KeyRound} title="This browser is not signed in">
-        Open the link that <code>pitwall up</code> printed in your terminal. The browser stays signed in after that.
-      </Empty>
-    </Page>
   );
 }

@@ -19,7 +19,7 @@ export function Empty({ icon: Icon, title, actions, children }: EmptyProps): Rea
       <Icon className="size-6 text-muted" strokeWidth={1.5} />
       <h2 className="mt-3 font-semibold">{title}</h2>
       <p className="mt-1 w-full max-w-lg text-muted leading-relaxed">{children}</p>
-      {actions && <div className="mt-4 flex flex-wrap justify-center gap-2">{actions}</div>}
+      {actions && <div className="mt-4 flex max-w-full flex-wrap justify-center gap-2">{actions}</div>}
     </div>
   );
 }
