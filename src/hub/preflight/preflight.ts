@@ -6,7 +6,6 @@ import { advertisedWeights, weightsDifferences } from '../../core/fleet/weights.
 import { laneNames } from '../../core/lane-names.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import type { Lane, Spec } from '../../core/spec.ts';
-import { listSome } from '../../core/text.ts';
 import { findMember, type Member } from '../../services/members.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import { servedReader } from '../fit/served.ts';
@@ -29,7 +28,7 @@ function sharedHosts(entrants: readonly Entrant[]): Finding[] {
   return views.flatMap((view) => {
     const group = views.filter((other) => other === view || view.shares_host_with.includes(other.name));
     if (group.length < 2 || group[0] !== view) return [];
-    const names = listSome(group.map(({ name }) => name));
+    const names = new Intl.ListFormat('en-GB').format(group.map(({ name }) => name));
     return warning('shared_host', `${names} share one host, so they slow each other. Race them apart to time each.`);
   });
 }

@@ -1,18 +1,19 @@
 import { join } from 'node:path';
-import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
-import { aBox, aCard, GIB } from '../../../test/support/anatomies.ts';
+import { beforeEach, expect, it, vi } from 'vitest';
+import { anEngine } from '../../../test/support/adverts.ts';
+import { aBox, aCard, aModel, GIB } from '../../../test/support/anatomies.ts';
 import { startOllama } from '../../../test/support/fake-ollama.ts';
 import { tinyLlama, writeGguf } from '../../../test/support/gguf.ts';
+import { hubRoutes } from '../../../test/support/hub-routes.ts';
 import { tempFolder } from '../../../test/support/temp.ts';
 import type { Agent } from '../../agent/agent.ts';
-import { fitHardwareSchema, fitReportSchema } from '../../core/fit/report.ts';
+import { answer } from '../../agent/link/caller.ts';
+import { fitHardwareSchema, fitReportSchema, type MachineFit } from '../../core/fit/report.ts';
+import { READ_BANDWIDTH, READ_FREE_MEMORY, READ_MODEL } from '../../core/fleet/fit.ts';
 import { isEngineHere } from '../../machine/engine-process.ts';
 import { listEngines } from '../../services/engines.ts';
 import { predictSpeed } from '../../services/fit/speed.ts';
-import { openStore } from '../../store/open.ts';
-import { createApp } from '../app.ts';
-import { Credentials } from '../credentials.ts';
-import type { Dispatcher } from '../dispatcher.ts';
+import { fitRoutes } from './fit.ts';
 
 vi.mock('../../machine/engine-process.ts', { spy: true });
 vi.mock('../../services/fit/speed.ts', { spy: true });
@@ -20,18 +21,13 @@ beforeEach(() => void vi.clearAllMocks());
 
 /** A hub on a machine with one 24 GiB card. `engines` of null leaves it with no machine. */
 async function hubWith(engines: string[] | null = [], isBusy = false) {
-  const store = await openStore(tempFolder());
-  onTestFinished(() => store.destroy());
   const machine = aBox([aCard(24, { bandwidth_gb_s: 1000 })]);
-  const advertise = async () => ({ machine, engines: await listEngines(engines ?? [], {}) });
-  const agent = engines && ({ machine, engines: async () => (await advertise()).engines } as Agent);
-  const services = { store, dispatcher: { isBusy } as Dispatcher, agent, onWatcher: () => {} };
-  const app = createApp(services, new Credentials('token'), false);
-  return async (path: string, query: Record<string, string> | string = {}) => {
-    const headers = { host: 'localhost', authorization: 'Bearer token' };
-    const response = await app.request(`${path}?${new URLSearchParams(query)}`, { headers });
-    return { status: response.status, json: JSON.parse(await response.text()) };
-  };
+  const agent = engines && ({ machine, keys: {}, engines: () => listEngines(engines, {}) } as Agent);
+  const hub = await hubRoutes(fitRoutes, agent);
+  if (isBusy) hub.fleet.busy.add(machine.id);
+  const get = (path: string, query: Record<string, string> | string = {}) =>
+    hub.request(`${path}?${new URLSearchParams(query)}`);
+  return Object.assign(get, hub);
 }
 
 it("judges a model on the hub's machine, or on others", async () => {
@@ -110,4 +106,63 @@ it('says what is wrong with a question', async () => {
     const { status, json } = await get('/api/fit', query);
     expect([status, json.error?.message], query).toEqual([400, expect.stringContaining(problem as string)]);
   }
+});
+
+it('answers for every machine by its own memory and overrides, and says which it cannot ask', async () => {
+  const get = await hubWith();
+  await get.add('small', { machine: aBox([aCard(8)]) });
+  const declared = { fields: {}, gpu: { memory_bytes: 48 * GIB } };
+  await get.add('corrected', { machine: aBox([aCard(8)]), settings: { declared } });
+  (await get.add('away', { machine: aBox([aCard(80)]) })).leave();
+  await get.add('new');
+  const { machines, notes } = fitReportSchema.parse((await get('/api/fit', { size: '12GiB' })).json);
+  expect(
+    machines.map(({ machine, label, memory_bytes, offline }) => [machine, label, memory_bytes / GIB, offline]),
+  ).toEqual([
+    ['box', 'risk', 24, undefined],
+    ['small', 'fail', 8, undefined],
+    ['corrected', 'good', 48, undefined],
+    ['away', 'good', 80, true],
+  ]);
+  expect(notes).toContainEqual(expect.stringContaining('no answer for new'));
+  const named = await get('/api/fit', 'size=12GiB&machine=away,SMALL');
+  expect(named.json.machines.map(({ machine }: MachineFit) => machine)).toEqual(['away', 'small']);
+  expect((await get('/api/fit', 'size=1g&machine=none')).json.error.message).toContain('no machine "none"');
+});
+
+it("goes by each machine's own free memory and bandwidth, and probes none that is being timed", async () => {
+  const get = await hubWith(null);
+  const probes: string[] = [];
+  const add = (name: string, gb_s: number, free: number) => {
+    const bandwidth = answer(READ_BANDWIDTH, async () => {
+      probes.push(name);
+      return { gb_s, source: 'probe' as const, quiet: true };
+    });
+    return get.add(name, {
+      machine: aBox([]),
+      handlers: [bandwidth, answer(READ_FREE_MEMORY, async () => free * GIB)],
+    });
+  };
+  await add('slow', 50, 60);
+  await add('crowded', 200, 1);
+  get.fleet.busy.add((await add('timed', 100, 60)).id);
+  const { machines } = fitReportSchema.parse((await get('/api/fit', { model: 'shape:llama3.1-8b' })).json);
+  expect(machines.map(({ speed }) => speed?.bandwidth_gb_s)).toEqual([50, 200, undefined]);
+  expect(machines.map(({ notes }) => /is free right now/.test(notes.join()))).toEqual([false, true, false]);
+  expect(probes.sort()).toEqual(['crowded', 'slow']);
+});
+
+it("reads a model on the machine that has it, and says that another's copy differs", async () => {
+  const get = await hubWith(null);
+  const add = (name: string, quantization: string) => {
+    const read = answer(READ_MODEL, async () => ({ anatomy: { ...aModel(), quantization }, elsewhere: null }));
+    const engines = [anEngine('ollama', [{ name: 'private:latest', quantization }])];
+    return get.add(name, { machine: aBox([aCard(24)]), engines, handlers: [read] });
+  };
+  await add('mac', 'Q4_K_M');
+  await add('rtx', 'Q8_0');
+  const { json } = await get('/api/fit', { model: 'private', speed: 'false' });
+  expect([json.model.quantization, json.machines.length]).toEqual(['Q4_K_M', 2]);
+  expect(json.notes).toContainEqual(expect.stringContaining('On rtx that name is Q8_0'));
+  expect((await get('/api/fit', { model: 'private', machine: 'rtx' })).json.model.quantization).toBe('Q8_0');
 });
