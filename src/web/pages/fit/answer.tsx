@@ -1,18 +1,18 @@
 import { CircleAlert } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { messageOf } from '../../../core/errors.ts';
-import type { Alternative, MachineFit } from '../../../core/fit/report.ts';
+import type { Alternative } from '../../../core/fit/report.ts';
 import { visible } from '../../../core/text.ts';
 import { useFit, useFitHardware } from '../../data/fit.ts';
 import { Button } from '../../ui/button.tsx';
 import { Prose } from '../../ui/command.tsx';
-import { FitBadge } from '../../ui/fit-badge.tsx';
 import { useOverdue } from '../../ui/overdue.ts';
 import { PANEL } from '../../ui/panel.tsx';
 import { Loading } from '../../ui/states.tsx';
 import { ContextControl } from './context.tsx';
 import { Alternatives, Notes, SpeedPanel } from './details.tsx';
 import { hasSize } from './machine-fields.tsx';
+import { Machines } from './machines.tsx';
 import { changeOf } from './question.ts';
 import type { Asking } from './use-question.ts';
 import { describeModel, Verdict } from './verdict.tsx';
@@ -95,31 +95,6 @@ function Refusal({ error, retry }: { error: unknown; retry(): void }): ReactNode
         <Prose text={messageOf(error)} />
       </p>
       <Button onClick={retry}>Try again</Button>
-    </div>
-  );
-}
-
-interface MachinesProps {
-  fits: MachineFit[];
-  shown: MachineFit;
-  stale: boolean;
-  onChoose(machine: string): void;
-}
-
-function Machines({ fits, shown, stale, onChoose }: MachinesProps): ReactNode {
-  return (
-    <div aria-busy={stale} className="stale-fades flex flex-wrap gap-2 px-4 py-3 font-medium text-[13px]">
-      {fits.map((fit) => (
-        <button
-          key={fit.machine}
-          type="button"
-          aria-pressed={fit === shown}
-          className="wrap-anywhere flex cursor-pointer items-center gap-2 rounded-lg border px-2 py-1.5 text-muted hover:text-ink aria-pressed:border-link aria-pressed:text-ink"
-          onClick={(): void => onChoose(fit.machine)}
-        >
-          <FitBadge label={fit.label} /> {visible(fit.machine)}
-        </button>
-      ))}
     </div>
   );
 }

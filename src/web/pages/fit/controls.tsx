@@ -4,19 +4,18 @@ import { LIMITS } from '../../../core/defaults.ts';
 import { plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
 import type { FitQuestion } from '../../data/fit.ts';
-import type { Choice } from '../../form/choices.ts';
 import { SelectField } from '../../form/fields.tsx';
 import { Command } from '../../ui/command.tsx';
 import { Panel } from '../../ui/panel.tsx';
+import type { Holding, Holdings } from './holdings.ts';
 import { CountField, MachineFields } from './machine-fields.tsx';
 import { ModelFields } from './model-fields.tsx';
 import { commandOf, KV_BITS } from './question.ts';
 
 interface Props {
   question: FitQuestion;
-  choices: Choice[];
-  chosen: Choice | undefined;
-  own: string | undefined;
+  holdings: Holdings;
+  chosen: Holding | undefined;
   onChange(change: FitQuestion): void;
 }
 

@@ -3,9 +3,9 @@ import { MemoryStick } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { visible } from '../../../core/text.ts';
 import type { FitQuestion } from '../../data/fit.ts';
-import { type Choice, laneOf } from '../../form/choices.ts';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Empty } from '../../ui/states.tsx';
+import type { Holdings } from './holdings.ts';
 import { about } from './question.ts';
 
 const EXAMPLES: [label: string, question: FitQuestion][] = [
@@ -14,10 +14,10 @@ const EXAMPLES: [label: string, question: FitQuestion][] = [
   ['A 12 GB model in 24 GiB', { size: '12GB', memory: '24GiB' }],
 ];
 
-/** `own` is one of this machine's models. */
-export function Examples({ own }: { own: Choice | undefined }): ReactNode {
+export function Examples({ holdings: { models, isFleet } }: { holdings: Holdings }): ReactNode {
+  const own = models[0]?.subject;
   const examples: typeof EXAMPLES = own
-    ? [[`${visible(own.model.name)} here`, about(laneOf(own))], ...EXAMPLES]
+    ? [[`${visible(own.model)} ${isFleet ? 'on the fleet' : 'here'}`, about(own)], ...EXAMPLES]
     : EXAMPLES;
   const actions = examples.map(([label, question]) => (
     <Link key={label} to="/fit" search={question} className={`${buttonStyle()} max-w-72`}>

@@ -6,6 +6,7 @@ import { visible } from '../../../core/text.ts';
 import { type FitQuestion, useFitHardware } from '../../data/fit.ts';
 import { SelectField } from '../../form/fields.tsx';
 import { Problem } from '../../ui/states.tsx';
+import type { Holdings } from './holdings.ts';
 import { MOST_GPUS } from './question.ts';
 import { SettledField } from './settled-field.tsx';
 
@@ -13,8 +14,7 @@ type Entry = FitHardware['hardware'][number];
 
 interface Props {
   question: FitQuestion;
-  /** The hub's own machine, where it has one. */
-  own: string | undefined;
+  holdings: Holdings;
   onChange(change: FitQuestion): void;
 }
 
@@ -41,7 +41,7 @@ export function CountField(props: {
   return <SettledField label={label} inputMode="numeric" value={String(value)} onSettle={settle} />;
 }
 
-export function MachineFields({ question: { hardware, memory, gpus }, own, onChange }: Props): ReactNode {
+export function MachineFields({ question: { hardware, memory, gpus }, holdings, onChange }: Props): ReactNode {
   const query = useFitHardware();
   const entries = query.data?.hardware ?? [];
   const entry = entries.find(({ key }) => key === hardware);
@@ -67,7 +67,7 @@ export function MachineFields({ question: { hardware, memory, gpus }, own, onCha
           value={hardware ?? (memory ? BY_MEMORY : OWN)}
           onChange={({ target }): void => choose(target.value)}
         >
-          <option value={OWN}>{own ? `This one: ${visible(own)}` : 'Choose…'}</option>
+          <option value={OWN}>{holdings.title ?? 'Choose…'}</option>
           <option value={BY_MEMORY}>A size of memory</option>
           {hardware && !entry && <option value={hardware}>{visible(hardware)}</option>}
           {[...new Set(entries.map(vendorOf))].map((vendor) => (

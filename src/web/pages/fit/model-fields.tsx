@@ -1,19 +1,19 @@
 import { type ReactNode, type SubmitEvent, useEffect, useState } from 'react';
 import type { FitQuestion } from '../../data/fit.ts';
-import { type Choice, engineLabel, laneOf, modelLabel } from '../../form/choices.ts';
 import { CONTROL, Field, SelectField } from '../../form/fields.tsx';
 import { Button } from '../../ui/button.tsx';
+import type { Holding, Holdings } from './holdings.ts';
 import { about, aboutTyped } from './question.ts';
 
 interface Props {
   question: FitQuestion;
-  /** This machine's models, and the one of them that is asked about. */
-  choices: Choice[];
-  chosen: Choice | undefined;
+  holdings: Holdings;
+  /** The one of them that is asked about. */
+  chosen: Holding | undefined;
   onChange(change: FitQuestion): void;
 }
 
-export function ModelFields({ question, choices, chosen, onChange }: Props): ReactNode {
+export function ModelFields({ question, holdings: { models, isFleet }, chosen, onChange }: Props): ReactNode {
   const named = question.model ?? question.size ?? '';
   const [text, setText] = useState(named);
   useEffect(() => setText(named), [named]);
@@ -23,13 +23,13 @@ export function ModelFields({ question, choices, chosen, onChange }: Props): Rea
     event.preventDefault();
     const typed = text.trim();
     if (typed === named) return;
-    const own = choices.find(({ model }) => model.name === typed);
-    onChange(own ? about(laneOf(own)) : aboutTyped(typed));
+    const own = models.find(({ subject }) => subject.model === typed);
+    onChange(own ? about(own.subject) : aboutTyped(typed));
   }
 
   function choose(index: string): void {
-    const choice = choices[Number(index)];
-    if (choice) onChange(about(laneOf(choice)));
+    const choice = models[Number(index)];
+    if (choice) onChange(about(choice.subject));
   }
 
   return (
@@ -55,20 +55,20 @@ export function ModelFields({ question, choices, chosen, onChange }: Props): Rea
           )}
         </Field>
       </form>
-      {choices.length > 0 && (
+      {models.length > 0 && (
         <SelectField
-          label="Or one on this machine"
-          value={chosen ? choices.indexOf(chosen) : ''}
+          label={isFleet ? 'Or one that a machine has' : 'Or one on this machine'}
+          value={chosen ? models.indexOf(chosen) : ''}
           onChange={({ target }): void => choose(target.value)}
         >
           {!chosen && <option value="">Choose…</option>}
-          {[...new Set(choices.map(({ engine }) => engine))].map((engine) => (
-            <optgroup key={engine.address} label={engineLabel(engine)}>
-              {choices.map(
-                (choice, index) =>
-                  choice.engine === engine && (
-                    <option key={choice.model.name} value={index}>
-                      {modelLabel({ ...choice.model, ready: true })}
+          {[...new Set(models.map(({ group }) => group))].map((group) => (
+            <optgroup key={group} label={group}>
+              {models.map(
+                (one, index) =>
+                  one.group === group && (
+                    <option key={one.subject.model} value={index}>
+                      {one.label}
                     </option>
                   ),
               )}

@@ -3,7 +3,6 @@ import { Flag, KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHubBusy } from '../../data/live.ts';
 import { useIsAdmin, useMachines } from '../../data/queries.ts';
-import { choicesOf, isLoadedHere, laneOf } from '../../form/choices.ts';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Command } from '../../ui/command.tsx';
 import { Page } from '../../ui/page.tsx';
@@ -11,6 +10,7 @@ import { Empty } from '../../ui/states.tsx';
 import { Answer } from './answer.tsx';
 import { Controls } from './controls.tsx';
 import { Examples } from './examples.tsx';
+import { heldAs, holdingsOf } from './holdings.ts';
 import { commandOf, fitSearch } from './question.ts';
 import { useQuestion } from './use-question.ts';
 
@@ -33,25 +33,21 @@ export function FitPage(): ReactNode {
 function Asker(): ReactNode {
   const asking = useQuestion();
   const { question, slid, change } = asking;
-  const advert = useMachines(useHubBusy()).data?.machines[0];
-  const choices = choicesOf(advert?.engines.filter(isLoadedHere) ?? []);
-  const chosen = choices.find(
-    ({ engine, model }) => model.name === question.model && engine.address === (question.engine ?? engine.address),
-  );
+  const holdings = holdingsOf(useMachines(useHubBusy()).data?.machines);
+  const chosen = heldAs(question, holdings);
   const race = chosen && (
-    <Link to="/race" hash="new" search={{ run: undefined, ...laneOf(chosen) }} className={buttonStyle()}>
-      <Flag /> Race it here
+    <Link to="/race" hash="new" search={{ run: undefined, ...chosen.subject }} className={buttonStyle()}>
+      <Flag /> {holdings.isFleet ? 'Race it' : 'Race it here'}
     </Link>
   );
   return (
     <Page title="Fit" summary={PURPOSE} actions={race}>
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
-        {question.model || question.size ? <Answer {...asking} /> : <Examples own={choices[0]} />}
+        {question.model || question.size ? <Answer {...asking} /> : <Examples holdings={holdings} />}
         <Controls
           question={{ ...question, context: slid ?? question.context }}
-          choices={choices}
+          holdings={holdings}
           chosen={chosen}
-          own={advert?.machine?.name}
           onChange={change}
         />
       </div>
