@@ -51,7 +51,9 @@ test('a named machine that cannot run fails its own lane, and unlike weights are
   const { status, stdout, stderr } = await here(...RACE, '--model', 'tiny', '--on', 'one,gone,two@ollama');
   expect(status).toBe(1);
   expect(stdout).toMatch(/^one +\d.*\n/m);
-  expect(stdout).toContain('different_weights: The lanes differ in quantisation: Q4_K_M (one), Q8_0 (two)');
+  expect(stdout).toContain(
+    'different_quantisation (one, two): The lanes differ in quantisation: Q4_K_M (one), Q8_0 (two)',
+  );
   expect(stderr).toContain('unreachable: gone has never connected');
   expect(stderr).toContain('Error: gone: gone is offline');
 });

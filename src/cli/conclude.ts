@@ -6,7 +6,7 @@ import { capacitiesOf } from '../core/slo-verdict.ts';
 import { oneLine } from '../core/text.ts';
 import { EXIT_FAILED, noteError } from './fail.ts';
 import { note, paint, print, printJson } from './terminal.ts';
-import { problemsOf, runReport, unlikeWeights } from './views/report.ts';
+import { problemsOf, runReport } from './views/report.ts';
 
 /** Why a result of this machine may lack its hardware or its energy. */
 function noteMachine({ results }: RunWithResults, problems: readonly Problem[]): void {
@@ -23,9 +23,7 @@ export async function conclude(outcome: RunWithResults, json: boolean, problems:
   const capacity = capacitiesOf(run.spec, outcome.results);
   // Set first, since a reader that has gone ends the process at the first write.
   if (run.status !== 'ok') process.exitCode = EXIT_FAILED;
-  const different_weights = unlikeWeights(outcome);
-  const extras = Object.entries({ capacity, different_weights }).filter(([, list]) => list.length > 0);
-  if (json) await printJson({ ...outcome, ...Object.fromEntries(extras) });
+  if (json) await printJson(capacity.length > 0 ? { ...outcome, capacity } : outcome);
   else if (outcome.results.some((result) => result.status === 'ok')) await print(runReport(outcome));
   noteMachine(outcome, problems);
   for (const problem of problemsOf(outcome)) noteError(problem);

@@ -1,3 +1,4 @@
+import { idOfMachine } from './machine-id.ts';
 import type { RequestRecord, Result } from './result.ts';
 import { visible } from './text.ts';
 
@@ -59,7 +60,7 @@ const LATER_CELLS: Record<string, (result: Result) => Cell> = {
   credit: ({ source }) => source?.credit,
   metered_energy: ({ metered }) => metered?.energy,
   metered_memory: ({ metered }) => metered?.memory,
-  machine_id: ({ machine_id }) => machine_id,
+  machine_id: idOfMachine,
 };
 
 /** A result's metrics, and then the ends of their 95% intervals. */

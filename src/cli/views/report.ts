@@ -1,7 +1,6 @@
 import { isLoopback } from '../../core/address.ts';
 import type { RunWithResults } from '../../core/api.ts';
 import { NOT_TRIED } from '../../core/errors.ts';
-import { measuredWeights, type WeightsDifference, weightsDifferences } from '../../core/fleet/weights.ts';
 import { formatCount, formatEstimate, formatMs, formatNumber } from '../../core/format.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
 import { sweepVerdict } from '../../core/peaks.ts';
@@ -94,19 +93,6 @@ function warnings(outcome: RunWithResults): string[] {
   });
 }
 
-/** On one machine, a difference of weights is what the run is about. */
-export function unlikeWeights(outcome: RunWithResults): WeightsDifference[] {
-  const machines = new Set(outcome.run.spec.lanes.map(({ machine }) => machine));
-  return machines.size > 1 ? weightsDifferences(measuredWeights(outcome.results, namesOf(outcome))) : [];
-}
-
-function weightsWarnings(outcome: RunWithResults): string[] {
-  const code = 'different_weights';
-  return unlikeWeights(outcome).map(({ message }) =>
-    wrap(oneLine(`${code}: ${message}`, 2000), '  ').replace(code, paint('yellow', code)),
-  );
-}
-
 export function verdictOf(outcome: RunWithResults): string[] {
   const names = namesOf(outcome);
   if (outcome.run.kind !== 'race') {
@@ -139,8 +125,6 @@ export function problemsOf(outcome: RunWithResults): string[] {
 export function runReport(outcome: RunWithResults): string[] {
   const verdict = verdictOf(outcome).map((line) => paint('bold', wrap(oneLine(line))));
   const usage = usageReport(outcome.results, namesOf(outcome));
-  const sections = [usage, settings(outcome), [...warnings(outcome), ...weightsWarnings(outcome)], verdict].filter(
-    (lines) => lines.length > 0,
-  );
+  const sections = [usage, settings(outcome), warnings(outcome), verdict].filter((lines) => lines.length > 0);
   return [...tables(outcome), ...sections.flatMap((lines) => ['', ...lines])];
 }

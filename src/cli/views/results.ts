@@ -1,4 +1,5 @@
 import { ABSENT, formatCount, formatNumber } from '../../core/format.ts';
+import { idOfMachine } from '../../core/machine-id.ts';
 import { unknownPrefixOf } from '../../core/registry/prefix.ts';
 import type { Result } from '../../core/result.ts';
 import { type Column, figure, text } from '../table.ts';
@@ -44,17 +45,18 @@ function notesOf(result: Result): string {
   return [...facts, costNote(pricing), remarks(result)].filter(Boolean).join(', ');
 }
 
-const idOf = ({ machine_id, details }: Result): unknown => machine_id ?? details.member_id;
-
 /** Blank where all are of one machine. Two that have had one name get the start of their ids. */
 function machineColumn(rows: readonly Result[]): Column<Result> {
-  const ids = new Map<string, Set<unknown>>();
-  for (const row of rows) if (row.machine) ids.set(row.machine, (ids.get(row.machine) ?? new Set()).add(idOf(row)));
+  const ids = new Map<string, Set<string | null>>();
+  for (const row of rows)
+    if (row.machine) ids.set(row.machine, (ids.get(row.machine) ?? new Set<string | null>()).add(idOfMachine(row)));
   const isShared = (name: string): boolean => [...(ids.get(name) ?? [])].filter(Boolean).length > 1;
   const isNeeded = ids.size > 1 || [...ids.keys()].some(isShared);
   return text('Machine', (row) => {
     if (!isNeeded || !row.machine) return '';
-    return isShared(row.machine) && idOf(row) ? `${row.machine} (${String(idOf(row)).slice(0, 6)})` : row.machine;
+    return isShared(row.machine) && idOfMachine(row)
+      ? `${row.machine} (${idOfMachine(row)?.slice(0, 6)})`
+      : row.machine;
   });
 }
 
