@@ -52,6 +52,9 @@ export function seriesColors(hardware: readonly (string | null)[], theme: Theme)
   });
 }
 
+/** The first three shades differ most, so the others are given out only when those are taken. */
+const TIER = 3;
+
 /**
  * Each machine's colour by its id, in its vendor's zone. The id picks the shade, so it holds whatever the order and
  * whoever else is there, unless another machine has that shade first.
@@ -65,8 +68,9 @@ export function machineColors(machines: readonly { id: string; vendor: string }[
       const zone = zoneOf(vendor);
       const used = taken.get(zone) ?? new Set();
       if (used.size === count) used.clear();
-      let shade = stableIndex(id, count);
-      while (used.has(shade)) shade = (shade + 1) % count;
+      const tier = used.size - (used.size % TIER);
+      let shade = tier + stableIndex(id, TIER);
+      while (used.has(shade)) shade = tier + ((shade + 1) % TIER);
       taken.set(zone, used.add(shade));
       return [id, shadeOf(zone, shade, theme)];
     });

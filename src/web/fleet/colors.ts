@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { Machine } from '../../core/machine.ts';
-import { machineColors } from '../charts/colors.ts';
+import { machineColors, seriesColors } from '../charts/colors.ts';
 import { MACHINES } from '../data/queries.ts';
 import { type Theme, useTheme } from '../shell/theme.ts';
 import { vendorOf } from './vendor.ts';
@@ -21,6 +21,18 @@ export function colorsOf(members: MemberView[], others: Machine[], theme: Theme)
     all.map((one) => ({ id: one.id, vendor: vendorOf(one) })),
     theme,
   );
+}
+
+/** One that shows in both themes, and that a chart can read. */
+export const GREY = '#808089';
+
+/**
+ * A colour for each of `devicesOf`. Given the machine's `own`, the one device that does its work has that. Several GPUs
+ * need a shade each.
+ */
+export function deviceColors({ gpus, cpu }: Machine, theme: Theme, own?: string): string[] {
+  const names = [...(gpus ?? []).map(({ name }) => name), cpu];
+  return own && names.length <= 2 ? [own, GREY] : seriesColors(names, theme);
 }
 
 /** A hundred cards ask for the same answer. */

@@ -12,7 +12,7 @@ function total(parts: (number | null | undefined)[]): number | null {
   return known.length > 0 && known.length === parts.length ? known.reduce((a, b) => a + b) : null;
 }
 
-/** The processor, the busiest GPU, and the memory that a model would go in. */
+/** The processor, the busiest GPU if there is any, and the memory that a model would go in. */
 function vitalsOf({ gpus, memory_bytes }: Machine): Channel[] {
   const cards = (gpus ?? []).flatMap((gpu, index) => (gpu.usable && gpu.unified === false ? { ...gpu, index } : []));
   const busiest = (sample: Sample): number | null => {
@@ -23,12 +23,14 @@ function vitalsOf({ gpus, memory_bytes }: Machine): Channel[] {
   const inCards = (sample: Sample): number | null => total(cards.map(({ index }) => sample.gpus[index]?.memory_bytes));
   return [
     { quantity: 'util', label: 'CPU', max: 100, read: (sample): number | null => sample.cpu_pct },
-    { quantity: 'util', label: 'GPU', max: 100, read: busiest },
+    ...(gpus?.length === 0 ? [] : [{ quantity: 'util', label: 'GPU', max: 100, read: busiest } as const]),
     vram === null
       ? { quantity: 'memory', label: 'RAM', max: memory_bytes, read: (sample): number | null => sample.ram_bytes }
       : { quantity: 'memory', label: 'VRAM', max: vram, read: inCards },
   ];
 }
+
+const ROW = 'grid auto-cols-fr grid-flow-col gap-3';
 
 interface Props {
   channel: Channel;
@@ -74,11 +76,9 @@ export function Vitals({ machine, online, color }: { machine: Machine; online: b
   const readings = useReadings(machine.id, online && inView);
   const span = readings?.interval_ms ? spanOf(readings.samples, readings.interval_ms, readings.keep) : null;
   return (
-    <div ref={ref} className="grid grid-cols-3 gap-3">
+    <div ref={ref} className={ROW}>
       {readings?.interval_ms === null ? (
-        <p className="col-span-full grid h-12 place-items-center rounded bg-inset/60 text-muted text-xs">
-          Telemetry is off
-        </p>
+        <p className="grid h-12 place-items-center rounded bg-inset/60 text-muted text-xs">Telemetry is off</p>
       ) : (
         vitalsOf(machine).map((channel) => <Vital key={channel.label} channel={channel} span={span} color={color} />)
       )}
@@ -100,7 +100,7 @@ export function VitalsOver({
   // They were thinned, so a gap between two says nothing.
   const span = { samples, lengthMs, intervalMs: lengthMs };
   return (
-    <div className="grid grid-cols-3 gap-3">
+    <div className={ROW}>
       {vitalsOf(machine).map((channel) => (
         <Vital key={channel.label} channel={channel} span={span} color={color} isPast />
       ))}

@@ -34,8 +34,8 @@ function sharingOf({ run, lanes }: RunView): Flag[] {
   const names = [...new Set(sharing.flatMap(({ seat }) => seat?.name ?? []))];
   if (names.length === 0) return [];
   const message =
-    `The lanes on ${listSome(names, 4)} use hardware that another uses at the same time, so they are slower, and no ` +
-    'energy is given. To measure the hardware, run one at a time.';
+    `Lanes on ${listSome(names, 4)} compete for the same hardware, so no energy is given. ` +
+    'To measure it, run one at a time.';
   return [{ code: 'shared_host', message }];
 }
 

@@ -7,6 +7,7 @@ import { specOfLane } from '../../core/run-spec.ts';
 import type { RunSpec } from '../../core/spec.ts';
 import { visible } from '../../core/text.ts';
 import { FactList, type Facts } from '../ui/fact-list.tsx';
+import { Fold } from '../ui/fold.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { LaneName } from './lane.tsx';
@@ -46,6 +47,11 @@ function laneFacts(lane: LaneView, spec: RunSpec): Facts {
   };
 }
 
+const GRID = 'grid gap-x-8 gap-y-6 p-4 text-[13px] sm:grid-cols-2 lg:grid-cols-3';
+
+/** More machines than this would bury the settings. */
+const MOST_UNFOLDED = 6;
+
 /** All that is needed to judge a run's figures, or to get them again. */
 export function RunFacts({ view: { run, lanes } }: { view: RunView }): ReactNode {
   const { spec } = run;
@@ -57,19 +63,25 @@ export function RunFacts({ view: { run, lanes } }: { view: RunView }): ReactNode
         ([name, value]) => settings.every((other) => other[name] === value) === shared,
       ),
     );
+  const each = (
+    <>
+      {lanes.map((lane) => (
+        <FactList
+          key={lane.index}
+          title={<LaneName lane={lane} />}
+          facts={{ ...laneFacts(lane, spec), ...part(lane.index, false) }}
+        />
+      ))}
+      {run.machines?.map((machine) => (
+        <FactList key={machine.id} title="Machine" facts={machineFacts(machine)} />
+      ))}
+    </>
+  );
+  const isFolded = (run.machines?.length ?? 0) > MOST_UNFOLDED;
   return (
     <Panel title="What was measured" aside={`Run ${run.id}`}>
-      <div className="grid gap-x-8 gap-y-6 p-4 text-[13px] sm:grid-cols-2 lg:grid-cols-3">
-        {lanes.map((lane) => (
-          <FactList
-            key={lane.index}
-            title={<LaneName lane={lane} />}
-            facts={{ ...laneFacts(lane, spec), ...part(lane.index, false) }}
-          />
-        ))}
-        {run.machines?.map((machine) => (
-          <FactList key={machine.id} title="Machine" facts={machineFacts(machine)} />
-        ))}
+      <div className={GRID}>
+        {!isFolded && each}
         {run.machines ? (
           <FactList title="Hub" facts={{ Name: run.machine.name, Pitwall: run.pitwall_version }} />
         ) : (
@@ -88,6 +100,13 @@ export function RunFacts({ view: { run, lanes } }: { view: RunView }): ReactNode
           </div>
         )}
       </div>
+      {isFolded && (
+        <div className="border-t">
+          <Fold summary={`Each of ${plural(lanes.length, 'lane')}, and its machine`}>
+            <div className={GRID}>{each}</div>
+          </Fold>
+        </div>
+      )}
     </Panel>
   );
 }

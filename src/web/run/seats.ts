@@ -4,7 +4,7 @@ import { plural } from '../../core/format.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { Run } from '../../core/run.ts';
 import { listSome } from '../../core/text.ts';
-import { colorsOf } from '../fleet/colors.ts';
+import { colorsOf, GREY } from '../fleet/colors.ts';
 import type { Theme } from '../shell/theme.ts';
 
 /** A machine as the run recorded it, with what the fleet says of it now where that is known. */
@@ -20,9 +20,6 @@ export interface Seat extends Pick<MemberView, 'name' | 'label' | 'vendor'> {
   sharers: string[];
 }
 
-/** A grey that shows in both themes, and that a chart can read. */
-const UNKNOWN_MACHINE = '#808089';
-
 /** One for each lane, and none where the lanes name no machines. */
 export function seatsOf({ spec, machines = [] }: Run, members: MemberView[], theme: Theme): (Seat | undefined)[] {
   const names = new Set(spec.lanes.flatMap(({ machine }) => machine ?? []));
@@ -37,7 +34,7 @@ export function seatsOf({ spec, machines = [] }: Run, members: MemberView[], the
       vendor: member?.vendor ?? null,
       machine,
       place,
-      color: colors?.get(machine?.id ?? '') ?? UNKNOWN_MACHINE,
+      color: colors?.get(machine?.id ?? '') ?? GREY,
       isAway: member?.online === false,
       sharers: member?.shares_host_with.filter((other) => names.has(other)) ?? [],
     };

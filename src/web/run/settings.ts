@@ -57,7 +57,7 @@ export function settingFacts(spec: Spec): Facts {
     Temperature: String(spec.temperature),
     Seed: spec.seed === null ? 'Not fixed' : String(spec.seed),
     API: spec.api,
-    ...(spec.start_deadline_s !== undefined && { 'Wait at the start': `At most ${seconds(spec.start_deadline_s)}` }),
+    ...(spec.start_deadline_s !== undefined && { 'Start waits': `At most ${seconds(spec.start_deadline_s)}` }),
     ...(spec.tokenizer !== null && { Tokenizer: spec.tokenizer }),
     ...(spec.extra_body && { 'Extra body': oneLine(JSON.stringify(spec.extra_body), 1000) }),
     ...(spec.header_names.length > 0 && { Headers: `${spec.header_names.join(', ')} (values are not stored)` }),

@@ -60,7 +60,9 @@ export function PreflightBanner({ check, members }: { check: Check; members: Mem
                   ? null
                   : checked
                     ? headline(checked) + absentees(members)
-                    : 'The machines have not been checked yet.'}
+                    : checking
+                      ? 'Checking the machines…'
+                      : 'The machines have not been checked yet.'}
               </p>
               <Problem error={error} />
             </div>

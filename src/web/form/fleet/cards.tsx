@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { MemberView } from '../../../core/fleet/member.ts';
+import { ResetButton } from '../../fleet/engine-actions.tsx';
 import { MachineCard } from '../../fleet/machine-card.tsx';
 import { MachineGrid } from '../../fleet/machine-grid.tsx';
 import { Entries } from './entries.tsx';
@@ -24,8 +25,15 @@ export function Cards({ members, lineUp: { model, keys, lanes, change }, checked
 
   function card(member: MemberView, handle: ReactNode): ReactNode {
     const own = lanes.filter(({ machine }) => machine === member.name);
+    const engine = member.engines.find(({ address }) => address === own[0]?.engine);
+    const actions = (
+      <>
+        <ResetButton member={member} engine={engine} />
+        {handle}
+      </>
+    );
     return (
-      <MachineCard member={member} actions={handle} heading="h3">
+      <MachineCard member={member} actions={actions} heading="h3">
         <Entries
           {...{ member, model, keys }}
           entries={own.map(({ machine: _, ...entry }) => entry)}

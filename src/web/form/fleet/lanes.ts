@@ -22,13 +22,17 @@ export interface Candidate extends Choice {
 /** Every name is matched on every machine each time that the list is polled, and few machines change. */
 const matches = new WeakMap<EngineInfo[], { keys: Keys; byName: Map<string, Match> }>();
 
-export function matchOn(engines: EngineInfo[], model: string, keys: Keys): Match {
+function matchOn(engines: EngineInfo[], model: string, keys: Keys): Match {
   const known = matches.get(engines);
   const byName = known?.keys === keys ? known.byName : new Map<string, Match>();
   const match = byName.get(model) ?? matchModel(model, engines, keys);
   matches.set(engines, { keys, byName: byName.set(model, match) });
   return match;
 }
+
+/** The built-in engine answers to any repository's name, but would have to download it. */
+const isHeld = (match: Match): boolean =>
+  match.status === 'found' ? match.info !== null : match.status === 'ambiguous';
 
 /** The best first: a trained model that makes a race of it, then the most widely held, then the smallest. */
 export function candidatesOf(members: readonly MemberView[], keys: Keys): Candidate[] {
@@ -37,7 +41,7 @@ export function candidatesOf(members: readonly MemberView[], keys: Keys): Candid
   for (const choice of choices) if (!named.has(choice.model.name)) named.set(choice.model.name, choice);
   const candidates = [...named].map(([name, choice]) => ({
     ...choice,
-    machines: members.filter(({ engines }) => matchOn(engines, name, keys).status !== 'missing').length,
+    machines: members.filter(({ engines }) => isHeld(matchOn(engines, name, keys))).length,
   }));
   const isRace = ({ model, machines }: Candidate): number =>
     Number(!model.synthetic && machines >= Math.min(2, members.length));

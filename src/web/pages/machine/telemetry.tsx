@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import type { Machine } from '../../../core/machine.ts';
 import { type Device, devicesOf, THROTTLES } from '../../../core/telemetry/channels.ts';
 import { visible } from '../../../core/text.ts';
-import { seriesColors } from '../../charts/colors.ts';
 import { runsOf, type Span, spanOf } from '../../charts/trace.ts';
 import { useTelemetry } from '../../data/telemetry.ts';
+import { deviceColors, useKnownMembers, useMachineColor } from '../../fleet/colors.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { Sparkline } from './sparkline.tsx';
@@ -26,6 +26,8 @@ function Notice({ children }: { children: ReactNode }): ReactNode {
 export function TelemetryPanel({ machine, own }: { machine: Machine; own: boolean }): ReactNode {
   const { machines, lost } = useTelemetry();
   const theme = useTheme();
+  const color = useMachineColor(machine.id);
+  const isInFleet = useKnownMembers().length > 1;
   if (!machines) return <Notice>{lost ? 'There is no connection. Trying again…' : 'Connecting…'}</Notice>;
   const readings = machines.find(({ machine_id }) => machine_id === machine.id);
   if (!readings) return <Notice>This machine sends no telemetry.</Notice>;
@@ -41,10 +43,7 @@ export function TelemetryPanel({ machine, own }: { machine: Machine; own: boolea
   const span = spanOf(samples, interval_ms, keep);
   const last = span.samples.at(-1);
   const devices = devicesOf(machine);
-  const colors = seriesColors(
-    devices.map(({ gpu, name }) => machine.gpus?.[gpu ?? -1]?.name ?? name),
-    theme,
-  );
+  const colors = deviceColors(machine, theme, isInFleet ? color : undefined);
   const aside = lost ? (
     <span role="status" className="font-medium text-warn">
       Connection lost{last && ` after ${new Date(last.at).toLocaleTimeString()}`}. Trying again…

@@ -112,7 +112,7 @@ export function LaneCard({ view, lane: outline, standing, limit }: Props): React
         ) : lane.synthetic ? (
           <TokenCounter tokens={tokens} rough={rough} limit={limit} color={lane.color} />
         ) : (
-          <Reply lane={lane} />
+          <Reply lane={lane} isTall={lane.seat !== undefined && !isCrowded(view.lanes)} />
         )}
       </div>
       <p className="flex h-9 items-center justify-between gap-3 px-4 text-muted text-xs tabular-nums">

@@ -5,7 +5,7 @@ import type { LaneView } from '../../run/view.ts';
 import { Scroller } from '../../ui/scroller.tsx';
 
 /** A lane's text. It follows the stream unless the reader has scrolled back. */
-export function Reply({ lane }: { lane: LaneView }): ReactNode {
+export function Reply({ lane, isTall }: { lane: LaneView; isTall: boolean }): ReactNode {
   const { text, reasoning, phase } = lane;
   const pane = useRef<HTMLElement>(null);
   const following = useRef(true);
@@ -25,7 +25,7 @@ export function Reply({ lane }: { lane: LaneView }): ReactNode {
       ref={pane}
       label={`Reply from ${lane.name}`}
       onScroll={onScroll}
-      className="h-44 contain-strict whitespace-pre-wrap px-4 py-3 text-[13px] leading-relaxed"
+      className={`h-44 contain-strict whitespace-pre-wrap px-4 py-3 text-[13px] leading-relaxed ${isTall ? 'md:h-64' : ''}`}
     >
       {reasoning && (
         <div className="mb-3 border-edge border-l-2 pl-3 text-muted">

@@ -3,7 +3,7 @@ import type { Machine } from '../../../core/machine.ts';
 import { type Device, devicesOf, THROTTLES } from '../../../core/telemetry/channels.ts';
 import type { KeptSample } from '../../../core/telemetry/timeline.ts';
 import { visible } from '../../../core/text.ts';
-import { seriesColors } from '../../charts/colors.ts';
+import { deviceColors } from '../../fleet/colors.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { type Axis, formatElapsed, ticksOf } from './axis.ts';
 import { stripsOf } from './series.ts';
@@ -14,6 +14,8 @@ export const PLOT = 'mr-7 ml-16';
 
 interface Props {
   machine: Machine;
+  /** The machine's own, where it is one of a fleet. */
+  color?: string;
   samples: KeptSample[];
   axis: Axis;
   shaded?: { from: number; to: number }[];
@@ -48,7 +50,7 @@ function Throttling({ device, samples, axis }: { device: Device } & Pick<Props, 
 }
 
 /** A chart for each quantity that could be read, on one time axis and with one cursor. */
-export function TelemetryCharts({ machine, samples: all, axis, shaded = [] }: Props): ReactNode {
+export function TelemetryCharts({ machine, color, samples: all, axis, shaded = [] }: Props): ReactNode {
   const theme = useTheme();
   const [pickedAt, pick] = useState<number>();
   const samples = all.filter(({ at }) => axis.place(at) >= 0 && axis.place(at) <= 1);
@@ -56,10 +58,7 @@ export function TelemetryCharts({ machine, samples: all, axis, shaded = [] }: Pr
 
   const devices = devicesOf(machine);
   const { strips, unread } = stripsOf(machine, samples);
-  const colors = seriesColors(
-    devices.map(({ gpu }) => (gpu === null ? machine.cpu : (machine.gpus?.[gpu]?.name ?? null))),
-    theme,
-  );
+  const colors = deviceColors(machine, theme, color);
   const index = samples.findIndex(({ at }) => at === pickedAt);
   const picked = samples[index];
   const when = picked && formatElapsed(axis.place(picked.at) * axis.lengthMs);

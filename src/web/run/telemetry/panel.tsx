@@ -96,6 +96,7 @@ function RunCharts({ run, lanes }: { run: Run; lanes: Lanes }): ReactNode {
   // A remote engine has none, and nor has a run with telemetry off.
   if (isEmpty) return <Problem error={error} />;
   const axis = spans.length > 0 ? runAxis(spans) : null;
+  const color = lanes[run.spec.lanes.findIndex((lane) => lane.machine === machine.name)]?.color;
   const shaded = spans.filter(({ phase }) => phase === 'measuring');
   const aside = (
     <>
@@ -108,7 +109,7 @@ function RunCharts({ run, lanes }: { run: Run; lanes: Lanes }): ReactNode {
       {axis ? (
         <>
           <Spans spans={spans} axis={axis} lanes={lanes} />
-          <TelemetryCharts key={machine.id} machine={machine} samples={samples} axis={axis} shaded={shaded} />
+          <TelemetryCharts key={machine.id} {...{ machine, color, samples, axis, shaded }} />
         </>
       ) : (
         <p className="px-4 py-6 text-center text-muted">Nothing was recorded of this machine.</p>
@@ -129,20 +130,27 @@ export function TelemetryPanel({ view: { run, lanes } }: { view: RunView }): Rea
 interface RepeatProps {
   run: Run;
   result: Result;
+  /** Its lane's, which in a fleet is its machine's. */
+  color: string;
   repeat: number;
   /** Of the request timeline's axis. */
   lengthMs: number;
 }
 
 /** The machine during one repeat of a point. */
-export function RepeatTelemetry({ run, result, repeat, lengthMs }: RepeatProps): ReactNode {
+export function RepeatTelemetry({ run, result, color, repeat, lengthMs }: RepeatProps): ReactNode {
   const { machine, place, spans } = useMachineOf(run, run.spec.lanes[result.lane]?.machine);
   const range = spans.findLast(({ result_id }) => result_id === result.id)?.windows[repeat];
   const { data } = useStretch(run.id, range && { ...range, machine: place });
   if (!range || !data) return null;
   return (
     <Panel title="Telemetry" aside="During these requests">
-      <TelemetryCharts machine={machine} samples={data.samples} axis={plainAxis(range.from, lengthMs)} />
+      <TelemetryCharts
+        machine={machine}
+        color={run.machines && color}
+        samples={data.samples}
+        axis={plainAxis(range.from, lengthMs)}
+      />
     </Panel>
   );
 }

@@ -181,7 +181,13 @@ export function Timelines({ run, result, timelines, color }: Props): ReactNode {
   return (
     <>
       {requests}
-      <RepeatTelemetry run={run} result={result} repeat={timeline.repeat} lengthMs={lengthOf(timeline.bars)} />
+      <RepeatTelemetry
+        run={run}
+        result={result}
+        color={color}
+        repeat={timeline.repeat}
+        lengthMs={lengthOf(timeline.bars)}
+      />
     </>
   );
 }
