@@ -127,7 +127,7 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   /** Null for what is passed over in silence. */
   async function keep(input: Input): Promise<Tally | null> {
     // What a nightly run left behind has no say in which machines a hub dials.
-    const kind = !input.run && !input.isCatchUp ? await configKindOf(input) : null;
+    const kind = !input.run && !input.isCatchUp ? await configKindOf(input, sources.length === 1) : null;
     if (kind === null) return keepRows(input);
     if (kind === 'example' || (kind === 'state' && !input.isNamed)) return null;
     const { importConfig } = await import('./bench-race/import.ts');
@@ -176,7 +176,7 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   if (files === 0 && passedOver > 0 && tally.rejectedCount === 0) {
     fail(
       JSON.parse(named).join(' '),
-      "It holds bench-race's examples, but no configuration or run of yours. Name the folder that its central ran from.",
+      "It holds bench-race's examples, but no configuration or run of yours. Name the folder that its central ran from, or one file.",
     );
   }
   await new Journal(store, base, record).count({ added: -tally.settle(), changed: 0, attachments: 0 });

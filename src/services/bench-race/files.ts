@@ -20,12 +20,15 @@ const KINDS: { kind: ConfigKind; name: RegExp; keys: string }[] = [
   { kind: 'checkpoints', name: /^comfyui\.ya?ml$/i, keys: 'comfyui' },
 ];
 
-/** In a folder it takes both the name and a key. A file that the user named may have been renamed or piped. */
-export async function configKindOf(input: Input): Promise<ConfigKind | null> {
+/**
+ * In a folder it takes both the name and a key. A file that the user named may have been renamed or piped.
+ * `isAlone` when the import has no other source.
+ */
+export async function configKindOf(input: Input, isAlone: boolean): Promise<ConfigKind | null> {
   const name = input.path.at(-1) ?? '';
   if (name.toLowerCase() === STATE_FILE) return 'state';
   // A shell's `*` names the examples too.
-  if (EXAMPLE.test(name) && (!input.isNamed || input.sibling('machines.yaml'))) return 'example';
+  if (EXAMPLE.test(name) && (!input.isNamed || (!isAlone && input.sibling('machines.yaml')))) return 'example';
   const named = KINDS.find((one) => one.name.test(name));
   if (named && (input.isNamed || named.kind === 'agent')) return named.kind;
   if (!named && (!input.isNamed || /\.(jsonl?|ndjson|csv|tsv|log|md)$/i.test(name))) return null;

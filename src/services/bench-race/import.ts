@@ -109,6 +109,8 @@ export async function importConfig(
       await keep(journal);
     });
     account(tally, reading);
+    const said = [...Object.values(tally.setup), tally.rejected, tally.skipped];
+    if (said.every((list) => list.length === 0)) tally.note(`${input.name} lists nothing.`);
   }
   return tally;
 }
