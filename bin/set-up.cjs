@@ -89,5 +89,5 @@ module.exports = function setUp(paste, root, release) {
   if (paste.builtin !== false) addEngine(root, release);
   say(`Pitwall ${readJson(release, 'package.json').version} is installed. To start its agent again later, run:`);
   const word = /^[\w./:\\-]+$/.test(launcher) ? launcher : `${IS_WINDOWS ? '& ' : ''}"${launcher}"`;
-  say(`  ${[word, 'agent', ...(paste.args ?? [])].join(' ')}`);
+  say(`  ${word} agent`);
 };

@@ -7,7 +7,8 @@ import { pasteFor } from '../src/core/fleet/paste.ts';
 import { createNetwork } from './support/netns.ts';
 import { findPart } from './support/parts.ts';
 import { machinesOf, newUserHome, paste } from './support/paste.ts';
-import { startHub } from './support/pitwall.ts';
+import { launch, startHub, until } from './support/pitwall.ts';
+import { freePort } from './support/real-engines.ts';
 import { tempFolder } from './support/temp.ts';
 
 const [ip, pwsh] = [findPart('netns'), findPart('pwsh')];
@@ -115,6 +116,14 @@ describe('on a hub at hand', () => {
     expect(existsSync(join(elsewhere.home, '.pitwall/bin'))).toBe(false);
     expect(await machines.list()).toMatchObject(before);
     await again.interrupt();
+  });
+
+  it('offers a machine with an address the command by which the hub dials it', async () => {
+    const name = `rack-${Date.now()}`;
+    const { listening } = await machines.add(name, '--address', `127.0.0.1:${await freePort()}`);
+    const agent = launch(`${listening}`.split(' ').slice(1));
+    await until(() => agent.output.stderr.includes('Joined') || agent.child.exitCode !== null);
+    expect((await machines.list()).at(-1)).toMatchObject({ name, online: true });
   });
 
   describe.skipIf(!pwsh)('in PowerShell', () => {

@@ -1,6 +1,7 @@
 // Pitwall as users get it: installed outside the checkout, with no install scripts and no build tools.
 import { execFile } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -8,6 +9,7 @@ import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { chromiumPath, openPage } from '../support/browser.ts';
 import { startOpenAi } from '../support/fake-openai.ts';
 import { findPart } from '../support/parts.ts';
+import { machinesOf, newUserHome, paste } from '../support/paste.ts';
 import { pitwall, ROOT, startHub } from '../support/pitwall.ts';
 import { tempFolder } from '../support/temp.ts';
 
@@ -57,6 +59,31 @@ describe('from a tarball', () => {
   it('races and serves the page', () => expectWorks([bin]));
 
   it.skipIf(!newestNode)('does so on the newest Node', () => expectWorks([newestNode as string, bin]));
+
+  it('enrols a machine whose built-in engine races, and updates it with a second paste', async () => {
+    const where = { command: [bin], home: tempFolder() };
+    const machines = machinesOf(where);
+    // The machine's user has a new home folder, but the same registry and cache.
+    const { npm_config_userconfig = join(homedir(), '.npmrc'), npm_config_cache = join(homedir(), '.npm') } =
+      process.env;
+    const terminal = { home: newUserHome(), env: { npm_config_userconfig, npm_config_cache } };
+    const hub = await startHub(['--tls', '--no-agent'], where);
+    const first = paste((await machines.add('studio')).sh, terminal);
+    expect(await first.joined(600_000)).not.toContain('left out');
+    const [{ id }] = await machines.list();
+    await first.interrupt();
+    await hub.stop();
+
+    const manifest = join(realpathSync(bin), '../../package.json');
+    writeFileSync(manifest, readFileSync(manifest, 'utf8').replace(/("version": "[^"]+)/, '$1-next'));
+    await startHub(['--tls', '--no-agent'], where);
+    const said = await paste((await machines.enrol('studio')).sh, terminal).joined();
+    expect(said).not.toContain('Fetching');
+    expect(await machines.list()).toMatchObject([{ id, online: true, version: expect.stringMatching(/-next$/) }]);
+    const { status, stderr, json } = await pitwall([...RACE, '--on', 'studio'], where);
+    expect(status, stderr).toBe(0);
+    expect(json.results).toMatchObject([{ machine: 'studio', metrics: { completed: 3, total_output_tokens: 24 } }]);
+  });
 
   it('without the optional package, says how to add it and races a server', async () => {
     const folder = tempFolder();

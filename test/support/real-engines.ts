@@ -13,7 +13,7 @@ export interface RealEngine {
   stop(): Promise<void>;
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;

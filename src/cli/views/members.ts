@@ -66,22 +66,25 @@ export function fleetLines(entries: readonly Entry[]): string[] {
 
 /** The commands are never wrapped or coloured, so that they can be copied. */
 export function enrolmentLines(enrolment: Enrolment, via: string): string[] {
-  const { machine, urls, loopback, expires_at, sh, powershell } = enrolment;
+  const { machine, urls, loopback, expires_at, sh, powershell, listening } = enrolment;
   const prose = (words: string): string[] => rowsOf(words, reportWidth());
   const until = new Date(expires_at).toLocaleTimeString([], { timeStyle: 'short' });
   const others = urls.filter((url) => url !== via);
   const again = machine === null ? 'add a machine again' : 'get a new command with `pitwall machines enrol NAME`';
-  const reach = loopback
-    ? [
-        '',
-        ...prose(
-          `The hub listens only on loopback, so these work only on its own machine. For any other, stop the hub, start it like this, and ${again}:`,
-        ),
-        `  ${openingCommand(via)}`,
-      ]
-    : others.length > 0
-      ? ['', ...prose(`If ${via} is out of its reach, choose another address with --via: ${listSome(others)}.`)]
-      : [];
+  const asides = [
+    loopback && [
+      ...prose(
+        `The hub listens only on loopback, so these work only on its own machine. For any other, stop the hub, start it like this, and ${again}:`,
+      ),
+      `  ${openingCommand(via)}`,
+    ],
+    others.length > 0 &&
+      prose(`If ${via} is out of its reach, choose another address with --via: ${listSome(others)}.`),
+    listening !== null && [
+      ...prose('Or, to have the hub dial it at its address, install Pitwall there yourself and run:'),
+      `  ${listening}`,
+    ],
+  ];
   return [
     ...prose(
       `Paste one of these on ${machine === null ? 'the machine' : oneLine(machine)}. It enrols one machine, until ${until}.`,
@@ -92,6 +95,6 @@ export function enrolmentLines(enrolment: Enrolment, via: string): string[] {
     '',
     paint('bold', 'Windows PowerShell'),
     powershell,
-    ...reach,
+    ...asides.flatMap((lines) => (lines ? ['', ...lines] : [])),
   ];
 }

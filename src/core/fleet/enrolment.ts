@@ -15,9 +15,9 @@ export const enrolmentSchema = z.object({
   pin: z.string().nullable().describe("The SHA-256 of the hub's certificate, where no authority vouches for that"),
   urls: z.array(z.string()).describe("The hub's addresses, the likeliest first"),
   loopback: z.boolean().describe("Only the hub's own machine can reach those"),
-  args: z.array(z.string()).describe('For `pitwall agent`'),
   sh: z.string().describe('The command, for the first address'),
   powershell: z.string(),
+  listening: z.string().nullable().describe('For a machine with an address, the command by which the hub dials it'),
 });
 
 export const enrolmentReplySchema = z.object({ enrolment: enrolmentSchema });

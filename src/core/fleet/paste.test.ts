@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { listeningArgs, openingCommand, type Paste, pasteFor } from './paste.ts';
+import { listeningCommand, openingCommand, type Paste, pasteFor } from './paste.ts';
 
 const awkward = fc
   .array(fc.oneof(fc.constantFrom(...'\'"`$\\!%; \n’&|*~é😀'), fc.string({ maxLength: 3 })), { maxLength: 8 })
@@ -14,7 +14,6 @@ const aPaste = (change: Partial<Paste>): Paste => ({
   sha256: 'b'.repeat(64),
   token: 'pw_agent_00',
   builtin: true,
-  args: [],
   ...change,
 });
 
@@ -42,19 +41,12 @@ it('is one line of ASCII whose script has no apostrophe, so that no shell or cod
 });
 
 it.each([
-  [null, []],
-  ['http://box.test:9001', ['--port', '9001', '--host', '0.0.0.0']],
-  ['http://[2001:db8::1]:9002', ['--port', '9002', '--host', '::']],
-  ['http://127.0.0.1:9003', ['--port', '9003']],
-  ['https://box.test', ['--port', '9001']],
-])('has an agent that is dialled at %s listen there', (address, args) => {
-  expect(listeningArgs(address)).toEqual(args);
-});
-
-it('starts the agent with those arguments', () => {
-  const { sh, powershell } = pasteFor(aPaste({ args: ['--port', '9002', '--host', '::'] }));
-  expect(sh).toContain("/pitwall agent --port 9002 --host '::';");
-  expect(powershell).toContain(`/pitwall" agent --port 9002 --host '::' }`);
+  ['http://box.test:9001', '--port 9001 --host 0.0.0.0'],
+  ['http://[2001:db8::1]:9002', '--port 9002 --host ::'],
+  ['http://127.0.0.1:9003', '--port 9003'],
+  ['https://box.test', '--port 9001'],
+])('has an agent that is dialled at %s listen there', (address, flags) => {
+  expect(listeningCommand(address, 'T')).toBe(`pitwall agent ${flags} --token T`);
 });
 
 it('opens a hub on the port that it has', () => {

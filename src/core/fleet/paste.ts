@@ -13,8 +13,6 @@ export interface Paste {
   token: string;
   /** Whether npm is asked for the built-in engine. */
   builtin: boolean;
-  /** For `pitwall agent`. */
-  args: string[];
 }
 
 export const PACKAGE_PATH = '/install/';
@@ -34,8 +32,8 @@ function inert(value: unknown): string {
  * What Node runs: it checks the certificate before sending anything, and the package before running its first file,
  * `bin/install.cjs`. It keeps to old syntax, so that an old Node gets as far as being told so.
  */
-export function bootstrap({ hub, pin, sha256, token, builtin, args }: Paste): string {
-  const given = { hub, ...(pin && { pin }), sha256, token, ...(!builtin && { builtin }), ...(args.length && { args }) };
+export function bootstrap({ hub, pin, sha256, token, builtin }: Paste): string {
+  const given = { hub, ...(pin && { pin }), sha256, token, ...(!builtin && { builtin }) };
   const isTls = hub.startsWith('https:');
   const checkPin =
     '.on("socket",s=>s.on("secureConnect",()=>' +
@@ -56,24 +54,16 @@ export function bootstrap({ hub, pin, sha256, token, builtin, args }: Paste): st
   ].join('');
 }
 
-const PLAIN = /^(--)?\w[\w-]*$|^\d+(\.\d+){3}$/;
-const shWord = (word: string): string => (PLAIN.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
-/** PowerShell takes typographic apostrophes for plain ones. */
-const powerShellWord = (word: string): string =>
-  PLAIN.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
-
 /** The script goes to Node's standard input, so the token is in no argument list, and no quote in it is read twice. */
 export function pasteFor(paste: Paste): { sh: string; powershell: string } {
   const script = bootstrap(paste);
-  const agent = (word: (text: string) => string): string => ['agent', ...paste.args].map(word).join(' ');
   return {
     sh:
       `if command -v node >/dev/null; then printf %s '${script}' | node - ~/.pitwall && ` +
-      `~/.pitwall/bin/pitwall ${agent(shWord)}; else echo '${noNode('with Homebrew: brew install node')}' >&2; false; fi`,
+      `~/.pitwall/bin/pitwall agent; else echo '${noNode('with Homebrew: brew install node')}' >&2; false; fi`,
     powershell:
       `if (Get-Command node -ErrorAction Ignore) { '${script}' | node '-' "$HOME/.pitwall"; ` +
-      `if ($LASTEXITCODE -eq 0) { node "$HOME/.pitwall/bin/pitwall" ${agent(powerShellWord)} } } ` +
+      `if ($LASTEXITCODE -eq 0) { node "$HOME/.pitwall/bin/pitwall" agent } } ` +
       `else { throw '${noNode('or: winget install OpenJS.NodeJS.LTS')}' }`,
   };
 }
@@ -84,12 +74,11 @@ export function openingCommand(url: string): string {
   return `pitwall up --host 0.0.0.0${port && Number(port) !== DEFAULT_PORT ? ` --port ${port}` : ''}`;
 }
 
-/** What makes an agent listen where the hub will dial it. */
-export function listeningArgs(address: string | null): string[] {
-  if (address === null) return [];
+/** For a machine that cannot reach the hub: its agent listens at `address`, and enrols when the hub dials it. */
+export function listeningCommand(address: string, token: string): string {
   const { port, hostname } = new URL(address);
   // With no port of its own, the address is a proxy's, and the agent listens behind that.
-  if (port === '') return ['--port', String(AGENT_PORT)];
-  if (isLoopback(hostname)) return ['--port', port];
-  return ['--port', port, '--host', hostname.startsWith('[') ? '::' : '0.0.0.0'];
+  const isLocal = port === '' || isLoopback(hostname);
+  const host = isLocal ? '' : ` --host ${hostname.startsWith('[') ? '::' : '0.0.0.0'}`;
+  return `pitwall agent --port ${port || AGENT_PORT}${host} --token ${token}`;
 }

@@ -10,7 +10,7 @@ import {
   enrolmentReplySchema,
   enrolmentRequestSchema,
 } from '../../core/fleet/enrolment.ts';
-import { listeningArgs, PACKAGE_PATH, pasteFor } from '../../core/fleet/paste.ts';
+import { listeningCommand, PACKAGE_PATH, pasteFor } from '../../core/fleet/paste.ts';
 import { homePath } from '../../machine/home.ts';
 import { createToken, statusOf, storedTokens } from '../../store/tokens.ts';
 import { Packages } from '../packages.ts';
@@ -61,10 +61,12 @@ export function enrolRoutes(app: App, { store, fleet, reach, agent }: Services):
       const wanted = { role: 'agent', label: 'paste', single_use: true, member_id: member?.id, expires_at } as const;
       const { token, secret } = await createToken(store, wanted);
       const { urls, pin, isLoopback } = reach();
-      const parts = { token: secret, sha256, pin, args: listeningArgs(member?.settings.address ?? null) };
+      const parts = { token: secret, sha256, pin };
+      const address = member?.settings.address;
+      const listening = address ? listeningCommand(address, secret) : null;
       const commands = pasteFor({ ...parts, hub: urls[0] as string, builtin });
       const about = { id: token.id, machine: member?.name ?? null, expires_at, urls, loopback: isLoopback };
-      return c.json({ enrolment: { ...about, ...parts, ...commands } }, 201);
+      return c.json({ enrolment: { ...about, ...parts, ...commands, listening } }, 201);
     },
   );
 

@@ -32,7 +32,7 @@ export function FleetCard({ member, handle }: { member: MemberView; handle: Reac
   const { id, own, machine, engines, problems, notes, address, version } = member;
   const stated = describeDeclared(member.declared).join(' · ');
   const [isInviting, setInviting] = useState(false);
-  const facts = [own && "The hub's own machine", version && `Pitwall ${version}`, address && `Dialled at ${address}`];
+  const facts = [own && "The hub's own machine", version && `Pitwall ${version}`, address];
   return (
     <MachineCard
       member={member}

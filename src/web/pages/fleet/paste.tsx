@@ -67,7 +67,7 @@ function Script({ text }: { text: string }): ReactNode {
 
 /** The command for each shell, with the choices that change it. They share one token. */
 export function Paste({ enrolment }: { enrolment: Enrolment }): ReactNode {
-  const { urls, loopback, machine } = enrolment;
+  const { urls, loopback, machine, listening } = enrolment;
   // The address that this browser came by is one that is known to work.
   const [hub, setHub] = useState(urls.find((url) => url === location.origin) ?? (urls[0] as string));
   const [builtin, setBuiltin] = useState(true);
@@ -119,6 +119,14 @@ export function Paste({ enrolment }: { enrolment: Enrolment }): ReactNode {
           </p>
         </div>
       </div>
+      {listening && (
+        <div className="space-y-1.5 text-[13px]">
+          <p className="text-muted">
+            Or, to have the hub dial it at its address, install Pitwall there yourself and run:
+          </p>
+          <Command block text={listening} />
+        </div>
+      )}
     </>
   );
 }

@@ -37,7 +37,7 @@ export function HealthPanel({ member, problems, isChecked, isAlone }: Props): Re
   const stated = describeDeclared(member.declared).join(' · ');
   const facts = [
     version && `Pitwall ${version}`,
-    address && `Dialled at ${address}`,
+    address,
     sharers.length > 0 && `Shares its host with ${listSome(sharers)}`,
   ];
   return (
