@@ -20,7 +20,7 @@ const say = (message: Message): Buffer => jsonFrame(message);
 async function* nothing(): AsyncGenerator<Uint8Array> {}
 
 /** Reads as far as it takes to know the format, so that a folder's other files, such as keys and weights, stay here. */
-async function parcelOf(input: Input): Promise<Parcel | Unread> {
+async function parcelOf(input: Input, isAlone: boolean): Promise<Parcel | Unread> {
   const beside = new Map<string, Input>();
   const watched: Input = {
     ...input,
@@ -30,7 +30,7 @@ async function parcelOf(input: Input): Promise<Parcel | Unread> {
       return other;
     },
   };
-  const kind = !input.run && !input.isCatchUp ? await configKindOf(watched) : null;
+  const kind = !input.run && !input.isCatchUp ? await configKindOf(watched, isAlone) : null;
   // It may hold keys, and its name is enough for the hub to say where it belongs.
   if (kind === 'agent') return { input: { ...input, path: ['agent.yaml'], open: nothing }, beside };
   if (kind === 'machines') watched.sibling(STATE_FILE);
@@ -53,9 +53,9 @@ async function* fileFrames(input: Input, beside?: string): AsyncGenerator<Buffer
   yield* byteFrames(input.open());
 }
 
-async function* inputFrames(found: Input): AsyncGenerator<Buffer> {
+async function* inputFrames(found: Input, isAlone: boolean): AsyncGenerator<Buffer> {
   try {
-    const parcel = await parcelOf(found);
+    const parcel = await parcelOf(found, isAlone);
     if ('type' in parcel) return yield say(parcel);
     for (const [name, other] of parcel.beside) yield* fileFrames(other, name);
     yield* fileFrames(parcel.input);
@@ -73,6 +73,6 @@ export async function* uploadFrames(
   yield jsonFrame(order);
   for await (const found of finds) {
     if (found.type === 'input') onProgress(`Packing ${found.input.name}`);
-    yield* found.type === 'input' ? inputFrames(found.input) : [say(found)];
+    yield* found.type === 'input' ? inputFrames(found.input, order.sources.length === 1) : [say(found)];
   }
 }
