@@ -8,6 +8,7 @@ import { longRun, saturation } from './accuracy/limits.ts';
 import { agreement } from './agreement.ts';
 import { captures } from './captures.ts';
 import { fit } from './fit.ts';
+import { fleet, idleAgent } from './fleet.ts';
 import { firstLap, idleHub } from './hub.ts';
 import { importing } from './import.ts';
 import { readCommandLine } from './options.ts';
@@ -24,6 +25,8 @@ const BENCHES: Record<string, Bench> = {
   regressions,
   'first-lap': firstLap,
   'idle-hub': idleHub,
+  'idle-agent': idleAgent,
+  fleet,
   import: importing,
   captures,
   sampling,

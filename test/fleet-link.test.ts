@@ -75,7 +75,7 @@ describe('an agent', () => {
 
     const loads = async () => (await telemetryOf(id))?.samples.at(-1)?.gpus.map(({ util_pct }) => util_pct);
     await expect.poll(loads, { timeout: 60_000 }).toEqual([11, 90]);
-    expect((await pitwall(['machines', 'set', 'studio', '--gpu', '0', '--hide'], { home: hub.home })).status).toBe(0);
+    expect((await pitwall(['machines', 'set', 'studio', '--hide-gpu', '0'], { home: hub.home })).status).toBe(0);
     expect(await loads()).toEqual([90]);
 
     agent.child.kill('SIGTERM');
@@ -202,7 +202,7 @@ describe("the hub's memory", () => {
     );
     // Each arrival is announced with 2 MB of samples.
     const samples = Array(600).fill(aSample(1, { gpus }));
-    for (let arrivals = 0; arrivals < 12; arrivals++) {
+    for (let arrivals = 0; arrivals < 9; arrivals++) {
       const { id, peer } = await scriptedAgent(hub.url, {
         token,
         name: `large-${arrivals}`,

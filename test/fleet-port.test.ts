@@ -139,12 +139,14 @@ describe("bench-race's routes", () => {
   test.skipIf(!ip)('need one beyond it, where a hub on another host dials the same port', async () => {
     const network = await createNetwork(ip as string);
     const [here, there] = [await network.addHost(), await network.addHost()];
-    const { home } = await startHub(['--no-agent'], { command: here.pitwall });
-    const manage = async (...args: string[]) =>
-      (await pitwall([...args, '--json'], { home, command: here.pitwall })).json;
-    const secret = (await manage('token', 'create', '--role', 'agent')).token;
+    const far = await startHub(['--no-agent'], { command: here.pitwall });
+    const api = `http://127.0.0.1:${await here.expose(Number(new URL(far.url).port))}/api`;
+    const headers = { authorization: `Bearer ${far.token}`, 'content-type': 'application/json' };
+    const post = async (path: string, body: object) =>
+      JSON.parse(await (await fetch(api + path, { method: 'POST', headers, body: JSON.stringify(body) })).text());
+    const secret = (await post('/tokens', { role: 'agent' })).token;
     const agent = await listen(['--host', '0.0.0.0', '--token', secret], { command: there.pitwall });
-    await manage('machines', 'add', 'far', '--address', `http://${there.address}:${agent.port}`);
+    await post('/machines', { name: 'far', address: `http://${there.address}:${agent.port}` });
     await until(() => agent.output.stderr.includes('Joined the hub as far'));
 
     const url = `http://127.0.0.1:${await there.expose(agent.port)}`;
