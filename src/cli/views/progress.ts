@@ -98,13 +98,19 @@ function lasting(live: LiveRun, event: Shown): string[] {
     : [];
 }
 
+/** Of an event that is told only once. */
+function subjectOf(event: Shown): string | null {
+  if (event.type === 'result') return event.result.id;
+  return event.type === 'late' || event.type === 'phase' ? `${event.type} ${event.lane}` : null;
+}
+
 /** Shows a run on standard error: redrawn in place on a terminal, and a line for each step in a log. */
 export function watchRun(): (event: Shown) => void {
   const { stderr } = process;
   const logged = new Map<number, string>();
   let live: LiveRun | null = null;
   let drawn = 0;
-  // A hub announces a result again when it has more to say of it.
+  // A hub may announce a result again, and a lane is late at each step of the start.
   const told = new Set<string>();
 
   function redraw(state: LiveRun, kept: string[]): void {
@@ -132,9 +138,10 @@ export function watchRun(): (event: Shown) => void {
   return (event) => {
     if (event.type === 'snapshot') live = event.live;
     else if (event.type !== 'note') live = applyEvent(live, event);
-    if (live === null || (event.type === 'result' && told.has(event.result.id))) return;
-    if (event.type === 'result' && event.result.status === 'ok') told.add(event.result.id);
-    const kept = lasting(live, event);
+    if (live === null) return;
+    const subject = subjectOf(event);
+    const kept = subject !== null && told.has(subject) ? [] : lasting(live, event);
+    if (subject !== null && kept.length > 0) told.add(subject);
     if (isInteractive(stderr)) return redraw(live, kept);
     for (const line of kept) note(line);
     log(live, event);
