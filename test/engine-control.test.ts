@@ -98,6 +98,20 @@ test('a request names an engine and an action, and nothing else', async () => {
   expect(startsBeside(file)).toBe(before);
 });
 
+test('an engine that is stopped is no fault to the doctor, and the preflight offers to start it', async () => {
+  await act('stop');
+  const [{ engines, problems }] = (await hub.api('/api/doctor?machine=box')).json.machines;
+  expect(engines).toContainEqual(expect.objectContaining({ address, problem: expect.stringContaining('stopped') }));
+  expect(JSON.stringify(problems)).not.toContain(address);
+
+  const spec = { kind: 'race', lanes: [{ machine: 'box', engine: address, model: 'fake' }] };
+  const preflight = async () => (await hub.api('/api/preflight', 'POST', spec)).json;
+  const { fix } = (await preflight()).findings.find(({ code }: { code: string }) => code === 'engine_down');
+  expect(fix.label).toBe('Start served');
+  await hub.api(fix.path, fix.method, fix.body);
+  await until(async () => (await preflight()).lanes[0].ready);
+});
+
 test('nothing is started or stopped on a host while a job there measures', async () => {
   await act('start');
   const hold = join(file, '../hold-7');

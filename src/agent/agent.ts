@@ -67,7 +67,7 @@ export async function createAgent({ sampling, engines, keys, control }: AgentOpt
     async examine(isHostBusy = false): ReturnType<Agent['examine']> {
       // The vendors' tools take a core, and some of them a lock in the driver.
       const isBusy = isRunning || isHostBusy;
-      const found = (isBusy && examined) || (await examine(engines, keys, isBusy));
+      const found = (isBusy && examined) || (await controls.annotate(await examine(engines, keys, isBusy)));
       examined = found;
       const isNew = ({ code }: Problem): boolean => !found.problems.some((known) => known.code === code);
       return { ...found, problems: [...found.problems, ...(sampler?.problems().filter(isNew) ?? [])] };

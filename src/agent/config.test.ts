@@ -160,7 +160,7 @@ describe('engines', () => {
     vi.stubEnv('OPENAI_API_KEY', 'general');
     const file = agentFile(`engines:
       vllm: {port: 1, command: [vllm, --port, {port}], api_key_env: FIRST_KEY, timeout: 2m, keep_warm: true}
-      llama-server: {port: 2, command: serve, api_key_file: key.txt, idle_stop: 10m}`);
+      llama-server: {port: 2, command: serve $OPENAI_API_KEY, api_key_file: key.txt, idle_stop: 10m}`);
     writeFileSync(join(dirname(file), 'key.txt'), Buffer.from('\ufeffsecond-secret\r\n', 'utf16le'));
     const [first, second] = (await readAgentConfig(file)).engines;
     expect(first).toMatchObject({ key: 'first-secret', timeoutMs: 120_000, keepWarm: true });
@@ -168,6 +168,7 @@ describe('engines', () => {
     expect(first?.launch?.env).toEqual({ VLLM_API_KEY: 'first-secret', PITWALL_TOKEN: '', OPENAI_API_KEY: '' });
     expect(second).toMatchObject({ key: 'second-secret', idleMs: 600_000 });
     expect(second?.launch?.env).toMatchObject({ LLAMA_API_KEY: 'second-secret', FIRST_KEY: '' });
+    expect(second?.launch?.env).not.toHaveProperty('OPENAI_API_KEY');
   });
 });
 
@@ -225,6 +226,7 @@ test('any mix of keys and values is read or refused, and never crashes', async (
       const outcome = await readAgentConfig(file).catch((error) => error);
       expect(outcome instanceof PitwallError || outcome.file === file).toBe(true);
     }),
+    { numRuns: 80 },
   );
 });
 

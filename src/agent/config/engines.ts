@@ -3,7 +3,7 @@ import { baseAddress } from '../../core/address.ts';
 import { engineNameSchema } from '../../core/fleet/control.ts';
 import { hostnameOf, portOf } from '../../machine/server/ports.ts';
 import type { Launch } from '../../machine/server/server.ts';
-import { fill, fillForShell } from '../../services/plan/command.ts';
+import { fill, fillForShell, variablesIn } from '../../services/plan/command.ts';
 import { readServer, type ServerTemplate } from '../../services/plan/read-server.ts';
 import type { Fields } from '../../services/plan/reader.ts';
 import { keyName, type Pair } from '../../services/plan/yaml.ts';
@@ -108,7 +108,7 @@ async function readEngine(
   name: string,
   at: Pair,
   fields: EngineFields,
-  withheld: Launch['env'],
+  withheld: readonly string[],
 ): Promise<NamedEngine | null> {
   const server = fields.command ? serverOf(reader, at, fields) : null;
   const kind = kindOf(reader, name, fields, server?.command);
@@ -141,13 +141,16 @@ async function readEngine(
     );
   }
   if (address === undefined) return null;
+  // A variable that the command names is meant for it.
+  const named = typeof server?.command === 'string' ? variablesIn(server.command).map((one) => one.name) : [];
+  const blanks = Object.fromEntries(withheld.filter((one) => !named.includes(one)).map((one) => [one, '']));
   const idleMs = reader.milliseconds(fields.idle_stop);
   return {
     name,
     kind,
     address,
     key,
-    launch: server && launchOf(server, address, { ...withheld, ...kind.env(address, key) }),
+    launch: server && launchOf(server, address, { ...blanks, ...kind.env(address, key) }),
     ready: server?.ready ?? null,
     timeoutMs: (server?.timeout_s ?? 600) * 1000,
     autostart: reader.truth(fields.autostart) === true && server !== null,
@@ -182,14 +185,14 @@ export async function readEngines(
   inherited: Map<string, EngineFields>,
 ): Promise<NamedEngine[]> {
   const entries = entriesOf(reader, section);
-  const variables = entries.map(([, , fields]) => fields.api_key_env && reader.literal(fields.api_key_env));
+  const variables = entries.flatMap(([, , fields]) => (fields.api_key_env && reader.literal(fields.api_key_env)) ?? []);
   const engines: NamedEngine[] = [];
 
   async function add(name: string, at: Pair, fields: EngineFields, isOwn: boolean): Promise<void> {
     // An engine inherits the agent's environment, but neither its token nor another engine's key.
     const own = fields.api_key_env && reader.literal(fields.api_key_env);
-    const others = [...AGENT_SECRETS, ...variables].filter((one) => one && one !== own && one in process.env);
-    const engine = await readEngine(reader, name, at, fields, Object.fromEntries(others.map((one) => [one, ''])));
+    const others = [...AGENT_SECRETS, ...variables].filter((one) => one !== own && one in process.env);
+    const engine = await readEngine(reader, name, at, fields, others);
     const spelled = (address = ''): string => address.replace('//localhost', '//127.0.0.1');
     const twin = engines.find(({ address }) => spelled(address) === spelled(engine?.address));
     if (engine && !twin) engines.push(engine);

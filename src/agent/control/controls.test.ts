@@ -87,6 +87,7 @@ describe('an engine with a command', () => {
   test.each([
     [['no-such-program'], 'Start', /its program was not found/, 'Starting e'],
     ['echo out of memory; exit 3', 'Healthy', /ended before it was ready \(exit status 3\)/, 'out of memory'],
+    ['no-such-program', 'Healthy', /not on the agent's PATH/, 'no-such-program'],
     ['echo detached', 'Healthy', /must stay in the foreground/, 'detached'],
   ])('says why %j failed, with its log', async (command, step, error, log) => {
     const { act, advert } = await setUp({ e: await fake({ command }) });

@@ -1,10 +1,12 @@
 // Whose turn it is: each engine does one thing at a time, and none does anything while the machine is being timed.
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { EngineInfo } from '../../core/catalog.ts';
 import { PitwallError } from '../../core/errors.ts';
-import type { ControlOrder, ControlOutcome, ControlReport } from '../../core/fleet/control.ts';
+import type { Control, ControlOrder, ControlOutcome, ControlReport } from '../../core/fleet/control.ts';
 import { listSome } from '../../core/text.ts';
 import { isTimingHere } from '../../machine/timing-mark.ts';
+import type { Examination } from '../../services/doctor/examine.ts';
 import type { AgentConfig } from '../config.ts';
 import { ACTIONS, type Scene } from './actions.ts';
 import { advertOf } from './advert.ts';
@@ -29,6 +31,11 @@ interface Turn {
 const MOST_WAITING = 4;
 const LOG_REPORT_MS = 500;
 const RELEASE_MS = 3000;
+
+/** What an engine prints comes by way of its keeper, and so a little after its replies. */
+const LOG_LAG_MS = 100;
+
+const RESTING: readonly Control['state'][] = ['stopped', 'starting', 'stopping'];
 
 const timedError = (): PitwallError =>
   new PitwallError('busy', 'This machine is being timed. Try again when the run has ended, or cancel the run.');
@@ -55,6 +62,14 @@ export class Controls {
         return engine ? advertOf(engine, info) : info;
       }),
     );
+  }
+
+  /** An engine of the file that is not up is no fault of the machine's, so the doctor does not judge it. */
+  async annotate(found: Examination): Promise<Examination> {
+    const engines = await this.describe(found.engines);
+    const resting = engines.filter(({ control }) => control && RESTING.includes(control.state));
+    const observed = found.observed.filter(({ address }) => !resting.some((one) => one.address === address));
+    return { ...found, engines, observed };
   }
 
   /** Throws what `act` would refuse just now. */
@@ -86,7 +101,9 @@ export class Controls {
       engine.note = null;
       try {
         signal.throwIfAborted();
-        const summary = await ACTIONS[order.action](this.#sceneOf(engine, steps), order.warmth);
+        const summary = await ACTIONS[order.action](this.#sceneOf(engine, steps), order.warmth).finally(
+          () => engine.phase === 'running' && sleep(LOG_LAG_MS),
+        );
         return { report: report(sentenceOf(summary)), error: null };
       } catch (error) {
         return { report: report(null), error: steps.explain(signal.aborted ? signal.reason : error) };

@@ -14,6 +14,12 @@ import { type Steps, sentenceOf } from './steps.ts';
 
 const POLL_MS = 100;
 
+/** By how a command ended before it was ready. 127 is what a shell gives for a program that it cannot find. */
+const ADVICE: Record<string, string> = {
+  'exit status 0': 'Its command must stay in the foreground',
+  'exit status 127': "Its program is probably not on the agent's PATH, so give the whole path",
+};
+
 export class ControlledEngine {
   readonly config: NamedEngine;
   readonly log: LogTail;
@@ -141,7 +147,7 @@ export class ControlledEngine {
       clearTimeout(timer);
     }
     cancel.throwIfAborted();
-    const advice = exit.reason === 'exit status 0' ? 'Its command must stay in the foreground' : 'Its log may say why';
+    const advice = ADVICE[exit.reason] ?? 'Its log may say why';
     throw new PitwallError(
       'engine',
       exit.aborted

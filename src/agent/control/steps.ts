@@ -36,7 +36,7 @@ export class Steps {
       step.status = 'failed';
       throw error;
     } finally {
-      step.ms = Math.round(performance.now() - began);
+      step.ms = performance.now() - began;
       this.#onChange();
     }
   }

@@ -28,7 +28,9 @@ const COLUMNS = [
 
 function describe({ address, framework, version, models, problem, control }: EngineInfo): string[] {
   const title = `${paint('bold', oneLine(engineName(address)))}  ${oneLine([framework, version].filter(Boolean).join(' '))}`;
-  const state = control ? [`${control.name}: ${describeControl(control)}. ${control.note ?? ''}`] : [];
+  // A problem says how it stands already.
+  const standing = control && !problem && `${control.name} is ${describeControl(control)}.`;
+  const state = [standing, control?.note].flatMap((line) => line || []);
   const body = problem ? [oneLine(problem, 2000)] : models.length > 0 ? table(COLUMNS, models) : ['No models.'];
   return [title.trimEnd(), ...[...state.map((line) => oneLine(line, 2000)), ...body].map((line) => `  ${line}`), ''];
 }
@@ -71,7 +73,12 @@ export function define(command: Command): void {
   command
     .command('list', { isDefault: true })
     .description('list the engines, with their models (the default)')
-    .action(() => list(command.opts()));
+    .allowExcessArguments()
+    .action((_, { args: [word] }: Command) => {
+      if (word === undefined) return list(command.opts());
+      const actions = ENGINE_ACTIONS.join(', ');
+      throw new PitwallError('usage', `"${oneLine(word)}" is not an action. There are ${actions} and list.`);
+    });
   for (const action of ENGINE_ACTIONS) {
     const one = command.command(`${action} <name>`).description(SUMMARIES[action]);
     if (action === 'warm') {

@@ -82,7 +82,7 @@ function Outcome({ task, error, working, show }: Acting): ReactNode {
   if (!task) return null;
   const words = { running: `${task.detail ?? 'Waiting'}…`, ok: reportOf(task)?.summary, cancelled: 'Cancelled.' };
   return (
-    <div className="flex items-baseline justify-between gap-3">
+    <div className="flex items-start justify-between gap-3">
       {task.status === 'failed' ? (
         <Problem error={task.error} />
       ) : (
@@ -117,7 +117,7 @@ function EngineRow({ member, engine, control }: EngineProps & { member: MemberVi
     .filter(Boolean)
     .join(' ');
   return (
-    <li className="space-y-2 px-4 py-3">
+    <li className="flex flex-col gap-2 px-4 py-3">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
         <div className="min-w-0 flex-1 basis-40">
           <p className="truncate font-medium">{name}</p>

@@ -96,7 +96,9 @@ export function EngineReport({ title, task, refusal, onClose }: Props): ReactNod
         )}
         <p role="status" className="min-w-0 flex-1 basis-48 text-muted">
           {isWorking && 'This goes on if you close the dialog.'}
-          {task?.status === 'ok' && visible(summary ?? '')}
+          {task?.status === 'ok' && (
+            <span className={time_to_ready_ms == null ? '' : 'sr-only'}>{visible(summary ?? '')}</span>
+          )}
           {task?.status === 'failed' && 'It failed.'}
           {task?.status === 'cancelled' && 'Cancelled.'}
         </p>
