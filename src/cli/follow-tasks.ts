@@ -31,7 +31,7 @@ function display(): (running: Task[]) => void {
     }
     const rows = running
       .toSorted((a, b) => Number(b.progress !== null) - Number(a.progress !== null))
-      .flatMap((task) => [stepOf(task), ...(task.progress ? [`  ${bar({ ...task.progress, unit: 'bytes' })}`] : [])])
+      .flatMap((task) => [stepOf(task), ...(task.progress ? [bar({ ...task.progress, unit: 'bytes' })] : [])])
       .slice(0, Math.min(MOST_ROWS, (stderr.rows || 24) - 1))
       .map((row) => rowsOf(row, (stderr.columns || 80) - 1)[0]);
     stderr.write(`${drawn > 0 ? `\x1b[${drawn}A` : ''}\r\x1b[J${rows.map((row) => `${row}\n`).join('')}`);
