@@ -1,17 +1,18 @@
-// The command that "Add machine" shows, in real shells, against hubs that speak TLS.
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+// The command that "Add machine" shows, in a real shell, against hubs that speak TLS. Slower cases are in install/.
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
 import type { Enrolment } from '../src/core/fleet/enrolment.ts';
 import { pasteFor } from '../src/core/fleet/paste.ts';
 import { createNetwork } from './support/netns.ts';
 import { findPart } from './support/parts.ts';
-import { machinesOf, newUserHome, paste } from './support/paste.ts';
-import { launch, startHub, until } from './support/pitwall.ts';
-import { freePort } from './support/real-engines.ts';
+import { machinesOf, paste } from './support/paste.ts';
+import { startHub } from './support/pitwall.ts';
 import { tempFolder } from './support/temp.ts';
 
-const [ip, pwsh] = [findPart('netns'), findPart('pwsh')];
+vi.setConfig({ testTimeout: 180_000 });
+
+const ip = findPart('netns');
 const OTHER_HASH = 'ab'.repeat(32);
 
 /** What any user of this Linux machine can see. */
@@ -52,19 +53,13 @@ it.skipIf(!ip)('enrols a machine that can reach nothing but the hub', async () =
 
 describe('on a hub at hand', () => {
   let hub: Awaited<ReturnType<typeof startHub>>;
-  let machines: ReturnType<typeof machinesOf>;
   /** It is never used up. */
   let spare: Enrolment;
   const changed = (change: Partial<Enrolment>) => pasteFor({ ...spare, hub: hub.url, builtin: false, ...change });
-  const powerShell = {
-    shell: [pwsh as string, '-NoProfile', '-NonInteractive', '-Command', '-'],
-    env: { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' },
-  };
 
   beforeAll(async () => {
     hub = await startHub(['--tls', '--no-agent']);
-    machines = machinesOf({ home: hub.home });
-    spare = await machines.add('--no-builtin');
+    spare = await machinesOf({ home: hub.home }).add('--no-builtin');
   });
 
   async function expectRefused(sh: string, message: RegExp, env?: NodeJS.ProcessEnv) {
@@ -91,55 +86,5 @@ describe('on a hub at hand', () => {
     const older = join(tempFolder(), 'older.cjs');
     writeFileSync(older, "Object.defineProperty(process.versions, 'node', { value: '20.18.3' });");
     await expectRefused(spare.sh, /needs Node 20\.19 .* https:\/\/nodejs\.org/, { NODE_OPTIONS: `-r ${older}` });
-  });
-
-  it('is safe to paste again, and enrols no second machine', async () => {
-    // An npm that cannot reach its registry.
-    const tools = tempFolder();
-    writeFileSync(join(tools, 'npm'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
-    const terminal = { home: newUserHome(), env: { PATH: tools + delimiter + process.env.PATH } };
-    const name = `mac-${Date.now()}`;
-    const { sh } = await machines.add(name);
-    const first = paste(sh, terminal);
-    expect(await first.joined()).toContain('The built-in engine was left out');
-    expect(readdirSync(join(terminal.home, '.pitwall')).sort()).toEqual(['bin', 'package.json', 'releases']);
-    const before = (await machines.list()).map(({ id }: { id: string }) => ({ id }));
-
-    expect((await paste(sh, terminal).ended).said).toMatch(/is installed.*already running/s);
-    expect(await machines.list()).toMatchObject(before.with(-1, { name, online: true }));
-    await first.interrupt();
-    const again = paste(sh, terminal);
-    expect(await again.joined()).toContain(`as ${name}`);
-
-    const elsewhere = paste(sh, { env: terminal.env });
-    expect(await elsewhere.ended).toEqual({ status: 1, said: expect.stringMatching(/used.*was not enrolled/s) });
-    expect(existsSync(join(elsewhere.home, '.pitwall/bin'))).toBe(false);
-    expect(await machines.list()).toMatchObject(before);
-    await again.interrupt();
-  });
-
-  it('offers a machine with an address the command by which the hub dials it', async () => {
-    const name = `rack-${Date.now()}`;
-    const { listening } = await machines.add(name, '--address', `127.0.0.1:${await freePort()}`);
-    const agent = launch(`${listening}`.split(' ').slice(1));
-    await until(() => agent.output.stderr.includes('Joined') || agent.child.exitCode !== null);
-    expect((await machines.list()).at(-1)).toMatchObject({ name, online: true });
-  });
-
-  describe.skipIf(!pwsh)('in PowerShell', () => {
-    it('enrols the machine', async () => {
-      const name = `rtx-${Date.now()}`;
-      const terminal = paste((await machines.add(name, '--no-builtin')).powershell, powerShell);
-      await terminal.joined();
-      expect((await machines.list()).at(-1)).toMatchObject({ name, online: true });
-      await terminal.interrupt();
-    });
-
-    it('stops at another certificate, and says how to get Node', async () => {
-      const wrong = await paste(changed({ pin: OTHER_HASH }).powershell, powerShell).ended;
-      expect(wrong).toEqual({ status: 1, said: expect.stringMatching(/certificate is not the pinned one\n$/) });
-      const bare = await paste(`$env:PATH = ''; ${spare.powershell}`, powerShell).ended;
-      expect(bare).toEqual({ status: 1, said: expect.stringContaining('winget install') });
-    });
   });
 });
