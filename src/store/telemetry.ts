@@ -18,6 +18,7 @@ async function read<T>(
   kind: TelemetryTable['kind'],
   from = -1e16,
   to = 1e16,
+  machine?: number,
 ): Promise<T[]> {
   const rows = await store
     .selectFrom('telemetry')
@@ -26,17 +27,24 @@ async function read<T>(
     .where('kind', '=', kind)
     .where('at', '>=', from)
     .where('at', '<=', to)
+    .$if(machine !== undefined, (query) => query.where('lane', '=', machine as number))
     .orderBy('at')
     .orderBy('lane')
     .execute();
   return rows.map(({ data }) => JSON.parse(data));
 }
 
-/** Earliest first. */
-export async function telemetryOf(store: Store, runId: string, from?: number, to?: number): Promise<RunTelemetry> {
+/** Earliest first. `machine`, a place among a fleet's, narrows the samples. */
+export async function telemetryOf(
+  store: Store,
+  runId: string,
+  from?: number,
+  to?: number,
+  machine?: number,
+): Promise<RunTelemetry> {
   const spans = await read<Span>(store, runId, 'span', undefined, to);
   return {
-    samples: await read<KeptSample>(store, runId, 'sample', from, to),
+    samples: await read<KeptSample>(store, runId, 'sample', from, to, machine),
     spans: spans.filter((span) => from === undefined || span.to >= from),
   };
 }

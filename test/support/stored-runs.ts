@@ -1,3 +1,4 @@
+import type { Machine } from '../../src/core/machine.ts';
 import type { RawResult, RequestRecord } from '../../src/core/result.ts';
 import { parseSpec, type RunSpec, type SweepSpec } from '../../src/core/spec.ts';
 import { beginRun } from '../../src/services/record-run.ts';
@@ -15,9 +16,9 @@ export function aSweep(fields: object = {}) {
 }
 
 /** Stores a run that has ended, with figures of the test's choosing. Point `n` has the id `RUN-n`. */
-export async function storeRun(home: string, spec: RunSpec, points: Point[] = []) {
+export async function storeRun(home: string, spec: RunSpec, points: Point[] = [], machines?: Machine[]) {
   const store = await openStore(home);
-  const run = await beginRun(store, spec, MACHINE);
+  const run = await beginRun(store, spec, MACHINE, machines);
   const kind = spec.kind === 'race' ? 'race' : 'sweep';
   for (const [index, { records = [], ...fields }] of points.entries()) {
     await saveResult(store, aResult({ id: `${run.id}-${index}`, run_id: run.id, kind, ...fields }), stored(records));

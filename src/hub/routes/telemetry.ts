@@ -9,6 +9,7 @@ import { EVENT_STREAM, eventStream } from './event-stream.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 const time = z.coerce.number({ error: 'must be milliseconds since 1970' }).optional();
+const place = z.coerce.number({ error: 'must be a whole number from 0' }).int().min(0);
 const error = `must be a whole number from 2 to ${MOST_SAMPLES}`;
 const limit = z.coerce.number({ error }).int({ error }).min(2, { error }).max(MOST_SAMPLES, { error });
 
@@ -57,15 +58,16 @@ export function telemetryRoutes(app: App, { fleet, store }: Services): void {
         query: z.object({
           from: time,
           to: time,
+          machine: place.optional().describe("Only the samples of the machine at this place in the run's `machines`"),
           limit: limit.default(600).describe('More samples are thinned to this'),
         }),
       },
       responses: { 200: json(runTelemetrySchema, 'As stored so far'), ...failure },
     }),
     async (c) => {
-      const { from, to, limit: most } = c.req.valid('query');
+      const { from, to, machine, limit: most } = c.req.valid('query');
       const run = await findAnyRun(store, c.req.valid('param').id);
-      const { spans, samples } = await telemetryOf(store, run.id, from, to);
+      const { spans, samples } = await telemetryOf(store, run.id, from, to, machine);
       return c.json({ spans, samples: thinned(samples, most) }, 200);
     },
   );

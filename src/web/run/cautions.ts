@@ -39,8 +39,21 @@ function sharingOf({ run, lanes }: RunView): Flag[] {
   return [{ code: 'shared_host', message }];
 }
 
-/** None for a run on one machine, where a difference of weights is what the run is about. */
+/** A lane's card names its machine's hardware, which may not be what did the work. */
+function unplacedOf({ lanes }: RunView): Flag[] {
+  const unplaced = lanes.filter(({ results }) =>
+    results.some(({ status, machine_id }) => status === 'ok' && !machine_id),
+  );
+  const names = [...new Set(unplaced.flatMap(({ seat }) => seat?.name ?? []))];
+  if (names.length === 0) return [];
+  const message =
+    `No engine's process was found on ${listSome(names, 4)}. It may be behind a tunnel or on another host, so the ` +
+    'figures may not be of the hardware that is named here.';
+  return [{ code: 'engine_not_located', message }];
+}
+
+/** On one machine, a difference of weights is what the run is about. */
 export function cautionsOf(view: RunView): Flag[] {
-  const machines = new Set(view.lanes.map(({ seat }) => seat));
-  return machines.size < 2 ? [] : [...weightsOf(view), ...sharingOf(view)];
+  const isAcross = new Set(view.lanes.map(({ seat }) => seat)).size > 1;
+  return [...(isAcross ? [...weightsOf(view), ...sharingOf(view)] : []), ...unplacedOf(view)];
 }

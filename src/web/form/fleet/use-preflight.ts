@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { RunReply } from '../../../core/api.ts';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import type { Finding, Preflight } from '../../../core/fleet/preflight.ts';
+import { isLoadedByRun } from '../../../core/room.ts';
 import type { Lane, SpecInput } from '../../../core/spec.ts';
 import { type Action, useLaunch } from '../../data/actions.ts';
 import { keepFits } from '../../data/fits.ts';
@@ -29,6 +30,16 @@ export interface Check {
 }
 
 const FRESH_MS = 10_000;
+
+/** The hub answers without a fit when a model is slow to read, and has it a little later. */
+const REREAD = { afterMs: 3000, times: 2 };
+
+function lacksFit({ lanes }: Checked, members: MemberView[]): boolean {
+  return lanes.some((lane) => {
+    const engine = members.find(({ name }) => name === lane.machine)?.engines.find(({ address }) => address === lane.engine);
+    return lane.ready && !lane.fit && engine !== undefined && isLoadedByRun(engine);
+  });
+}
 
 export function clearanceOf(checked: Checked | undefined, { machine, engine, model }: Lane): Clearance | undefined {
   return checked?.lanes.find((lane) => lane.machine === machine && lane.engine === engine && lane.model === model);
@@ -66,6 +77,8 @@ export function usePreflight(spec: SpecInput | null, members: MemberView[]): Che
     enabled,
     placeholderData: keepPreviousData,
     staleTime: FRESH_MS,
+    refetchInterval: ({ state: { data, dataUpdateCount } }) =>
+ data !== undefined && dataUpdateCount <= REREAD.times && lacksFit(data, members) && REREAD.afterMs,
     // A state of the fleet that comes round again is not the same state.
     gcTime: 0,
   });
