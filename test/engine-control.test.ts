@@ -51,7 +51,7 @@ async function act(action: string) {
 
 async function stateNow() {
   const { engines } = (await hub.api('/api/machines/box/engines')).json;
-  return engines.find((one: { address: string }) => one.address === address).control.state;
+  return engines.find((one: { address: string }) => one.address === address)?.control.state;
 }
 
 test('reset shows each step, the time to ready and the log, and no secret or command leaves the machine', async () => {
@@ -141,7 +141,7 @@ test("a killed agent's engine ends with it, and the next agent leaves alone what
   const theirs = launch([], { command, cwd: tempFolder() });
   await until(async () => !(await isDown()));
   agent = await startBox({ home: agent.home, token: agent.token });
-  expect(await stateNow()).toBe('external');
+  await until(async () => (await stateNow()) === 'external');
   for (const action of ['stop', 'reset']) expect((await act(action)).error).toContain('started by someone else');
   expect([theirs.child.exitCode, theirs.child.signalCode]).toEqual([null, null]);
   theirs.child.kill();

@@ -9,7 +9,7 @@ function problemOf(engine: ControlledEngine, state: Control['state'], found: str
   if (state === 'blocked') return launch && found !== null ? `${engine.blockage} ${found}` : found;
   if (state !== 'stopped') return found;
   return launch
-    ? `${name} is stopped. Start it on its machine's page, or with \`pitwall engines start ${name}\`.`
+    ? `${name} is stopped. Start it on its machine's page, or with \`pitwall engines start ${name} --on MACHINE\`.`
     : `${name} is not running at ${engine.config.address}. Start it, or give it a command in the agent's file.`;
 }
 

@@ -62,7 +62,7 @@ describe('an engine with a command', () => {
     const { act, advert, reports, starts, isDown } = await setUp({ e: await fake({}, '--loading', '2') });
     expect(await advert()).toMatchObject({
       control: { name: 'e', state: 'stopped', can_start: true },
-      problem: expect.stringContaining('`pitwall engines start e`'),
+      problem: expect.stringContaining('`pitwall engines start e --on MACHINE`'),
     });
     const [first, second] = await Promise.all([act('start'), act('start')]);
     expect(stepsOf(first)).toEqual(['Port free ok', 'Start ok', 'Healthy ok']);
