@@ -32,6 +32,9 @@ export class Dispatcher {
     this.#store = store;
     this.#fleet = fleet;
     this.#marshal = new Marshal(store, fleet, (runId, event) => {
+      // Both the hub and a lane's own machine can be the first to know of these.
+      const isKnown = (event.type === 'late' || event.type === 'away') && this.#live?.lanes[event.lane]?.[event.type];
+      if (isKnown) return;
       // A machine may still be delivering to an earlier run.
       if (event.type === 'started' || event.type === 'amended' || this.#live?.run.id === runId) this.#show(event);
     });

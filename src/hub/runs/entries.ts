@@ -33,6 +33,9 @@ export function memberFor(members: readonly Member[], name: string | undefined):
   }
 }
 
+const droppedOut = ({ name }: Member, error: unknown): string =>
+  `${name} dropped out before the run. ${messageOf(error)} Check that machine and its network, and run this again.`;
+
 async function ask(
   fleet: Fleet,
   member: Member,
@@ -41,6 +44,7 @@ async function ask(
   signal: AbortSignal,
 ): Entry['admissions'] {
   const silent = (): PitwallError => new PitwallError('timeout', `${member.name} did not answer. Restart its agent.`);
+  const wasLinked = fleet.linkTo(member.id) !== null;
   try {
     const said = await withDeadline(signal, ADMIT_MS, silent, (stop) =>
       fleet.call(member, ADMIT, { spec, lanes }, { signal: stop }),
@@ -49,7 +53,9 @@ async function ask(
     return lanes.map((lane) => ({ ...(said.find((one) => one.lane === lane) ?? unanswered), lane, code: 'usage' }));
   } catch (error) {
     const code = error instanceof PitwallError ? error.code : 'engine';
-    return lanes.map((lane) => ({ lane, refusal: messageOf(error), engine_host: null, code }));
+    // What a link says as it drops names no machine.
+    const refusal = wasLinked && code === 'unreachable' ? droppedOut(member, error) : messageOf(error);
+    return lanes.map((lane) => ({ lane, refusal, engine_host: null, code }));
   }
 }
 
