@@ -11,6 +11,7 @@ import { fit } from './fit.ts';
 import { fleet, idleAgent } from './fleet.ts';
 import { firstLap, idleHub } from './hub.ts';
 import { importing } from './import.ts';
+import { kills } from './kills.ts';
 import { readCommandLine } from './options.ts';
 import { peerAgreement } from './peer-agreement.ts';
 import { regressions } from './regressions.ts';
@@ -27,6 +28,7 @@ const BENCHES: Record<string, Bench> = {
   'idle-hub': idleHub,
   'idle-agent': idleAgent,
   fleet,
+  kills,
   import: importing,
   captures,
   sampling,
