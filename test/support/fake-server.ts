@@ -49,6 +49,8 @@ export async function startServer(handle: (call: Call) => unknown, tls?: Tls) {
     await handle(call);
   };
   const server = tls ? createTlsServer(tls, listener) : createServer(listener);
+  // On a loaded machine this timer fires late, and closes a connection that has had a request for some time.
+  server.keepAliveTimeout = 120_000;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
   const close = () => {

@@ -1,7 +1,7 @@
+import { vi } from 'vitest';
 import type { LiveMessage, RunDetail } from '../../src/core/api.ts';
 import type { Result } from '../../src/core/result.ts';
 import type { TestHub } from './fleet.ts';
-import { until } from './pitwall.ts';
 
 type Hub = Pick<TestHub, 'api' | 'url' | 'token'>;
 
@@ -19,10 +19,12 @@ export const readRun = async (hub: Hub, id: string): Promise<RunDetail> => (awai
 
 /** The run, once it has this status, or by default any but `running`. */
 export async function endedRun(hub: Hub, id: string, status?: string): Promise<RunDetail> {
-  return until(async () => {
+  const ended = async () => {
     const detail = await readRun(hub, id);
     return (status ? detail.run.status === status : detail.run.status !== 'running') && detail;
-  });
+  };
+  // Seldom, since a run may wait many seconds for a machine that has gone.
+  return vi.waitUntil(ended, { timeout: 80_000, interval: 100 });
 }
 
 export const codesOf = (result: Result | undefined) => result?.flags.map(({ code }) => code);

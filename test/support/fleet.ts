@@ -6,8 +6,10 @@ export async function createToken(hub: TestHub, role = 'agent'): Promise<string>
   return (await pitwall(['token', 'create', '--role', role, '--json'], { home: hub.home })).json.token;
 }
 
-export async function memberOf(hub: TestHub, name: string) {
-  return (await hub.api('/api/machines')).json.machines.find((one: { name: string }) => one.name === name);
+/** Poll without `probe`, which has every agent look for its engines. */
+export async function memberOf(hub: TestHub, name: string, probe = true) {
+  const { machines } = (await hub.api(`/api/machines?probe=${probe}`)).json;
+  return machines.find((one: { name: string }) => one.name === name);
 }
 
 /** An agent process, once the hub lists it as online. */
@@ -21,7 +23,7 @@ export async function startAgent(
   const agent = launch(['agent', '--hub', hub.url, '--token', token, '--name', name, ...args], options);
   await until(async () => {
     if (agent.child.exitCode !== null) throw new Error(`The agent did not start: ${agent.output.stderr}`);
-    return (await memberOf(hub, name))?.online;
+    return (await memberOf(hub, name, false))?.online;
   });
   return { ...agent, name, token };
 }
