@@ -92,7 +92,8 @@ export function targetOfMachine(machine: Machine, gpus?: number): NotedTarget {
     hardware: first.hardware,
     memory: first.unified ? 'unified' : 'discrete',
     pools: chosen.map((gpu) => poolOf(gpu)),
-    system_bytes: machine.memory_bytes,
+    // Of a machine that has never connected, only its GPU may be known.
+    system_bytes: machine.memory_bytes || null,
     vendor: first.vendor,
     is_slice,
   };

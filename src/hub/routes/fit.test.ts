@@ -166,3 +166,11 @@ it("reads a model on the machine that has it, and says that another's copy diffe
   expect(json.notes).toContainEqual(expect.stringContaining('On rtx that name is Q8_0'));
   expect((await get('/api/fit', { model: 'private', machine: 'rtx' })).json.model.quantization).toBe('Q8_0');
 });
+
+it('takes no figure for the system memory of a machine that has only declared its GPU', async () => {
+  const get = await hubWith(null);
+  await get.add('new', { settings: { declared: { fields: {}, gpu: { name: 'Card', memory_bytes: 8 * GIB } } } });
+  const ask = async (query: object) => (await get('/api/fit', { model: 'shape:llama3.1-8b', ...query })).json;
+  expect((await ask({ gpu_layers: '10' })).machines).toMatchObject([{ label: 'good', offline: true }]);
+  expect(await ask({ gpus: '0' })).toMatchObject({ machines: [], notes: [expect.stringContaining('no answer for new')] });
+});

@@ -99,6 +99,15 @@ export async function sitesOf(
   return found;
 }
 
+/** For a question about CPUs, without the machines whose overrides tell only of a GPU. */
+export function withKnownCpu({ sites, notes }: Sites): Sites {
+  const unknown = sites.filter(({ machine }) => machine.memory_bytes === 0);
+  return {
+    sites: sites.filter((site) => !unknown.includes(site)),
+    notes: [...notes, ...unknown.map(({ machine }) => neverSeen(machine.name))],
+  };
+}
+
 /** For a command that reads a model on its own machine, and has only a hub's word of the others. */
 export function sitesOfViews(views: readonly MemberView[]): Sites {
   return {
