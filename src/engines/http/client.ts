@@ -37,13 +37,14 @@ export interface Endpoint {
 interface Exchange<T> {
   path: string;
   body?: object;
+  isQuestion?: boolean;
   reader: Reader<T>;
   signal: AbortSignal;
 }
 
 /** Sends one request and hands its reply to a reader as it arrives. */
-export function exchange<T>(endpoint: Endpoint, { path, body, reader, signal }: Exchange<T>): Promise<T> {
-  return transmit(endpoint, { text: encodeRequest(endpoint, path, body), reader, signal });
+export function exchange<T>(endpoint: Endpoint, { path, body, ...rest }: Exchange<T>): Promise<T> {
+  return transmit(endpoint, { text: encodeRequest(endpoint, path, body), ...rest });
 }
 
 /** Asks a quick question, by POST when it has a body. The answer is undefined when it is not JSON. */
@@ -70,7 +71,9 @@ export async function ask(
       `${endpoint.address} did not answer within ${patience / 1000} s. ` +
         'Check that it is an inference engine and is not stuck.',
     );
-  return withDeadline(signal, patience, late, (limited) => exchange(endpoint, { path, body, reader, signal: limited }));
+  return withDeadline(signal, patience, late, (limited) =>
+    exchange(endpoint, { path, body, reader, isQuestion: body === undefined, signal: limited }),
+  );
 }
 
 /** `ask`, for what an engine need not support: any failure but cancellation gives undefined. */

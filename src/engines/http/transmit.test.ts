@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { until } from '../../../test/support/pitwall.ts';
 import { type RawCall, startRawServer } from '../../../test/support/raw-server.ts';
+import { ask } from './client.ts';
 import { poolFor } from './pool.ts';
 import { encodeRequest, withExtraBody } from './request.ts';
 import { transmit } from './transmit.ts';
@@ -68,6 +69,13 @@ describe('a keep-alive race', () => {
     await get(server.url);
     await expect(get(server.url)).rejects.toThrow(/closed the stream before finishing/);
     expect(server.seen.requests).toBe(2);
+  });
+
+  it('is supposed however late the close comes, for a question that can safely be asked again', async () => {
+    const server = await onReuse(({ socket }) => sleep(400).then(() => socket.end()));
+    await get(server.url);
+    await ask({ address: server.url, apiKey: null, timeoutMs: 10_000 }, '/', new AbortController().signal);
+    expect(server.seen.requests).toBe(3);
   });
 
   it('is supposed only once, and never of a new connection', async () => {

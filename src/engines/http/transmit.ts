@@ -19,6 +19,8 @@ export interface Transmission<T> {
   /** From `encodeRequest`. */
   text: string;
   reader: Reader<T>;
+  /** It changes nothing, and is not timed. */
+  isQuestion?: boolean;
   /** Called again if the request has to be sent again. */
   onSent?(at: number): void;
   signal: AbortSignal;
@@ -104,7 +106,10 @@ class Call<T> implements Receiver {
     const at = performance.now();
     connection.socket.write(this.#request.text);
     const mayBeClosed = connection.used || at - connection.openedAt > STALE_MS;
-    this.#resendUntil = mayBeClosed ? at + CROSSING_MS + 2 * connection.openingMs : 0;
+    // A question can safely be asked again, however late a busy server is to close a connection that it had given up.
+    const isQuestion = connection.used && this.#request.isQuestion;
+    const crossingMs = isQuestion ? Number.POSITIVE_INFINITY : CROSSING_MS + 2 * connection.openingMs;
+    this.#resendUntil = mayBeClosed ? at + crossingMs : 0;
     this.#request.onSent?.(at);
   }
 
