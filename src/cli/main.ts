@@ -48,6 +48,8 @@ async function main(written: string[]): Promise<void> {
   for (const [name, summary] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     if (name !== wanted) continue;
+    // Before its modules load, which is when the heap would grow.
+    if (name === 'agent') (await import('../machine/heap.ts')).keepHeapSmall();
     (await loadModule<CommandModule>(`cli/commands/${name}.js`)).define(command);
     command.option('--json', 'print one JSON document');
   }

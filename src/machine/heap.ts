@@ -14,3 +14,12 @@ export async function withLeanHeap<T>(work: () => Promise<T>): Promise<T> {
     if (--lean === 0) setFlagsFromString('--heap-growing-percent=0');
   }
 }
+
+/** For a process that idles for weeks and times nothing. V8 would otherwise keep all the room of its busiest moment. */
+export function keepHeapSmall(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--optimize-for-size');
+  // The optimising compilers take 10 MB once they have run, and an agent has no loop that would repay that.
+  setFlagsFromString('--no-opt');
+  setFlagsFromString('--no-maglev');
+}

@@ -5,8 +5,8 @@ import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import { createSecureContext, type SecureContext, TLSSocket } from 'node:tls';
 import { isLoopback } from '../../core/address.ts';
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
-import { selfSigned } from '../../machine/tls/self-signed.ts';
 import type { Doorway } from '../link/doorway.ts';
+import { identityAt } from './certificate.ts';
 
 const TLS_HANDSHAKE = 0x16;
 const PATIENCE_MS = 10_000;
@@ -40,7 +40,7 @@ function alsoSpeakTls(server: Server, { identity, onTrouble }: Tenant): void {
   let context: Promise<SecureContext> | undefined;
 
   async function secured(socket: Socket): Promise<Socket> {
-    context ??= selfSigned(identity).then(({ key, cert }) => createSecureContext({ key, cert }));
+    context ??= identityAt(identity).then(({ key, cert }) => createSecureContext({ key, cert }));
     return new TLSSocket(socket, { isServer: true, secureContext: await context });
   }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { homePath } from '../../machine/home.ts';
 import { sizeOf } from '../gguf/files.ts';
-import { layoutOf } from './layout.ts';
+import { fileBytesOf } from './layout.ts';
 import { QUANTIZATIONS, quantized, readShapes, type Shape } from './registry.ts';
 
 export interface ShapeInfo {
@@ -23,7 +23,7 @@ export function shapePath(shape: Shape): string {
 
 function infoOf(shape: Shape): ShapeInfo {
   const { name, label, parameters, quantization } = shape;
-  const { bytes } = layoutOf(shape);
+  const bytes = fileBytesOf(shape);
   const path = shapePath(shape);
   return { name, label, parameters, size_bytes: bytes, quantization, path, ready: sizeOf(path) === bytes };
 }

@@ -1,7 +1,7 @@
 // GGUF version 3, as far as a shape model needs it.
 
 const VALUE = { uint32: 4, int32: 5, float32: 6, bool: 7, string: 8, array: 9 };
-const ALIGNMENT = 32;
+export const ALIGNMENT = 32;
 
 export interface TensorInfo {
   name: string;

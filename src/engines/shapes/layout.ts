@@ -1,8 +1,8 @@
 import { fileTypeNumber, tensorTypeNumber } from '../gguf/types.ts';
-import { encodeHeader, value } from './gguf-encode.ts';
+import { ALIGNMENT, encodeHeader, value } from './gguf-encode.ts';
 import type { Shape } from './registry.ts';
 import { type Tensor, tensorsOf } from './tensors.ts';
-import { buildVocabulary, CHAT_TEMPLATE, SPECIAL_IDS } from './vocabulary.ts';
+import { buildVocabulary, CHAT_TEMPLATE, SPECIAL_IDS, tokensOf, type Vocabulary } from './vocabulary.ts';
 
 /** Raise it when the weights change, so that files written before are known by their header. */
 const RECIPE = 1;
@@ -23,8 +23,12 @@ interface Tokenizer {
 // Shapes share a few vocabulary sizes, and a vocabulary is the only slow part of a header.
 const tokenizers = new Map<number, Tokenizer>();
 
-function buildTokenizer(size: number): Tokenizer {
-  const { tokens, scores, types, firstWord } = buildVocabulary(size);
+const vocabularySizes = new Map<number, number>();
+
+/** What a token takes beside its text: that text's length, its score and its type. */
+const TOKEN_BYTES = 8 + 4 + 4;
+
+function tokenizerOf({ tokens, scores, types, firstWord }: Vocabulary): Tokenizer {
   const metadata = {
     'tokenizer.ggml.model': value.string('llama'),
     'tokenizer.ggml.pre': value.string('default'),
@@ -56,9 +60,7 @@ export function countsOf(shape: Shape): Record<string, number> {
   };
 }
 
-export function layoutOf(shape: Shape): Layout {
-  const tokenizer = tokenizers.get(shape.vocabulary) ?? buildTokenizer(shape.vocabulary);
-  tokenizers.set(shape.vocabulary, tokenizer);
+function layoutWith(shape: Shape, tokenizer: Tokenizer): Layout {
   const tensors = tensorsOf(shape);
   const metadata = {
     'general.architecture': value.string('llama'),
@@ -79,4 +81,26 @@ export function layoutOf(shape: Shape): Layout {
   );
   const bytes = tensors.reduce((sum, tensor) => sum + tensor.bytes, header.length);
   return { header, tensors, firstWord: tokenizer.firstWord, bytes };
+}
+
+export function layoutOf(shape: Shape): Layout {
+  const tokenizer = tokenizers.get(shape.vocabulary) ?? tokenizerOf(buildVocabulary(shape.vocabulary));
+  tokenizers.set(shape.vocabulary, tokenizer);
+  return layoutWith(shape, tokenizer);
+}
+
+function vocabularyBytes(size: number): number {
+  let bytes = 0;
+  for (const [token] of tokensOf(size)) bytes += TOKEN_BYTES + Buffer.byteLength(token);
+  return bytes;
+}
+
+/** Its layout's `bytes`, without the 50 MB that building the vocabularies would leave in an idle agent. */
+export function fileBytesOf(shape: Shape): number {
+  const bytes = vocabularySizes.get(shape.vocabulary) ?? vocabularyBytes(shape.vocabulary);
+  vocabularySizes.set(shape.vocabulary, bytes);
+  // One token stands for them all, of a length that leaves the header the same padding.
+  const length = (bytes - TOKEN_BYTES) % ALIGNMENT;
+  const stub = tokenizerOf({ tokens: ['x'.repeat(length)], scores: [0], types: [0], firstWord: 0 });
+  return layoutWith(shape, stub).bytes + bytes - TOKEN_BYTES - length;
 }
