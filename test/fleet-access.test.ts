@@ -16,12 +16,14 @@ import { hubToken } from '../src/hub/credentials.ts';
 import { exposureOf } from '../src/hub/exposure.ts';
 import { startHub } from '../src/hub/hub.ts';
 import type { App, Services } from '../src/hub/routes/shared.ts';
+import { describeMachine } from '../src/machine/machine.ts';
 import { pitwallVersion } from '../src/machine/paths.ts';
 import { needHub } from '../src/services/hub-client.ts';
 import { changeSettings } from '../src/store/machines.ts';
 import { openStore } from '../src/store/open.ts';
 import type { Store } from '../src/store/schema.ts';
 import { createToken, type NewToken, revokeToken, storedTokens } from '../src/store/tokens.ts';
+import { jobRow } from './support/finding.ts';
 import { MACHINE } from './support/jobs.ts';
 import { pitwall, until } from './support/pitwall.ts';
 import { tempFolder } from './support/temp.ts';
@@ -52,6 +54,17 @@ async function revoked(wanted: NewToken) {
   const issued = await createToken(store, wanted);
   await revokeToken(store, issued.token.id);
   return issued;
+}
+
+/** A socket, and the welcome if its greeting got one. */
+async function greeted(token: string | null, machine = MACHINE) {
+  const peer = await dial(hub.url, {}, new AbortController().signal);
+  onTestFinished(() => peer.close('The test is over.'));
+  const version = pitwallVersion();
+  const papers = { credential: null, next: `pw_agent_${randomBytes(24).toString('hex')}`, token, name: null };
+  const presence = { version, machine, declared: null };
+  const hello = { ...speechOf(version), ...papers, instance: 'test', stays: true, presence };
+  return { peer, welcome: token ? await peer.call(HELLO, hello).catch(() => null) : null };
 }
 
 beforeAll(async () => {
@@ -158,13 +171,7 @@ describe('every socket message', () => {
 
   /** Those that get past the gate after this greeting, or with none. Each is malformed, so nothing is changed. */
   async function heardWith(token: string | null) {
-    const peer = await dial(hub.url, {}, new AbortController().signal);
-    onTestFinished(() => peer.close('The test is over.'));
-    const version = pitwallVersion();
-    const papers = { credential: null, next: `pw_agent_${randomBytes(24).toString('hex')}`, token, name: null };
-    const hello = { ...speechOf(version), ...papers, instance: 'test', stays: true };
-    const presence = { version, machine: MACHINE, declared: null };
-    if (token) await peer.call(HELLO, { ...hello, presence }).catch(() => {});
+    const { peer } = await greeted(token);
     const heard: string[] = [];
     for (const name of [...handled(), 'advertise', 'constructor']) {
       const error = await peer.call({ name, params: z.unknown(), reply: z.unknown() }, 0).catch((error) => error);
@@ -193,6 +200,21 @@ describe('every socket message', () => {
     const [error] = await once(new WebSocket(hub.url + SOCKET_PATH, { headers }), 'error');
     expect(error.message).toMatch(/403/);
   });
+});
+
+it("holds an import back while the hub's own hardware is being timed", async () => {
+  const { welcome } = await greeted((await createToken(store, { role: 'agent' })).secret, await describeMachine());
+  const { busy } = hub.services.fleet;
+  busy.add(welcome?.id as string);
+  const headers = { ...bearer(hubToken(home)), accept: 'application/x-ndjson' };
+  const body = JSON.stringify([jobRow(4)]);
+  const response = await fetch(`${hub.url}/api/imports?name=a.json`, { method: 'POST', headers, body });
+  let heard = '';
+  for await (const piece of response.body ?? []) {
+    heard += Buffer.from(piece);
+    if (heard.includes('Waiting for the run')) busy.clear();
+  }
+  expect(heard).toMatch(/Waiting for the run.*"report".*"new":1/s);
 });
 
 describe('a wrong token', () => {

@@ -32,8 +32,8 @@ const failureOf = (error: unknown): Tidings => ({
   error: { code: error instanceof PitwallError ? error.code : 'internal', message: messageOf(error) },
 });
 
-export function importRoutes(app: App, { store }: Services): void {
-  const importer = new Importer();
+export function importRoutes(app: App, { store, fleet }: Services): void {
+  const importer = new Importer(fleet);
 
   app.openapi(
     createRoute({

@@ -4,7 +4,7 @@ import { type FormEvent, type ReactNode, useState } from 'react';
 import { request } from '../data/http.ts';
 import { queryClient } from '../data/queries.ts';
 import { TextField } from '../form/fields.tsx';
-import { Button } from '../ui/button.tsx';
+import { buttonStyle } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Problem } from '../ui/states.tsx';
 
@@ -31,9 +31,9 @@ function TokenForm(): ReactNode {
           value={token}
           onChange={(event): void => setToken(event.target.value)}
         />
-        <Button type="submit" look="primary" disabled={signIn.isPending}>
+        <button type="submit" className={`${buttonStyle('primary')} min-h-9`} disabled={signIn.isPending}>
           Sign in
-        </Button>
+        </button>
       </div>
       <Problem error={signIn.error} />
     </form>
