@@ -254,11 +254,14 @@ it('with --public lets anyone read results, and do nothing else', async () => {
   expect((await openRoutes(await startHub(['--public', '--no-agent']))).sort()).toEqual(
     [
       '/api/baselines',
+      '/api/export',
       '/api/live',
+      '/api/registry',
       '/api/results',
       '/api/runs',
       '/api/runs/{id}',
       '/api/runs/{id}/export',
+      '/api/runs/{id}/results',
       '/api/runs/{id}/results/{result}/profile',
       '/api/runs/{id}/telemetry',
       '/api/session',

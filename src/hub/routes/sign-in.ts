@@ -34,7 +34,8 @@ export function signInRoutes(app: App, gate: Gate, secure: boolean): void {
       method: 'post',
       path: '/signin',
       summary: "Trade a read or admin token for a browser's cookie",
-      security: [],
+      // It is the page's own. Programs send their token with each request.
+      hide: true,
       request: { body: { ...json(z.strictObject({ token: z.string() }), 'The token'), required: true } },
       responses: { 204: { description: 'The cookie is set' }, ...failure },
     }),
