@@ -48,7 +48,7 @@ function Tabs(): ReactNode {
           <Link
             key={fullPath}
             to={fullPath}
-            className="rounded-md px-2.5 py-1.5 text-center font-medium text-muted hover:text-ink max-sm:grow aria-[current]:bg-inset aria-[current]:text-ink"
+            className="rounded-md px-2.5 py-1.5 text-center font-medium text-muted hover:text-ink max-sm:grow max-sm:px-1.5 aria-[current]:bg-inset aria-[current]:text-ink"
           >
             {options.staticData?.tab}
           </Link>

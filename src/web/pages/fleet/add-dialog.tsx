@@ -37,13 +37,16 @@ function Steps({ onClose }: { onClose(): void }): ReactNode {
     else add.mutate({ name }, { onSuccess: ({ machine }) => choose(machine) });
   }
 
-  const description = chosen
-    ? `Paste this in a terminal on ${visible(chosen.name ?? 'the machine')}.`
-    : 'One pasted command installs Pitwall from this hub and enrols the machine. It needs no open port.';
+  const description =
+    !chosen && 'One pasted command installs Pitwall from this hub and enrols the machine. It needs no open port.';
   return (
     <Dialog wide={chosen !== null} title="Add machine" description={description} onClose={onClose}>
       {chosen ? (
-        <Invitation machine={chosen.id} next={<Button onClick={(): void => choose(null)}>Add another</Button>} />
+        <Invitation
+          machine={chosen.id}
+          advice={`Paste this in a terminal on ${visible(chosen.name ?? 'the machine')}.`}
+          next={<Button onClick={(): void => choose(null)}>Add another</Button>}
+        />
       ) : (
         <form onSubmit={submit} onChange={(): void => add.reset()} className="space-y-4">
           <TextField

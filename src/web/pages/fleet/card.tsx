@@ -20,7 +20,7 @@ function Engines({ engines }: Pick<MemberView, 'engines'>): ReactNode {
         <li key={engine.address} className="flex items-baseline justify-between gap-3">
           <span className="truncate">{engineLabel(engine)}</span>
           <span className="shrink-0 text-muted tabular-nums">
-            {engine.problem ? (engine.control?.state ?? 'not available') : plural(engine.models.length, 'model')}
+            {engine.problem ? engine.control?.state : plural(engine.models.length, 'model')}
           </span>
         </li>
       ))}

@@ -14,15 +14,17 @@ import { Paste } from './paste.tsx';
 interface Props {
   /** The id that it enrols as. Without it, a new machine. */
   machine?: string;
+  /** Where to paste it. */
+  advice: string;
   /** What else is offered once it has arrived. */
   next?: ReactNode;
 }
 
 /** A command to paste, and then the machine arriving. */
-export function Invitation({ machine, next }: Props): ReactNode {
+export function Invitation({ machine, ...rest }: Props): ReactNode {
   const [round, setRound] = useState(0);
   const query = useEnrolment(machine, useId() + round);
-  if (query.data) return <Waiting enrolment={query.data} next={next} renew={(): void => setRound(round + 1)} />;
+  if (query.data) return <Waiting enrolment={query.data} renew={(): void => setRound(round + 1)} {...rest} />;
   const text = hasStatus(query.failureReason, 409)
     ? "Waiting for the job on the hub's machine to end, since packing Pitwall would slow it…"
     : 'Packing Pitwall…';
@@ -50,13 +52,13 @@ function Arrived({ id, name, next }: { id: string; name: string; next: ReactNode
         }
       >
         {machine && <span className="block">{visible(describeMachine(machine).join(' · '))}</span>}
-        It is online for as long as its agent runs.
+        It is online while its agent runs, which <code>~/.pitwall/bin/pitwall agent</code> starts again.
       </Empty>
     </div>
   );
 }
 
-function Waiting({ enrolment, next, renew }: { enrolment: Enrolment; next: ReactNode; renew(): void }): ReactNode {
+function Waiting({ enrolment, advice, next, renew }: Props & { enrolment: Enrolment; renew(): void }): ReactNode {
   const { data: arrival, error } = useArrival(enrolment.id);
   const { status = 'waiting', machine } = arrival ?? {};
   if (status === 'online' && machine) return <Arrived {...machine} next={next} />;
@@ -76,6 +78,7 @@ function Waiting({ enrolment, next, renew }: { enrolment: Enrolment; next: React
   const until = new Date(enrolment.expires_at).toLocaleTimeString([], { timeStyle: 'short' });
   return (
     <>
+      <p className="wrap-anywhere text-muted leading-relaxed">{advice}</p>
       <Paste enrolment={enrolment} />
       <Problem error={error} />
       <p role="status" className="flex gap-2.5 border-t pt-4 text-[13px]">

@@ -46,12 +46,12 @@ function RemoveDialog({ member: { id, name, busy }, onClose }: Props): ReactNode
 export function CommandDialog({ member: { id, name, last_seen_at }, onClose }: Props): ReactNode {
   // As it was when this opened, so that the words do not change when it arrives.
   const [isNew] = useState(last_seen_at === null);
-  const description = isNew
+  const advice = isNew
     ? 'Paste this in a terminal there.'
     : "Stop its agent, and paste this in a terminal there. It gets this hub's release, and keeps its results.";
   return (
-    <Dialog wide title={`${isNew ? 'Enrol' : 'Update'} ${visible(name)}`} description={description} onClose={onClose}>
-      <Invitation machine={id} />
+    <Dialog wide title={`${isNew ? 'Enrol' : 'Update'} ${visible(name)}`} onClose={onClose}>
+      <Invitation machine={id} advice={advice} />
     </Dialog>
   );
 }

@@ -58,7 +58,8 @@ function Script({ text }: { text: string }): ReactNode {
           {copied === text ? <Check /> : <Copy />} {copied === text ? 'Copied' : 'Copy command'}
         </Button>
         <p className="min-w-0 flex-1 basis-64 text-muted text-xs leading-5">
-          It needs Node 20.19 or newer, and no sudo. It installs into <code>~/.pitwall</code> and runs the agent.
+          It checks the download against the hash in it, installs into <code>~/.pitwall</code> and runs the agent. It
+          needs Node 20.19 or newer, and no sudo.
         </p>
       </div>
     </div>

@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { ChevronLeft, RotateCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import type { Problem as Trouble } from '../../../core/machine.ts';
 import { useHubBusy } from '../../data/live.ts';
@@ -10,7 +10,7 @@ import { Button, buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { AddButton } from '../fleet/add-dialog.tsx';
-import { ManageMenu } from '../fleet/manage.tsx';
+import { CommandDialog, ManageMenu } from '../fleet/manage.tsx';
 import { CostPanel } from './cost.tsx';
 import { useDoctor, useOwnerships } from './data.ts';
 import { EnginesPanel } from './engines.tsx';
@@ -31,6 +31,7 @@ export function Detail({ member, isAlone }: { member: MemberView; isAlone: boole
   const { id, online, own } = member;
   const busy = (useHubBusy() && isAlone) || member.busy;
   const doctor = useDoctor(member, busy);
+  const [isInviting, setInviting] = useState(false);
   const costs = useOwnerships();
   const checked = online ? doctor.data?.machines.find((one) => one.machine.id === id) : undefined;
   const machine = checked?.machine ?? member.machine;
@@ -53,6 +54,11 @@ export function Detail({ member, isAlone }: { member: MemberView; isAlone: boole
               <RotateCw /> {doctor.isFetching ? 'Checking…' : 'Check again'}
             </Button>
           )}
+          {!machine && (
+            <Button look="primary" onClick={(): void => setInviting(true)}>
+              Get its command
+            </Button>
+          )}
           {isAlone && <AddButton />}
           <ManageMenu member={member} />
         </>
@@ -70,6 +76,7 @@ export function Detail({ member, isAlone }: { member: MemberView; isAlone: boole
       <EngineControls member={member} />
       {machine && <EnginesPanel engines={member.engines} own={own} />}
       {costs.data && <CostPanel machineId={id} ownership={costs.data.ownership[id] ?? null} />}
+      {isInviting && <CommandDialog member={member} onClose={(): void => setInviting(false)} />}
     </Page>
   );
 }
