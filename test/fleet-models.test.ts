@@ -147,6 +147,22 @@ test('a pull gives way to a run on its host, and goes on after it', async () => 
   for (const one of [id, late.id]) expect((await taskWhen(one)).status).toBe('ok');
 });
 
+test("a pull also gives way to a race from the hub's own command line", async () => {
+  rtx.hold();
+  const { id } = (await order('sync', 'rtx', { model: 'bigger:405b' })).json.task;
+  await until(() => rtx.pulling() === 1);
+  const measuring = latch();
+  onGenerate = () => measuring.opened;
+  const race = pitwall(['race', '--url', mac.url, '--model', 'tiny', '--repeat', '1', '--warmup', '0'], {
+    home: hub.home,
+  });
+  await taskWhen(id, ({ detail }) => detail === 'Waiting for a run to end');
+  await until(() => rtx.pulling() === 0);
+  rtx.release();
+  measuring.open();
+  expect([(await race).status, (await taskWhen(id)).status]).toEqual([0, 'ok']);
+});
+
 test('a name is never a path, an address, or an engine or registry that the machine has not offered', async () => {
   const before = [mac.pulled().length, hf.requests.length];
   const names = [
