@@ -166,3 +166,13 @@ describe('two agents on one host with one engine, that then trade names', () => 
     expect(new Set(rows.map(({ machine_id }) => machine_id)).size).toBe(2);
   });
 });
+
+test('a hub that is shut down cancels its run, and the command reports that', async () => {
+  script.push(() => latch().opened);
+  const race = launch([...RACE, '--model', 'fake', '--on', 'one', '--json'], { home: hub.home });
+  await until(() => engine.load.open === 1 && race.output.stderr.includes('Measuring'));
+  await hub.stop();
+  const { status, json, stderr } = await race.ended;
+  expect([status, json.run.status, machinesOf(json.results)]).toEqual([1, 'cancelled', ['one cancelled']]);
+  expect(stderr).not.toContain('does not answer');
+});

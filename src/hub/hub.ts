@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import type { AgentContext } from '../agent/features/feature.ts';
 import { firstLapLane, firstRace, firstSweep } from '../services/first-lap.ts';
@@ -97,6 +97,8 @@ export async function startHub({ store, own, token, exposure, port, isPublic }: 
     },
     async close(): Promise<void> {
       await dispatcher.close();
+      // Streams write in the loop's next turn, and their readers have yet to hear how the run ended.
+      await nextTurn();
       gate.close();
       agents.close();
       await fleet.close();

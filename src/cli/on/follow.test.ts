@@ -52,8 +52,8 @@ it('reports a run from its events when the hub shuts down after ending it', asyn
 });
 
 it('says what has become of a run that it cannot follow', async () => {
-  await expect(follow([], ['unreachable'], 0).outcome).rejects.toThrow('The hub is out of reach. Run r goes on');
-  await expect(follow([], ['unauthorized']).outcome).rejects.toThrow('It was unauthorized. Run r goes on');
+  await expect(follow([], ['unreachable'], 0).outcome).rejects.toThrow('The hub is out of reach. Run r may go on');
+  await expect(follow([], ['unauthorized']).outcome).rejects.toThrow('It was unauthorized. Run r may go on');
   await expect(follow([], ['not_found']).outcome).rejects.toThrow('Run r was deleted');
   const { outcome, asked } = follow([], ['unreachable'], 60_000, AbortSignal.abort());
   await expect(outcome).rejects.toThrow('could not be cancelled, and may go on');

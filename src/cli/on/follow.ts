@@ -70,7 +70,9 @@ const hasCode = (error: unknown, ...codes: string[]): error is PitwallError =>
   error instanceof PitwallError && codes.includes(error.code);
 
 function lostError(id: string, isCancelling: boolean, cause: unknown): PitwallError {
-  const state = isCancelling ? 'could not be cancelled, and may go on' : 'goes on, and its machines keep their results';
+  const state = isCancelling
+    ? 'could not be cancelled, and may go on'
+    : 'may go on, and its machines keep their results';
   const isRefused = hasCode(cause, 'unauthorized', 'forbidden');
   return new PitwallError(
     isRefused ? cause.code : 'unreachable',

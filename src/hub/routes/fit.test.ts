@@ -172,5 +172,8 @@ it('takes no figure for the system memory of a machine that has only declared it
   await get.add('new', { settings: { declared: { fields: {}, gpu: { name: 'Card', memory_bytes: 8 * GIB } } } });
   const ask = async (query: object) => (await get('/api/fit', { model: 'shape:llama3.1-8b', ...query })).json;
   expect((await ask({ gpu_layers: '10' })).machines).toMatchObject([{ label: 'good', offline: true }]);
-  expect(await ask({ gpus: '0' })).toMatchObject({ machines: [], notes: [expect.stringContaining('no answer for new')] });
+  expect(await ask({ gpus: '0' })).toMatchObject({
+    machines: [],
+    notes: [expect.stringContaining('no answer for new')],
+  });
 });

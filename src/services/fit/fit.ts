@@ -47,7 +47,9 @@ export async function askFit(store: Store, question: FitQuestion, asker: Asker):
   const others = targetsFor(question, registry, null);
   const [{ anatomy: read, elsewhere }, known] = await Promise.all([
     question.size ? { anatomy: anatomyOfSize(question.size), elsewhere: null } : asker.findModel(question.model ?? ''),
-    isAboutOwnMachines(question) ? asker.sites().then((all) => (question.gpus === 0 ? withKnownCpu(all) : all)) : NO_SITES,
+    isAboutOwnMachines(question)
+      ? asker.sites().then((all) => (question.gpus === 0 ? withKnownCpu(all) : all))
+      : NO_SITES,
   ]);
   // A caller that names an engine takes the first verdict for that engine's.
   const isOfOneEngine = question.engine !== undefined || (question.machine === undefined && known.sites.length === 1);
