@@ -157,7 +157,9 @@ describe.skipIf(!chromiumPath)('races and sweeps across machines, in the browser
 
   test.skipIf(!findPart('builtin'))('a machine that is too small is warned of, and still races', async () => {
     await hub.api('/api/machines/mac', 'PATCH', { overrides: { fields: { memory_bytes: 2 ** 27 } } });
-    onTestFinished(async () => void (await hub.api('/api/machines/mac', 'PATCH', { overrides: { unset: ['memory_bytes'] } })));
+    onTestFinished(
+      async () => void (await hub.api('/api/machines/mac', 'PATCH', { overrides: { unset: ['memory_bytes'] } })),
+    );
     const page = await open('/race?model=fake#new');
     await cardOf(page, 'mac').getByLabel('Engine').selectOption('builtin');
     await cardOf(page, 'mac').getByLabel('Model').selectOption('shape:smollm2-135m');

@@ -36,7 +36,9 @@ const REREAD = { afterMs: 3000, times: 2 };
 
 function lacksFit({ lanes }: Checked, members: MemberView[]): boolean {
   return lanes.some((lane) => {
-    const engine = members.find(({ name }) => name === lane.machine)?.engines.find(({ address }) => address === lane.engine);
+    const engine = members
+      .find(({ name }) => name === lane.machine)
+      ?.engines.find(({ address }) => address === lane.engine);
     return lane.ready && !lane.fit && engine !== undefined && isLoadedByRun(engine);
   });
 }
@@ -78,7 +80,7 @@ export function usePreflight(spec: SpecInput | null, members: MemberView[]): Che
     placeholderData: keepPreviousData,
     staleTime: FRESH_MS,
     refetchInterval: ({ state: { data, dataUpdateCount } }) =>
- data !== undefined && dataUpdateCount <= REREAD.times && lacksFit(data, members) && REREAD.afterMs,
+      data !== undefined && dataUpdateCount <= REREAD.times && lacksFit(data, members) && REREAD.afterMs,
     // A state of the fleet that comes round again is not the same state.
     gcTime: 0,
   });
