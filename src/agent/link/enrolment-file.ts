@@ -23,7 +23,7 @@ const savedSchema = z.object({
 
 export type Saved = z.infer<typeof savedSchema>;
 
-export const enrolmentPath = (folder: string): string => join(folder, 'enrolment.json');
+const enrolmentPath = (folder: string): string => join(folder, 'enrolment.json');
 
 function parseSaved(folder: string): Saved | undefined {
   const json = readPrivate(enrolmentPath(folder)) ?? '{}';

@@ -32,7 +32,7 @@ function inert(value: unknown): string {
  * What Node runs: it checks the certificate before sending anything, and the package before running its first file,
  * `bin/install.cjs`. It keeps to old syntax, so that an old Node gets as far as being told so.
  */
-export function bootstrap({ hub, pin, sha256, token, builtin }: Paste): string {
+function bootstrap({ hub, pin, sha256, token, builtin }: Paste): string {
   const given = { hub, ...(pin && { pin }), sha256, token, ...(!builtin && { builtin }) };
   const isTls = hub.startsWith('https:');
   const checkPin =

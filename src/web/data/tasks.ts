@@ -17,7 +17,7 @@ async function fetchTask(id: string): Promise<Task> {
 }
 
 /** Follows a task to its end, when everything under the `machines` key is asked for again. */
-export function useTask(id: string | null): UseQueryResult<Task> {
+function useTask(id: string | null): UseQueryResult<Task> {
   return useQuery({
     queryKey: ['task', id],
     queryFn: id === null ? skipToken : (): Promise<Task> => fetchTask(id),
