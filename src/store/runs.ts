@@ -200,15 +200,15 @@ export async function abandonedFleetRun(store: Store): Promise<Run | null> {
   return row ? runOf(row) : null;
 }
 
-/** Other runs that a machine was recording at any time between the two. */
-export async function overlappingRuns(store: Store, run: Run, since: string, until: string): Promise<Run[]> {
+/** Other runs that a machine was recording at any time since `since`, and up to `until` where that is given. */
+export async function overlappingRuns(store: Store, run: Run, since: string, until?: string): Promise<Run[]> {
   const rows = await store
     .selectFrom('runs')
     .selectAll()
     .where('machine_id', '=', run.machine.id)
     .where('id', '!=', run.id)
     .where('owner', '!=', NOBODY)
-    .where('started_at', '<=', until)
+    .$if(until !== undefined, (query) => query.where('started_at', '<=', until as string))
     .where((eb) => eb.or([eb('status', '=', 'running'), eb('ended_at', '>', since)]))
     .execute();
   return rows.map(runOf);
