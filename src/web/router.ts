@@ -2,13 +2,13 @@ import { createRouter } from '@tanstack/react-router';
 import { queryString } from './data/http.ts';
 import { fitRoute } from './pages/fit/route.ts';
 import { fleetRoute } from './pages/fleet/route.ts';
-import { historyRoute } from './pages/history/page.tsx';
-import { homeRoute } from './pages/home/page.tsx';
+import { historyRoute } from './pages/history/route.ts';
+import { homeRoute } from './pages/home/route.ts';
 import { machineRoute } from './pages/machine/route.ts';
 import { modelsRoute } from './pages/models/route.ts';
-import { raceRoute } from './pages/race/page.tsx';
+import { raceRoute } from './pages/race/route.ts';
 import { settingsRoute } from './pages/settings/route.ts';
-import { sweepRoute } from './pages/sweep/page.tsx';
+import { sweepRoute } from './pages/sweep/route.ts';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { rootRoute } from './shell/root.tsx';
 

@@ -1,42 +1,22 @@
-import { createRoute, Link, Navigate, useSearch } from '@tanstack/react-router';
+import { Link, Navigate, useSearch } from '@tanstack/react-router';
 import { ChevronRight, ChevronsLeft, ListChecks } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RunsPage } from '../../../core/api.ts';
-import type { RunSpec } from '../../../core/spec.ts';
 import { useRunAgain } from '../../data/actions.ts';
 import { hasStatus } from '../../data/http.ts';
 import { useRuns } from '../../data/queries.ts';
 import { NoRuns } from '../../run/no-runs.tsx';
-import { rootRoute } from '../../shell/root.tsx';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { Empty, Pending, Problem } from '../../ui/states.tsx';
-
+import { FILTERS } from './filters.ts';
 import { RunRow } from './row.tsx';
 import { SelectionBar } from './selection.tsx';
 
 const PAGE_SIZE = 20;
 
-const FILTERS: { label: string; kind?: RunSpec['kind'] }[] = [
-  { label: 'All' },
-  { label: 'Races', kind: 'race' },
-  { label: 'Sweeps', kind: 'sweep' },
-  { label: 'Plans', kind: 'plan' },
-];
-
-export const historyRoute = createRoute({
-  getParentRoute: () => rootRoute,
-  path: '/history',
-  staticData: { tab: 'History' },
-  validateSearch: ({ kind, cursor }): { kind?: RunSpec['kind']; cursor?: string } => ({
-    kind: FILTERS.find((filter) => filter.kind === kind)?.kind,
-    cursor: typeof cursor === 'string' && cursor !== '' ? cursor : undefined,
-  }),
-  component: HistoryPage,
-});
-
-function HistoryPage(): ReactNode {
+export function HistoryPage(): ReactNode {
   const { kind, cursor } = useSearch({ from: '/history' });
   const query = useRuns({ kind, cursor, limit: PAGE_SIZE });
   const again = useRunAgain();

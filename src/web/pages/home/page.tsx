@@ -1,18 +1,15 @@
-import { createRoute, Navigate } from '@tanstack/react-router';
+import { Navigate } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { FIRST_LAP } from '../../../core/defaults.ts';
 import { useRuns } from '../../data/queries.ts';
 import { runLink } from '../../run/link.ts';
 import { NoRuns } from '../../run/no-runs.tsx';
-import { rootRoute } from '../../shell/root.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Pending } from '../../ui/states.tsx';
 import { FirstLap } from './first-lap.tsx';
 
-export const homeRoute = createRoute({ getParentRoute: () => rootRoute, path: '/', component: HomePage });
-
 /** The first lap while its runs are the latest, and after that the latest run. */
-function HomePage(): ReactNode {
+export function HomePage(): ReactNode {
   const query = useRuns({ limit: 2 });
   const [latest, before] = query.data?.runs.map(({ run }) => run) ?? [];
   if (!latest) {

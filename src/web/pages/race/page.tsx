@@ -1,9 +1,7 @@
-import { createRoute, useSearch } from '@tanstack/react-router';
+import { useSearch } from '@tanstack/react-router';
 import { Flag } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { runSearch } from '../../run/link.ts';
 import { type RunKind, RunPage } from '../../run/run-page.tsx';
-import { rootRoute } from '../../shell/root.tsx';
 import { RaceAnswer } from './answer.tsx';
 import { RaceForm } from './form.tsx';
 
@@ -16,14 +14,6 @@ const RACE: RunKind = {
   Form: RaceForm,
 };
 
-export const raceRoute = createRoute({
-  getParentRoute: () => rootRoute,
-  path: '/race',
-  staticData: { tab: RACE.title },
-  validateSearch: runSearch,
-  component: RacePage,
-});
-
-function RacePage(): ReactNode {
+export function RacePage(): ReactNode {
   return <RunPage of={RACE} id={useSearch({ from: '/race' }).run} />;
 }

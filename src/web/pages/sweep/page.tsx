@@ -1,9 +1,7 @@
-import { createRoute, useSearch } from '@tanstack/react-router';
+import { useSearch } from '@tanstack/react-router';
 import { ChartSpline } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { runSearch } from '../../run/link.ts';
 import { type RunKind, RunPage } from '../../run/run-page.tsx';
-import { rootRoute } from '../../shell/root.tsx';
 import { SweepAnswer } from './answer.tsx';
 import { SweepForm } from './form.tsx';
 
@@ -16,14 +14,6 @@ const SWEEP: RunKind = {
   Form: SweepForm,
 };
 
-export const sweepRoute = createRoute({
-  getParentRoute: () => rootRoute,
-  path: '/sweep',
-  staticData: { tab: SWEEP.title },
-  validateSearch: runSearch,
-  component: SweepPage,
-});
-
-function SweepPage(): ReactNode {
+export function SweepPage(): ReactNode {
   return <RunPage of={SWEEP} id={useSearch({ from: '/sweep' }).run} />;
 }

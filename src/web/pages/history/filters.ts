@@ -1,0 +1,8 @@
+import type { RunSpec } from '../../../core/spec.ts';
+
+export const FILTERS: { label: string; kind?: RunSpec['kind'] }[] = [
+  { label: 'All' },
+  { label: 'Races', kind: 'race' },
+  { label: 'Sweeps', kind: 'sweep' },
+  { label: 'Plans', kind: 'plan' },
+];
