@@ -1,5 +1,6 @@
 // An imported override, followed from the file to the result of a race.
 import { expect, test } from 'vitest';
+import { asOllama } from './support/as-ollama.ts';
 import { checkout } from './support/bench-race.ts';
 import { fakeNvidiaSmi, GB10 } from './support/fake-nvidia.ts';
 import { startOllama } from './support/fake-ollama.ts';
@@ -15,7 +16,8 @@ const GIB = 2 ** 30;
 const DECLARED = { hardware: 'gb10', memory_bytes: 64 * GIB, unified: false };
 
 test.skipIf(process.platform !== 'linux')('a GB10 imported as 64 GiB discrete is obeyed, and pointed out', async () => {
-  const ollama = await startOllama({ models: [{ name: 'big:70b', size: 42.6e9, gguf: llama70b() }], onGpu: 1000 });
+  const models = [{ name: 'big:70b', size: 42.6e9, gguf: llama70b() }];
+  const ollama = await asOllama(await startOllama({ models, onGpu: 1000 }));
   const hub = await startHub(['--no-agent']);
   const run = (...args: string[]) => pitwall(args, { home: hub.home });
   const { stdout } = await run('import', folderOf(checkout(await deadAddress())));
