@@ -102,9 +102,21 @@ export async function addTelemetry(store: Store, runId: string, telemetry: RunTe
   }
 }
 
+/** A span is told live as it grows and again with its result, and either may be stored first. */
+async function withoutStale(store: Store, runId: string, spans: readonly Span[]): Promise<Span[]> {
+  if (spans.length === 0) return [];
+  const starts = spans.map(({ from }) => from);
+  const stored = await read<Span>(store, runId, 'span', Math.min(...starts), Math.max(...starts));
+  const byStart = new Map(stored.map((span) => [`${span.lane} ${span.from}`, span]));
+  return spans.filter((span) => {
+    const known = byStart.get(`${span.lane} ${span.from}`);
+    return !known || (known.result_id === null && known.to <= span.to);
+  });
+}
+
 /**
  * For what agents send, which may repeat what they sent before: a machine's samples take the place of those from the
- * same time, and a lane that has too many spans gets no more. Call it inside a transaction.
+ * same time, a span never goes back, and a lane that has too many spans gets no more. Call it inside a transaction.
  */
 export async function replaceTelemetry(store: Store, runId: string, { samples, spans }: RunTelemetry): Promise<void> {
   for (const lane of new Set(samples.map(({ machine = 0 }) => machine))) {
@@ -118,6 +130,6 @@ export async function replaceTelemetry(store: Store, runId: string, { samples, s
   const full = (await countsOf(store, runId, 'span')).filter(({ count }) => Number(count) >= MOST_SPANS);
   await addTelemetry(store, runId, {
     samples,
-    spans: spans.filter((span) => !full.some(({ lane }) => lane === span.lane)),
+    spans: (await withoutStale(store, runId, spans)).filter((span) => !full.some(({ lane }) => lane === span.lane)),
   });
 }
