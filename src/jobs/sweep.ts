@@ -67,13 +67,17 @@ async function measure(spec: SweepSpec, lane: OpenLane, point: Point): Promise<M
     await workload.prepare(expectedOf(load, replyMs));
     await lane.ready();
     const batch = batchOf(stint, load, progressOf(stint, load, repeat, spec.repeat));
+    let onStart = (): void => {};
+    const started = new Promise<void>((resolve) => {
+      onStart = resolve;
+    });
     const run = async (): Promise<Effort> => {
       const connections = inFlightOf(load, point.rate, replyMs);
-      const effort = await driver.run({ ...batch, connections, onReady: () => lane.mark('open') });
+      const effort = await driver.run({ ...batch, connections, onReady: () => lane.mark('open').then(onStart) });
       await lane.mark('close');
       return effort;
     };
-    const { requests, gaveUp, starvedMs, strains } = await (watch ? watch.during(run) : run());
+    const { requests, gaveUp, starvedMs, strains } = await (watch ? watch.during(run, started) : run());
     byRepeat.push(strains);
     measurement.starvedMs += starvedMs;
     await addRepeat(stint, measurement, { requests, gaveUp, schedule: load.schedule });

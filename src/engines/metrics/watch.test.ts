@@ -41,6 +41,12 @@ it('covers every repeat, and nothing before or between them', async () => {
   expect(calls[0]).toMatchObject({ method: 'GET', path: '/metrics', headers: { authorization: 'Bearer sk-1' } });
 });
 
+it('takes no sample while the work waits for its start, which may never come', async () => {
+  const { watching } = await startWatched();
+  await watching.during(() => sleep(200), new Promise(() => {}));
+  expect(watching.figures()).toEqual({ engine_preemptions: 0 });
+});
+
 it('waits for counters that trail the last reply', async () => {
   const { state, page, watching } = await startWatched();
   await watching.during(async () => {

@@ -1,4 +1,5 @@
 // An engine's own account of a point, from its Prometheus page. Nothing here may fail or stall the point.
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { withDeadline } from '../deadline.ts';
@@ -20,8 +21,11 @@ const SETTLE_PAUSE_MS = 50;
 const SETTLE_READS = 6;
 
 export interface EngineWatch {
-  /** Runs `work`, reading counters before and after it and gauges meanwhile. One call at a time. */
-  during<T>(work: () => Promise<T>): Promise<T>;
+  /**
+   * Runs `work`, reading counters before and after it and gauges meanwhile. One call at a time.
+   * Gauges wait for `started`, so that an engine's idle time before the first request is not in their means.
+   */
+  during<T>(work: () => Promise<T>, started?: Promise<void>): Promise<T>;
   /** Over every `during` so far. What is unknown is absent. */
   figures(): Record<string, number>;
 }
@@ -98,17 +102,19 @@ export async function watchEngine(endpoint: Endpoint, model: string, signal: Abo
   }
 
   return {
-    async during<T>(work: () => Promise<T>): Promise<T> {
+    async during<T>(work: () => Promise<T>, started?: Promise<void>): Promise<T> {
       let last = await readCounters();
       function advance(reading: Reading | null): void {
         if (last && reading) tally.advance(last, reading);
         last = reading;
       }
       const stop = new AbortController();
-      const sampling = keepSampling(read, found.page.size / CHARACTERS_PER_MS, stop.signal, (reading, ms) => {
-        tally.sample(reading, ms);
-        advance(reading);
-      });
+      const sampling = Promise.race([started, once(stop.signal, 'abort')]).then(() =>
+        keepSampling(read, found.page.size / CHARACTERS_PER_MS, stop.signal, (reading, ms) => {
+          tally.sample(reading, ms);
+          advance(reading);
+        }),
+      );
       try {
         return await work();
       } finally {
