@@ -3,6 +3,7 @@
 import type { Precedent } from '../../core/fit/speed.ts';
 import type { Device } from '../../core/fit/speed-pace.ts';
 import { bytesOf } from '../../core/fit/speed-work.ts';
+import { isWeightsFlag } from '../../core/fleet/weights-flags.ts';
 import { plural } from '../../core/format.ts';
 import { type CeilingFacts, ceilingFactsOf } from '../../core/registry/ceiling.ts';
 import { isFlagged } from '../../core/registry/doubts.ts';
@@ -12,7 +13,7 @@ import type { SpeedQuestion } from './speed.ts';
 const MOST = 20;
 
 /** Flags that leave the time between tokens unbiased. */
-const HARMLESS = ['synthetic_weights', 'cache_hit', 'too_few_requests', 'cpu_fallback', 'noisy'];
+const HARMLESS = ['synthetic_weights', 'cache_hit', 'too_few_requests', 'cpu_fallback', 'noisy', 'late_start'];
 
 /** As it is named in a note. Two builds of llama.cpp can differ fivefold, so engines are never pooled. */
 function engineOf({ engine, framework }: Result): string {
@@ -45,7 +46,8 @@ export function precedentsOf(
     if (!facts || !tok_s || !gb_s || !isOnTarget(result, facts, question)) return [];
     // What beat the ceiling did not come from memory, as a larger model's bytes would.
     const isSound =
-      result.flags.every(({ code }) => HARMLESS.includes(code)) && tok_s * bytesOf(facts.work) <= gb_s * 1e9;
+      result.flags.every((flag) => HARMLESS.includes(flag.code) || isWeightsFlag(flag)) &&
+      tok_s * bytesOf(facts.work) <= gb_s * 1e9;
     const then = { ...device, gb_s, exchanges: facts.parallel > 1 };
     return [
       { engine: engineOf(result), isSound, isNoisy: isFlagged(result, 'noisy'), work: facts.work, device: then, tok_s },
