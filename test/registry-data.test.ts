@@ -2,10 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { frontiersOf } from '../src/core/pareto.ts';
 import { unknownNames } from '../src/services/propose/unknown.ts';
 import { loadRegistry, storedNames } from '../src/store/registry.ts';
-import { streamResults } from '../src/store/results.ts';
+import { frontiersOf } from '../src/store/results.ts';
 import { importer } from './support/importing.ts';
 import { findPart } from './support/parts.ts';
 
@@ -27,7 +26,7 @@ describe.skipIf(!data)("InferenceX's results", () => {
       const { store, run, results } = await importer();
       await run(join(folder, file));
       const { hw, hardware = hw, framework, precision, spec_method, isl, osl } = filter;
-      const ids = (await frontiersOf(streamResults(store, {}))).ids();
+      const ids = (await frontiersOf(store, {})).ids();
       const found = (await results({ hardware, framework, precision }))
         .filter(
           (one) => ids.has(one.id) && (!isl || (one.spec_method === spec_method && one.isl === isl && one.osl === osl)),

@@ -1,4 +1,5 @@
 import type { StoredRecord } from '../core/events.ts';
+import { type Frontiers, frontiersOf as frontiersAmong } from '../core/pareto.ts';
 import { choosePrices } from '../core/registry/cost.ts';
 import type { Registry } from '../core/registry/registry.ts';
 import { type Names, resolveNames, resolveResult } from '../core/registry/resolve.ts';
@@ -133,4 +134,9 @@ export async function* streamResults(store: Store, filter: ResultFilter): AsyncG
     yield* page.items;
     cursor = page.next ?? undefined;
   } while (cursor);
+}
+
+/** Pools every run that matches. */
+export function frontiersOf(store: Store, filter: ResultFilter): Promise<Frontiers> {
+  return frontiersAmong(streamResults(store, filter));
 }

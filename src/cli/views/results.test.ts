@@ -6,7 +6,7 @@ import { resolveResult } from '../../core/registry/resolve.ts';
 import type { RawResult } from '../../core/result.ts';
 import { shippedRegistry } from '../../store/registry.ts';
 import { CostNotes } from './cost-notes.ts';
-import { resultColumns } from './results.ts';
+import { RESULT_COLUMNS } from './results.ts';
 
 const registry = withChanges(shippedRegistry(), [
   { kind: 'gpu', key: 'box', entry: { prices: { '2026-08': { hyperscaler: 1 } } } },
@@ -35,9 +35,5 @@ it.each<[Partial<RawResult>, string, string]>([
   [{ metrics: { mean_intvty: 250, median_intvty: 200 } }, 'Tok/s/user', '200'],
   [{ model_raw: '/model', model_prefix: 'tiny8b' }, 'Model', 'tiny8b (/model)'],
 ])('shows %j under %s as %s', (fields, column, cell) => {
-  expect(
-    resultColumns([])
-      .find(({ title }) => title === column)
-      ?.cell(read(fields)),
-  ).toBe(cell);
+  expect(RESULT_COLUMNS.find(({ title }) => title === column)?.cell(read(fields))).toBe(cell);
 });

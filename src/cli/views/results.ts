@@ -60,10 +60,9 @@ function machineColumn(rows: readonly Result[]): Column<Result> {
   });
 }
 
-export const resultColumns = (rows: readonly Result[]): Column<Result>[] => [
+export const RESULT_COLUMNS: Column<Result>[] = [
   text('Date', ({ date }) => date ?? ABSENT),
   text('Run', runName),
-  machineColumn(rows),
   text('Model', modelOf),
   text('Hardware', ({ hardware }) => hardware ?? ABSENT),
   figure('GPUs', ({ gpus }) => (gpus ? formatCount(gpus) : '')),
@@ -86,3 +85,7 @@ export const resultColumns = (rows: readonly Result[]): Column<Result>[] => [
   metric('Score', 'score', (score) => score.toFixed(4)),
   text('Notes', notesOf),
 ];
+
+/** With the machine after the run. */
+export const resultColumns = (rows: readonly Result[]): Column<Result>[] =>
+  RESULT_COLUMNS.toSpliced(2, 0, machineColumn(rows));

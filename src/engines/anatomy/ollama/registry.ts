@@ -3,12 +3,12 @@ import { EnvHttpProxyAgent, interceptors, request } from 'undici';
 import { isLoopback } from '../../../core/address.ts';
 import { PitwallError, systemCode } from '../../../core/errors.ts';
 import type { Anatomy } from '../../../core/fit/anatomy.ts';
-import { DEFAULT_HOST, type OllamaName, shortName } from '../../../core/ollama-name.ts';
 import { discard, type Response } from '../../huggingface/hub.ts';
 import { isOffline } from '../../huggingface/local.ts';
 import { rangesOf, STALL_MS } from '../ranges.ts';
 import { readJson } from '../repository.ts';
 import { MAX_MANIFEST_BYTES, manifestAnatomy } from './manifest.ts';
+import { DEFAULT_HOST, type OllamaName, shortName } from './name.ts';
 
 const CONNECT_MS = 10_000;
 
