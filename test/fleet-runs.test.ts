@@ -113,6 +113,8 @@ test('the start waits only until its deadline, and the late lane says so', async
   live.stop();
   expect(told()).toHaveLength(1);
   expect(results.map((result) => codesOf(result)?.includes('late_start'))).toEqual([false, true, false]);
+  // The late one was warming up beside the others, and then had the host to itself.
+  expect(results.map((result) => codesOf(result)?.includes('shared_host'))).toEqual([true, false, true]);
 });
 
 test('a lane that is refused or fails holds up no other, and a run with no lane left is refused', async () => {

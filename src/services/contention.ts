@@ -48,12 +48,17 @@ function withoutSharedReadings(result: RawResult): RawResult {
   return { ...result, metrics, metered: null };
 }
 
-/** Lanes of one agent take turns, but two agents run at once wherever they are. */
-export function withSharedHost(result: RawResult, { spec }: Run, parts: readonly Part[]): RawResult {
+/**
+ * Lanes of one agent take turns, but two agents run at once wherever they are. A lane that had ended before `from`,
+ * when this result's measuring began, took nothing from it.
+ */
+export function withSharedHost(result: RawResult, { spec }: Run, parts: readonly Part[], from: number): RawResult {
   const isOwn = ({ lane }: AssignedLane): boolean => lane === result.lane;
   const own = parts.flatMap(({ lanes }) => lanes).find(isOwn);
   if (result.status !== 'ok' || !own) return result;
-  const others = parts.filter(({ lanes }) => !lanes.some(isOwn)).flatMap(({ lanes }) => lanes);
+  const others = parts
+    .flatMap(({ lanes }) => (lanes.some(isOwn) ? [] : lanes))
+    .filter(({ until }) => until === undefined || until > from);
   const engineOf = ({ lane }: AssignedLane): string | undefined => spec.lanes[lane]?.engine;
   // An engine may be on one agent's own host, and reached from another by the same address.
   const sharesEngine = (other: AssignedLane): boolean =>

@@ -6,6 +6,8 @@ export interface AssignedLane {
   host: string;
   /** Its engine's host, where that is another. */
   engine_host: string | null;
+  /** When its last result arrived, in milliseconds on the hub's clock. */
+  until?: number;
 }
 
 /** A member's part in a run. */
@@ -48,6 +50,15 @@ export async function setPartState(store: Store, { run_id, member_id }: Part, st
     .set({ state })
     .where((eb) => eb.and({ run_id, member_id }))
     .where('state', '!=', 'closed')
+    .execute();
+}
+
+export async function setLaneEnd(store: Store, part: Part, lane: number, until: number): Promise<void> {
+  const lanes = part.lanes.map((one) => (one.lane === lane ? { ...one, until } : one));
+  await store
+    .updateTable('assignments')
+    .set({ lanes: JSON.stringify(lanes) })
+    .where((eb) => eb.and({ run_id: part.run_id, member_id: part.member_id }))
     .execute();
 }
 

@@ -94,6 +94,8 @@ export class Shift {
     const reply = await this.#courier()
       ?.hub.call(ARRIVE, arrival, { signal })
       .catch(() => null);
+    // Whatever ran beside its warm-up or its wait did not slow what is measured.
+    this.#pointStarts.set(lane, reply?.now ?? this.#now());
     // Only the second step is the start. A lane that was late for the first may have caught up by then.
     if (step === 'ready' || signal.aborted || reply?.late_ms === null) return;
     this.#flags.set(lane, { code: 'late_start', message: reply ? lateStart(reply.late_ms as number) : LOST_HUB });

@@ -98,7 +98,10 @@ export const ARRIVE = method({
     lane,
     behind: lanes.describe('Those that take their turns after it'),
   }),
-  reply: z.object({ late_ms: figure.describe('How long ago the others went on; null when it goes with them') }),
+  reply: z.object({
+    late_ms: figure.describe('How long ago the others went on; null when it goes with them'),
+    now: z.number().optional().describe("The hub's clock"),
+  }),
 });
 
 /** For watchers alone. No result rests on these, so they may be dropped. */

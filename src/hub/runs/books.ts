@@ -11,7 +11,7 @@ import { resolveResult } from '../../core/registry/resolve.ts';
 import type { RawResult, Result } from '../../core/result.ts';
 import { withContention, withSharedHost } from '../../services/contention.ts';
 import { endingOf } from '../../services/record-run.ts';
-import { type Part, partsOfRun } from '../../store/assignments.ts';
+import { type Part, partsOfRun, setLaneEnd } from '../../store/assignments.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import { deleteResult, insertResult, resultsOfLane, resultsOfRuns, setFlags } from '../../store/results.ts';
 import { endRun } from '../../store/runs.ts';
@@ -64,9 +64,11 @@ export class Books {
     if (same && !isStandIn(same)) return said.lane;
     if (part.state === 'closed') throw badParcel('this machine had said that it had no more');
     if (!same && earlier.length >= LIMITS.points) throw badParcel('its lane has had all of its points');
-    const shared = withSharedHost(said, run, await partsOfRun(store, run.id));
+    const shared = withSharedHost(said, run, await partsOfRun(store, run.id), period.from);
     const result = await withContention(store, run, shared, iso(period.from), iso(period.to));
+    const isLast = missingPoints(run.spec, [...earlier.filter((one) => !isStandIn(one)), result]).length === 0;
     await store.transaction().execute(async (transaction) => {
+      if (isLast) await setLaneEnd(transaction, part, result.lane, Date.now());
       await deleteResult(transaction, result.id);
       await insertResult(transaction, result, records);
       await replaceTelemetry(transaction, run.id, telemetry);

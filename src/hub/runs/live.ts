@@ -41,7 +41,7 @@ export function liveHandlers(books: Books, heatOf: (runId: string) => Heat | nul
       if (!heat?.barrier || ![arrival.lane, ...arrival.behind].every((lane) => owns(heat, id, lane))) {
         throw new PitwallError('not_found', 'This hub is holding no start for that lane.');
       }
-      return { late_ms: await heat.barrier.arrive(arrival) };
+      return { late_ms: await heat.barrier.arrive(arrival), now: Date.now() };
     }),
     hear(LIVE, ({ run_id, event }, { id }: Sender) => {
       const heat = heatOf(run_id);
