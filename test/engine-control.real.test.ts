@@ -48,6 +48,7 @@ describe.skipIf(!(ollama || llamaServer))('real engines', () => {
   test.skipIf(!ollama)('Ollama keeps a model loaded over a reset, and stops with its runner', async () => {
     const loaded = async () => ((await (await fetch(`${at.ollama}/api/ps`)).json()) as { models: unknown[] }).models;
     await act('start', 'ollama');
+    expect((await hub.api('/api/doctor')).text).toContain("`OLLAMA_NUM_PARALLEL: 4` to its `env` in the agent's file");
     writeFileSync(join(home, 'Modelfile'), `FROM ${gguf}\n`);
     const env = { ...process.env, HOME: home, OLLAMA_HOST: at.ollama };
     await promisify(execFile)(ollama as string, ['create', 'served', '-f', join(home, 'Modelfile')], { env });

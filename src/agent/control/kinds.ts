@@ -1,5 +1,6 @@
 // What differs between the engines that an agent can start. Another kind is one more entry.
 import { hostnameOf, portOf } from '../../machine/server/ports.ts';
+import { BY_AGENT } from '../../services/doctor/observe/process.ts';
 
 export interface Kind {
   name: string;
@@ -31,7 +32,7 @@ export const KINDS: readonly Kind[] = [
     sign: /\bollama\b/i,
     port: 11_434,
     loadsModels: true,
-    env: (address) => ({ OLLAMA_HOST: `${new URL(address).hostname}:${portOf(address)}` }),
+    env: (address) => ({ OLLAMA_HOST: `${new URL(address).hostname}:${portOf(address)}`, [BY_AGENT]: '1' }),
   },
   {
     name: 'vllm',

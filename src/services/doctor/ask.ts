@@ -12,7 +12,7 @@ const names = z.array(z.string());
 const ollamaSchema = z.object({
   launcher: z.union([
     z.object({ kind: z.literal('systemd'), unit: z.string(), isUser: z.boolean() }),
-    z.object({ kind: z.enum(['container', 'shell', 'macos', 'windows']) }),
+    z.object({ kind: z.enum(['agent', 'container', 'shell', 'macos', 'windows']) }),
   ]),
   variables: z.record(z.string(), z.string()).nullable(),
   slots: z.array(z.number()),

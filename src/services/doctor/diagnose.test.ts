@@ -218,6 +218,7 @@ describe('Ollama serving one request at a time', () => {
       /sudo systemctl edit ollama.*Environment="OLLAMA_NUM_PARALLEL=4"/,
     ],
     [{ kind: 'systemd', unit: 'ollama', isUser: true }, /systemctl --user restart/],
+    [{ kind: 'agent' }, /`OLLAMA_NUM_PARALLEL: 4` to its `env` in the agent's file/],
     [{ kind: 'macos' }, /launchctl setenv OLLAMA_NUM_PARALLEL 4/],
     [{ kind: 'windows' }, /setx OLLAMA_NUM_PARALLEL 4/],
     [{ kind: 'container' }, /-e OLLAMA_NUM_PARALLEL=4/],

@@ -3,6 +3,8 @@ import type { Launcher } from '../observe/process.ts';
 
 export function howToSet(launcher: Launcher | undefined, name: string, value: string): string {
   switch (launcher?.kind) {
+    case 'agent':
+      return `Add \`${name}: ${value}\` to its \`env\` in the agent's file, and restart the agent or hub that started it.`;
     case 'systemd': {
       const systemctl = launcher.isUser ? 'systemctl --user' : 'sudo systemctl';
       return `Run \`${systemctl} edit ${launcher.unit}\`, add \`Environment="${name}=${value}"\` under [Service], and run \`${systemctl} restart ${launcher.unit}\`.`;

@@ -5,7 +5,7 @@ import { type Endpoint, tryAsk } from '../../../engines/http/client.ts';
 import { field, listAt, numberAt, textAt } from '../../../engines/http/json.ts';
 import { nameOf } from '../../../engines/ollama/models.ts';
 import type { EngineProcess } from '../../../machine/engine-process.ts';
-import { type Launcher, launcherOf, optionOf, procFile, type System, variablesOf } from './process.ts';
+import { BY_AGENT, type Launcher, launcherOf, optionOf, procFile, type System, variablesOf } from './process.ts';
 
 export interface Loaded {
   name: string;
@@ -29,6 +29,7 @@ const VARIABLES = [
   'OLLAMA_VULKAN',
   'CUDA_VISIBLE_DEVICES',
   'ROCR_VISIBLE_DEVICES',
+  BY_AGENT,
 ];
 
 export async function loadedModels(endpoint: Endpoint, signal: AbortSignal): Promise<Loaded[]> {
@@ -78,9 +79,10 @@ export async function ollamaProcess(found: EngineProcess, system: System): Promi
     .filter((line) => optionOf(line, '--embedding', '--embeddings') === undefined)
     .flatMap((line) => Number(optionOf(line, '-np', '--parallel')) || []);
   const folder = await programFolder(found, launcher, system);
+  const variables = await variablesOf(found.pid, VARIABLES, launcher, system);
   return {
-    launcher,
-    variables: await variablesOf(found.pid, VARIABLES, launcher, system),
+    launcher: variables?.[BY_AGENT] ? { kind: 'agent' } : launcher,
+    variables,
     slots,
     libraries: folder === null ? null : await librariesIn(join(folder, '..', 'lib', 'ollama')),
   };

@@ -5,7 +5,10 @@ import { readTool } from '../../../machine/supervisor.ts';
 
 /** What started it, which decides how it is given a variable. */
 export type Launcher =
-  { kind: 'systemd'; unit: string; isUser: boolean } | { kind: 'container' | 'shell' | 'macos' | 'windows' };
+  { kind: 'systemd'; unit: string; isUser: boolean } | { kind: 'agent' | 'container' | 'shell' | 'macos' | 'windows' };
+
+/** Set for an Ollama that an agent starts, since a doctor in another process cannot ask the agent. */
+export const BY_AGENT = 'PITWALL_BY_AGENT';
 
 /** Where the facts come from, so that a test can stand in for any system. */
 export interface System {
