@@ -75,6 +75,7 @@ test("the hub's own machine is the default, and a failure has status 1 and still
     engines('stop', 'served'),
   ]);
   expect(own).toMatchObject({ status: 0, stdout: 'mine is kept warm.\n' });
+  expect((await engines()).stdout).toContain('mine is running, kept warm.');
   expect(failed.status).toBe(1);
   expect(failed.json.task).toMatchObject({
     error: expect.stringContaining('exit status 3'),

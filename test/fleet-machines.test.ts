@@ -21,10 +21,13 @@ it('keeps machines that have yet to connect, with no hub running', async () => {
     machines('add', 'twin', '--address', 'http://127.0.0.1:9'),
     machines('set', 'gb10', '--label', 'Lost', '--address', 'ftp://127.0.0.1'),
     machines('remove', 'gb11'),
+    machines('rm', 'gb10'),
   ]);
   expect(refusals.map(({ status }) => status)).not.toContain(0);
   expect(refusals.map(({ stderr }) => stderr)).toEqual(
-    [/already/, /no comma/, /address of gb10/, /address/, /gb11.*gb10/].map((words) => expect.stringMatching(words)),
+    [/already/, /no comma/, /address of gb10/, /address/, /gb11.*gb10/, /not an action.*remove/].map((words) =>
+      expect.stringMatching(words),
+    ),
   );
   const listed = (await machines()).stdout.replace(/\s+/g, ' ');
   expect(listed).toMatch(/gb10 never connected NVIDIA GB10, 64\.0 GiB, discrete \(as you set\) .* \(hub\) online/);

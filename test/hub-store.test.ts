@@ -84,6 +84,11 @@ describe('with a hub', () => {
     expect(json.setup.machines).toMatchObject([{ name: 'studio', excluded: true }]);
   });
 
+  it("undo does not take this machine's last import for the hub's", async () => {
+    const { status, stderr } = await there(['imports', 'undo', 'last']);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/this machine's store.*nothing was undone/s)]);
+  });
+
   it('add changes its registry, by name or from a source', async () => {
     expect((await alike('add', '--from', join(folder, 'rows.json'), '--yes', '--json')).json.resolved).toBe(1);
     expect((await alike('add', 'gpu', 'z9000', '--alias', 'h200', '--json')).status).toBe(2);

@@ -7,7 +7,7 @@ import type { MemberView } from '../core/fleet/member.ts';
 import type { Task } from '../core/fleet/task.ts';
 import { formatMs } from '../core/format.ts';
 import { listSome, oneLine, visible } from '../core/text.ts';
-import { type HubChoice, type HubClient, needHub } from '../services/hub-client.ts';
+import { findHub, type HubChoice, type HubClient, needHub } from '../services/hub-client.ts';
 import { interruption } from './interrupt.ts';
 import { statusLine } from './status-line.ts';
 import { note, paint, print, printJson } from './terminal.ts';
@@ -41,6 +41,14 @@ async function pathOf(hub: HubClient, on: string | undefined, engine?: string): 
 export async function enginesOn(options: Options): Promise<EngineInfo[]> {
   const hub = await needHub(options);
   return (await hub.request<{ engines: EngineInfo[] }>('GET', await pathOf(hub, options.on))).engines;
+}
+
+/** What the hub on this data folder says of the engines in its file. Empty when none is running. */
+export async function controlledHere(): Promise<EngineInfo[]> {
+  const hub = await findHub({});
+  if (!hub) return [];
+  const { engines } = await hub.request<{ engines: EngineInfo[] }>('GET', await pathOf(hub, undefined));
+  return engines.filter(({ control }) => control);
 }
 
 function stepLine({ name, status, detail, ms }: Step): string {

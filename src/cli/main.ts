@@ -4,6 +4,7 @@ import { PitwallError } from '../core/errors.ts';
 import { loadModule } from '../machine/modules.ts';
 import { pitwallVersion } from '../machine/paths.ts';
 import { reportError } from './fail.ts';
+import { note } from './terminal.ts';
 
 /** Each has a module of its name in `commands/`. Only the one that was asked for is loaded, for a quick start. */
 const COMMANDS: Record<string, string> = {
@@ -28,8 +29,20 @@ const COMMANDS: Record<string, string> = {
   shapes: 'list shape models, or write one for another engine',
 };
 
+/** Beside those that follow PITWALL_HUB, these would pass for the hub's answer. */
+const LOCAL_ONLY = ['runs', 'export', 'imports', 'registry'];
+
 interface CommandModule {
   define(command: Command): void;
+}
+
+/** A word that is no subcommand reaches the default one, `list`, which would only say that it takes no arguments. */
+function strangeAction(command: Command | undefined, args: string[]): string | null {
+  const actions = command?.commands ?? [];
+  const list = actions.find((one) => one.name() === 'list');
+  if (!list?.args.length || list.registeredArguments.length > 0 || args.includes('list')) return null;
+  // The word is not repeated, since it may be a token.
+  return `That is not an action. There are ${new Intl.ListFormat('en-GB').format(actions.map((one) => one.name()))}`;
 }
 
 async function main(written: string[]): Promise<void> {
@@ -52,6 +65,9 @@ async function main(written: string[]): Promise<void> {
     if (name === 'agent') (await import('../machine/heap.ts')).keepHeapSmall();
     (await loadModule<CommandModule>(`cli/commands/${name}.js`)).define(command);
     command.option('--json', 'print one JSON document');
+    if (process.env.PITWALL_HUB && LOCAL_ONLY.includes(name)) {
+      note(`\`pitwall ${name}\` uses this machine's store, whatever PITWALL_HUB says.`);
+    }
   }
 
   try {
@@ -59,7 +75,10 @@ async function main(written: string[]): Promise<void> {
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return;
-    const problem = error.code === 'commander.help' ? 'no such command' : error.message.replace(/^error: |\.$/g, '');
+    const command = program.commands.find((one) => one.name() === wanted);
+    const problem =
+      (error.code === 'commander.excessArguments' && strangeAction(command, args)) ||
+      (error.code === 'commander.help' ? 'no such command' : error.message.replace(/^error: |\.$/g, ''));
     const help = wanted && Object.hasOwn(COMMANDS, wanted) ? `pitwall ${wanted} --help` : 'pitwall --help';
     throw new PitwallError('usage', `${problem.replace(/\n/g, ' ')}. See \`${help}\`.`);
   }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { EngineInfo, ModelInfo } from '../../core/catalog.ts';
 import { PitwallError } from '../../core/errors.ts';
@@ -6,6 +8,7 @@ import { describeControl } from '../../core/fleet/control-words.ts';
 import { ABSENT, formatBytes } from '../../core/format.ts';
 import { engineName } from '../../core/lane-names.ts';
 import { oneLine } from '../../core/text.ts';
+import { homePath } from '../../machine/home.ts';
 import { loadModule } from '../../machine/modules.ts';
 import { listEngines } from '../../services/engines.ts';
 import type { HubChoice } from '../../services/hub-client.ts';
@@ -13,7 +16,7 @@ import { engineAddress } from '../../services/lanes.ts';
 import { hubOptions } from '../hub-options.ts';
 import { collect, keysFor } from '../options.ts';
 import { figure, table, text } from '../table.ts';
-import { paint, print, printJson } from '../terminal.ts';
+import { note, paint, print, printJson } from '../terminal.ts';
 
 function remark({ remote, generates_text, synthetic }: ModelInfo): string {
   return remote ? 'runs in the cloud' : !generates_text ? 'generates no text' : synthetic ? 'random weights' : '';
@@ -44,12 +47,26 @@ interface Options extends HubChoice {
 /** Listing this machine's engines needs no hub, nor the code that reaches one. */
 const throughHub = (): Promise<typeof import('../control-engine.ts')> => loadModule('cli/control-engine.js');
 
-async function list({ url = [], on, hub, json }: Options): Promise<void> {
-  const addresses = url.map(engineAddress);
+/** Only the process that started an engine knows its state, and of those only a hub can be asked. */
+async function enginesHere(addresses: string[]): Promise<EngineInfo[]> {
+  const holds = (file: string): boolean => existsSync(join(homePath(), file));
+  const asked = holds('hub.json') && !process.env.PITWALL_HUB ? throughHub() : null;
+  const [found, controlled = []] = await Promise.all([
+    listEngines(addresses, keysFor(addresses)),
+    // A hub that refuses is no reason to list nothing.
+    asked?.then((module) => module.controlledHere()).catch(() => []),
+  ]);
+  if (controlled.length === 0 && holds('agent.yaml')) {
+    note('For the state of the engines in agent.yaml, ask the hub: `pitwall engines --on MACHINE`.');
+  }
+  return [...controlled, ...found.filter(({ address }) => !controlled.some((one) => one.address === address))];
+}
+
+async function list({ url = [], on, hub, pin, json }: Options): Promise<void> {
   const engines =
     (on ?? hub) === undefined
-      ? await listEngines(addresses, keysFor(addresses))
-      : await (await throughHub()).enginesOn({ on, hub });
+      ? await enginesHere(url.map(engineAddress))
+      : await (await throughHub()).enginesOn({ on, hub, pin });
   await (json ? printJson({ engines }) : print(engines.flatMap(describe).slice(0, -1)));
 }
 
@@ -73,12 +90,7 @@ export function define(command: Command): void {
   command
     .command('list', { isDefault: true })
     .description('list the engines, with their models (the default)')
-    .allowExcessArguments()
-    .action((_, { args: [word] }: Command) => {
-      if (word === undefined) return list(command.opts());
-      const actions = ENGINE_ACTIONS.join(', ');
-      throw new PitwallError('usage', `"${oneLine(word)}" is not an action. There are ${actions} and list.`);
-    });
+    .action(() => list(command.opts()));
   for (const action of ENGINE_ACTIONS) {
     const one = command.command(`${action} <name>`).description(SUMMARIES[action]);
     if (action === 'warm') {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { PitwallError } from '../../core/errors.ts';
 import { formatCount, plural } from '../../core/format.ts';
 import type { ImportRecord } from '../../core/import-report.ts';
 import { listSome, oneLine } from '../../core/text.ts';
@@ -25,6 +26,11 @@ async function list(json: boolean): Promise<void> {
 }
 
 async function undo(id: string, json: boolean): Promise<void> {
+  // The import that was last typed went to that hub, so another one would be undone here.
+  if (id === 'last' && process.env.PITWALL_HUB) {
+    const remedy = "Undo a hub's import on its own machine, or give the id of one that is here.";
+    throw new PitwallError('usage', `With PITWALL_HUB set, \`last\` is not clear, so nothing was undone. ${remedy}`);
+  }
   const undone = await withStore((store) => undoImport(store, id));
   if (json) return printJson({ undone });
   const added = `${plural(undone.new, 'result')} and ${plural(undone.attachments, 'attachment')}`;
