@@ -1,9 +1,11 @@
 // The command that "Add machine" shows, in a real shell, against hubs that speak TLS. Slower cases are in install/.
+
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import type { Enrolment } from '../src/core/fleet/enrolment.ts';
 import { pasteFor } from '../src/core/fleet/paste.ts';
+import { deadAddress } from './support/fake-server.ts';
 import { createNetwork } from './support/netns.ts';
 import { findPart } from './support/parts.ts';
 import { machinesOf, paste } from './support/paste.ts';
@@ -73,6 +75,9 @@ describe('on a hub at hand', () => {
 
   it('installs nothing from a hub that no pin or authority vouches for, whatever the environment says', () =>
     expectRefused(changed({ pin: null }).sh, /Cannot install .* self.signed/, { NODE_TLS_REJECT_UNAUTHORIZED: '0' }));
+
+  it('says what to check when the hub is out of reach', async () =>
+    expectRefused(changed({ hub: await deadAddress() }).sh, /ECONNREFUSED.* Check that the hub is running/));
 
   it('installs no package with another hash', async () => {
     const packages = join(hub.home, 'packages');

@@ -3,8 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { PitwallError } from '../core/errors.ts';
 import type { Enrolment, EnrolmentReply } from '../core/fleet/enrolment.ts';
-import { pasteFor } from '../core/fleet/paste.ts';
-import { listSome, oneLine } from '../core/text.ts';
+import { addressVia, pasteFor } from '../core/fleet/paste.ts';
 import type { HubClient } from '../services/hub-client.ts';
 import { note } from './terminal.ts';
 import { enrolmentLines } from './views/members.ts';
@@ -18,7 +17,7 @@ const RETRY_MS = 1000;
 
 export function defineInviteFlags(command: Command): Command {
   return command
-    .option('--via <address>', "which of the hub's addresses the machine should use (default: the likeliest)")
+    .option('--via <address>', 'the name or address by which the machine reaches the hub (default: the likeliest)')
     .option('--no-builtin', 'do not fetch the built-in engine, which takes up to 800 MB');
 }
 
@@ -41,14 +40,8 @@ export async function invite(
   { builtin, via }: InviteFlags,
 ): Promise<{ enrolment: Enrolment; lines: string[] }> {
   const made = await whenIdle(hub, { machine, builtin });
-  const isMeant = (url: string): boolean =>
-    [url, `${url}/`, new URL(url).host, new URL(url).hostname].includes(via ?? url);
-  const url = made.urls.find(isMeant);
-  if (url === undefined) {
-    const retry = made.machine === null ? '' : ' with `pitwall machines enrol NAME`';
-    const problem = `The hub does not answer as "${oneLine(via ?? '', 80)}".`;
-    throw new PitwallError('usage', `${problem} Choose from ${listSome(made.urls)}${retry}.`);
-  }
+  const likeliest = made.urls[0] as string;
+  const url = via === undefined ? likeliest : addressVia(via, likeliest);
   const enrolment = { ...made, ...pasteFor({ ...made, hub: url, builtin }) };
   return { enrolment, lines: enrolmentLines(enrolment, url) };
 }

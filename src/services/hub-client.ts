@@ -1,6 +1,6 @@
 // A hub's API, for commands.
 import { randomBytes } from 'node:crypto';
-import { isLoopback } from '../core/address.ts';
+import { hubAddress } from '../core/address.ts';
 import type { ErrorReply } from '../core/api.ts';
 import { type ErrorCode, PitwallError } from '../core/errors.ts';
 import { splitToken } from '../core/fleet/token.ts';
@@ -25,22 +25,6 @@ export interface HubClient {
   request<Reply>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Reply>;
   /** For streams, in either direction. It too throws on a refusal. */
   fetch(path: string, init?: HubRequest): Promise<Response>;
-}
-
-/** In its one spelling. Without a scheme it is https, or http on loopback. */
-function hubAddress(written: string): string {
-  const text = written.trim();
-  const example = 'Write it like https://studio.local:7489';
-  // Refused without being repeated, since it may be a sign-in link.
-  if (/[@?#]/.test(text)) {
-    throw new PitwallError('usage', `A hub's address holds no token. ${example}, and put that in PITWALL_TOKEN.`);
-  }
-  const full = text.includes('://')
-    ? text
-    : `${isLoopback(text.replace(/(:\d+)?\/*$/, '')) ? 'http' : 'https'}://${text}`;
-  const url = URL.canParse(full) && !/^\d*$/.test(text) ? new URL(full) : null;
-  if (url && /^https?:$/.test(url.protocol) && /^\/*$/.test(url.pathname)) return url.origin;
-  throw new PitwallError('usage', `"${text}" is not a hub's address. ${example}.`);
 }
 
 function givenToken(): string | null {

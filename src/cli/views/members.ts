@@ -70,6 +70,7 @@ export function enrolmentLines(enrolment: Enrolment, via: string): string[] {
   const prose = (words: string): string[] => rowsOf(words, reportWidth());
   const until = new Date(expires_at).toLocaleTimeString([], { timeStyle: 'short' });
   const others = urls.filter((url) => url !== via);
+  const such = others.length > 0 ? `, such as ${listSome(others)}` : '';
   const again = machine === null ? 'add a machine again' : 'get a new command with `pitwall machines enrol NAME`';
   const asides = [
     loopback && [
@@ -78,8 +79,7 @@ export function enrolmentLines(enrolment: Enrolment, via: string): string[] {
       ),
       `  ${openingCommand(via)}`,
     ],
-    others.length > 0 &&
-      prose(`If ${via} is out of its reach, choose another address with --via: ${listSome(others)}.`),
+    !loopback && prose(`If ${via} is out of its reach, give another address of the hub's with --via${such}.`),
     listening !== null && [
       ...prose('Or, to have the hub dial it at its address, install Pitwall there yourself and run:'),
       `  ${listening}`,

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { listeningCommand, openingCommand, type Paste, pasteFor } from './paste.ts';
+import { addressVia, listeningCommand, openingCommand, type Paste, pasteFor } from './paste.ts';
 
 const awkward = fc
   .array(fc.oneof(fc.constantFrom(...'\'"`$\\!%; \n’&|*~é😀'), fc.string({ maxLength: 3 })), { maxLength: 8 })
@@ -47,6 +47,23 @@ it.each([
   ['https://box.test', '--port 9001'],
 ])('has an agent that is dialled at %s listen there', (address, flags) => {
   expect(listeningCommand(address, 'T')).toBe(`pitwall agent ${flags} --token T`);
+});
+
+it.each([
+  ['studio.test', 'https://studio.test:7489'],
+  ['studio.test:443/', 'https://studio.test'],
+  ['2001:db8::1', 'https://[2001:db8::1]:7489'],
+  ['[2001:db8::1]:8000', 'https://[2001:db8::1]:8000'],
+  ['https://front.test', 'https://front.test'],
+])('can go by way of %s, which the hub does not know', (written, url) => {
+  expect(addressVia(written, 'https://hub.test:7489')).toBe(url);
+});
+
+it('goes without TLS only to loopback, as through a tunnel', () => {
+  expect(addressVia('localhost:8000', 'http://127.0.0.1:7489')).toBe('http://localhost:8000');
+  expect(() => addressVia('studio.test', 'http://127.0.0.1:7489')).toThrow('--host 0.0.0.0');
+  expect(() => addressVia('http://studio.test', 'https://hub.test:7489')).toThrow('with https://');
+  expect(() => addressVia('8000', 'https://hub.test:7489')).toThrow("not a hub's address");
 });
 
 it('opens a hub on the port that it has', () => {

@@ -1,6 +1,7 @@
 // The command that installs Pitwall from a hub and enrols the machine, for each shell.
-import { isLoopback } from '../address.ts';
+import { hubAddress, isLoopback } from '../address.ts';
 import { DEFAULT_PORT } from '../defaults.ts';
+import { PitwallError } from '../errors.ts';
 
 export interface Paste {
   /** The hub's base address. */
@@ -41,7 +42,9 @@ function bootstrap({ hub, pin, sha256, token, builtin }: Paste): string {
   return [
     `const p=${inert(given)},`,
     'sha=b=>require("crypto").createHash("sha256").update(b).digest("hex"),',
-    'stop=e=>{console.error("Cannot install from "+p.hub+": "+(e.message||e.code||e));process.exit(1)};',
+    'stop=e=>{console.error("Cannot install from "+p.hub+": "+(e.message||e.code||e)+' +
+      '(e.syscall||e.errors?". Check that the hub is running, and that its firewall lets this machine in.":""));' +
+      'process.exit(1)};',
     `require("${isTls ? 'https' : 'http'}").get(p.hub+"${PACKAGE_PATH}"+p.sha256,`,
     // A pin takes the place of an authority. Without one, no variable can turn the ordinary check off.
     `{${isTls ? `rejectUnauthorized:${!pin},` : ''}timeout:3e4},r=>{`,
@@ -50,7 +53,7 @@ function bootstrap({ hub, pin, sha256, token, builtin }: Paste): string {
     'if(sha(b)!=p.sha256)stop("the package is not the pinned one (HTTP "+r.statusCode+"). Get a new command");',
     'b=require("zlib").gunzipSync(b);eval(b.toString("utf8",512,b.indexOf(0,512)))(p,b)})})',
     isTls && pin ? checkPin : '',
-    '.on("timeout",()=>stop("no answer")).on("error",stop)',
+    '.on("timeout",()=>stop({code:"ETIMEDOUT",syscall:"read"})).on("error",stop)',
   ].join('');
 }
 
@@ -72,6 +75,24 @@ export function pasteFor(paste: Paste): { sh: string; powershell: string } {
 export function openingCommand(url: string): string {
   const { port } = new URL(url);
   return `pitwall up --host 0.0.0.0${port && Number(port) !== DEFAULT_PORT ? ` --port ${port}` : ''}`;
+}
+
+/**
+ * The address that a user chose for a paste, with the scheme and port of the hub's `own` unless it has its own. It may be
+ * one that the hub does not know, as behind NAT or on a VPN: the certificate says whether it leads there.
+ */
+export function addressVia(written: string, own: string): string {
+  const { protocol, port } = new URL(own);
+  const host = written
+    .trim()
+    .replace(/\/+$/, '')
+    .replace(/^[\da-f]*:[\da-f]*:[\da-f:]*$/i, '[$&]');
+  const isBare = !host.includes('://') && !/^\d*$/.test(host);
+  const url = hubAddress(isBare ? `${protocol}//${host}${port && !/:\d+$/.test(host) ? `:${port}` : ''}` : host);
+  if (url.startsWith('https:') && protocol === 'https:') return url;
+  if (protocol === 'https:') throw new PitwallError('usage', 'The hub speaks TLS. Write --via with https://.');
+  if (url.startsWith('http:') && isLoopback(new URL(url).hostname)) return url;
+  throw new PitwallError('usage', `The hub listens only on loopback. Start it with \`${openingCommand(own)}\`.`);
 }
 
 /** For a machine that cannot reach the hub: its agent listens at `address`, and enrols when the hub dials it. */
