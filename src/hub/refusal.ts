@@ -38,10 +38,11 @@ export function spent(token: Token, reason: 'revoked' | 'expired' | 'used'): Ref
     expired: `expired at ${minuteOf(token.expires_at)}`,
     used: `works only once, and was already used at ${minuteOf(token.used_at)}`,
   }[reason];
-  const remedy =
-    token.role === 'agent'
-      ? `Enrol with a new one, from "Add machine" on the hub's page or ${create('agent')}.`
-      : `Make a new one on the hub with ${create(token.role)}.`;
+  // "Add machine" would make it another machine, without this one's name and settings.
+  const enrol = token.parent_id
+    ? 'Get a new command on the hub, with `pitwall machines enrol NAME`, or `pitwall machines add` if it was removed.'
+    : `Enrol with a new one, from "Add machine" on the hub's page or ${create('agent')}.`;
+  const remedy = token.role === 'agent' ? enrol : `Make a new one on the hub with ${create(token.role)}.`;
   return new Refusal(reason, `${subject} ${problem}. ${remedy}`);
 }
 

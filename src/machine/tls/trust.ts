@@ -72,8 +72,9 @@ function doubtOf(socket: TLSSocket, where: string, { pin, tokenPin }: Trust): st
   const problem = expected
     ? `is not the pinned one: its SHA-256 is ${shown}, and not ${expected}`
     : `cannot be verified (${String(socket.authorizationError)})`;
+  const cut = expected ? '' : " A token ends in its hub's pin, so check that one is given, whole and without quotes.";
   const remedy = "Give the pin that it printed at its start with --pin, or name its authority's file in PITWALL_CA.";
-  return `The certificate of ${where} ${problem}. Nothing was sent to it. ${remedy}`;
+  return `The certificate of ${where} ${problem}. Nothing was sent to it. ${remedy}${cut}`;
 }
 
 class VerifyingAgent extends Agent {
