@@ -4,14 +4,15 @@ import { rigBy } from '../../services/rig.ts';
 import { shippedRegistry } from '../../store/registry.ts';
 import type { Gpu } from '../machine.ts';
 import { noOverrides } from '../overrides.ts';
-import { contradictionsOf } from './contradictions.ts';
+import { contradictionsOf, undetectedGpu } from './contradictions.ts';
 import { withDeclared } from './declared.ts';
 import type { Declared } from './member.ts';
 
 function judged(gpus: Gpu[], gpu: Declared['gpu'], fields: Declared['fields'] = {}) {
   const detected = machineWith(gpus, { name: 'box', cores: 20, memory_bytes: 120 * GIB });
   const rig = rigBy(detected, withDeclared(detected, noOverrides(), [{ fields, gpu }]), shippedRegistry());
-  return { ...rig.machine, said: contradictionsOf(rig, shippedRegistry()).map(({ message }) => message) };
+  const problems = [...undetectedGpu(rig, [{ fields, gpu }]), ...contradictionsOf(rig, shippedRegistry())];
+  return { ...rig.machine, said: problems.map(({ message }) => message) };
 }
 
 test('a GB10 as 64 GiB discrete is obeyed and pointed out, with the way to undo it', () => {
@@ -44,7 +45,8 @@ test("the one GPU of a file is the card, and not the processor's own graphics", 
   expect(gpus?.map(({ memory_bytes }) => memory_bytes)).toEqual([GIB, 20 * GIB]);
 });
 
-test('a GPU that was not detected is added', () => {
-  const { gpus } = judged([], { name: 'Apple M4 Max', unified: true, memory_bytes: 128 * GIB });
+test('a GPU that was not detected is added, and pointed out', () => {
+  const { gpus, said } = judged([], { name: 'Apple M4 Max', unified: true, memory_bytes: 128 * GIB });
   expect(gpus).toMatchObject([{ vendor: 'apple', memory_bytes: 128 * GIB }]);
+  expect(said).toEqual([expect.stringMatching(/having the Apple M4 Max, but detection found no GPU.*--unset gpus`/)]);
 });

@@ -105,6 +105,15 @@ export function contradictionsOf({ machine, detected, seats }: Rig, registry: Re
   return [...ofGpus, ...problemOf(machine.name, 'the machine', machineClashes(machine, detected))];
 }
 
+/** A file describes a GPU that is expected to be found, unlike `--add-gpu`, which is for one that cannot be. */
+export function undetectedGpu({ machine, detected }: Rig, declarations: readonly Declared[]): Problem[] {
+  const [gpu] = machine.gpus ?? [];
+  const isDeclared = declarations.some((one) => Object.keys(one.gpu).length > 0);
+  if (!gpu || !isDeclared || detected.gpus?.length !== 0) return [];
+  const clash = { path: 'gpus', said: `having the ${oneLine(gpu.name, 80)}`, known: 'no GPU', isDetected: true };
+  return problemOf(machine.name, 'the machine', [clash]);
+}
+
 /** What can be told of a machine that has never connected. */
 export function contradictionsIn(name: string, { gpu }: Declared, registry: Registry): Problem[] {
   return problemOf(name, `the ${gpu.name ?? 'GPU'}`, gpuClashes(gpu, 0, undefined, registry));
