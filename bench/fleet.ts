@@ -3,6 +3,7 @@
 import { totalmem } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LiveMessage, RunDetail } from '../src/core/api.ts';
+import { START_DEADLINE } from '../src/core/defaults.ts';
 import { stampsIn, startEngines } from './fleet/engines.ts';
 import { type BenchHub, Processes } from './fleet/processes.ts';
 import { ProcessTree } from './process-tree.ts';
@@ -49,7 +50,14 @@ async function raceFleet(processes: Processes): Promise<Finding[]> {
 
     const spreads: number[] = [];
     for (let race = 0; race < RACES; race++) {
-      const spec = { kind: 'race', lanes, max_tokens: TOKENS, repeat: 1, warmup: 0, start_deadline_s: 300 };
+      const spec = {
+        kind: 'race',
+        lanes,
+        max_tokens: TOKENS,
+        repeat: 1,
+        warmup: 0,
+        start_deadline_s: START_DEADLINE.most,
+      };
       await finished(hub, (await hub.api<RunDetail>('/api/runs', spec)).run.id, ended);
       const starts = engines.takeStarts(TOKENS);
       if (starts.length !== LANES) throw new Error(`${starts.length} requests were timed, of ${LANES}.`);

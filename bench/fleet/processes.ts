@@ -77,11 +77,17 @@ export class Processes {
     return (await this.#start(name, ['agent', '--hub', hub.url, '--name', name, ...args], hub.agentToken)).child;
   }
 
-  /** As many at a time as there are cores. */
+  /**
+   * As many at a time as there are cores, each up to its first list of engines. That takes a third of a second, so a
+   * hundred at once on two cores would miss their beats.
+   */
   async startAgents(hub: BenchHub, names: readonly string[], argsOf: (index: number) => string[]): Promise<void> {
     const waiting = names.entries();
     const starter = async (): Promise<void> => {
-      for (const [index, name] of waiting) await this.startAgent(hub, name, argsOf(index));
+      for (const [index, name] of waiting) {
+        await this.startAgent(hub, name, argsOf(index));
+        await hub.api(`/api/machines/${name}/engines`);
+      }
     };
     await Promise.all(Array.from({ length: availableParallelism() }, starter));
   }
