@@ -6,7 +6,6 @@ import type { CeilingFacts } from '../core/registry/ceiling.ts';
 import { isFlagged } from '../core/registry/doubts.ts';
 import { fold } from '../core/registry/registry.ts';
 import type { RawResult } from '../core/result.ts';
-import type { Spec } from '../core/spec.ts';
 import { sum } from '../core/stats.ts';
 import type { Session } from '../engines/engine.ts';
 import { sharedBandwidth, systemBandwidth } from '../machine/bandwidth.ts';
@@ -25,8 +24,9 @@ const UNKNOWN: Reader = { bandwidth: null, variant: null };
 const isOneStream = ({ concurrency, rate }: Pick<Point, 'concurrency' | 'rate'>): boolean =>
   concurrency === 1 && rate === null;
 
-/** Lanes on other machines are being timed meanwhile, on these same cores. */
-async function isAlone({ lanes }: Spec): Promise<boolean> {
+/** Lanes on other machines are being timed meanwhile, on these same cores, unless another agent has them. */
+async function isAlone({ spec, part }: Job): Promise<boolean> {
+  const lanes = spec.lanes.filter((_, lane) => !part || part.lanes.includes(lane));
   return (await Promise.all(lanes.map(({ engine }) => hostOf(engine)))).every((host) => host === THIS_HOST);
 }
 
@@ -37,14 +37,16 @@ function gpusOf(machine: Machine, { hardware_raw }: Placement): Gpu[] {
   return gpus.filter(({ name, hardware }) => hardware === hardware_raw || fold(hardware_raw).includes(fold(name)));
 }
 
-async function cpuReader({ machine, spec, signal }: Job): Promise<Reader> {
-  const found = await systemBandwidth(machine, await isAlone(spec), signal);
+async function cpuReader(job: Job): Promise<Reader> {
+  const { machine, signal } = job;
+  const found = await systemBandwidth(machine, await isAlone(job), signal);
   const variant = { cores: machine.cores, memory_bytes: machine.memory_bytes };
   return { bandwidth: found && { gb_s: found.gb_s, source: found.source }, variant };
 }
 
 /** Null where no one bandwidth holds: on a MIG instance, or with a model that the GPUs cannot hold. */
-async function gpuReader({ machine, spec, signal }: Job, placement: Placement, model: Anatomy): Promise<Reader | null> {
+async function gpuReader(job: Job, placement: Placement, model: Anatomy): Promise<Reader | null> {
+  const { machine, spec, signal } = job;
   const gpus = gpusOf(machine, placement);
   const [gpu] = gpus;
   if (gpu === undefined) return UNKNOWN;
@@ -58,7 +60,7 @@ async function gpuReader({ machine, spec, signal }: Job, placement: Placement, m
   const variant = { hardware: spec.hardware === null ? gpu.hardware : null, cores, memory_bytes };
   const isSet = machine.overridden.includes(`gpus.${machine.gpus?.indexOf(gpu)}.bandwidth_gb_s`);
   if (bandwidth_gb_s !== null) return { bandwidth: isSet ? { gb_s: bandwidth_gb_s, source: 'user' } : null, variant };
-  const shared = await sharedBandwidth(machine, gpu, await isAlone(spec), signal);
+  const shared = await sharedBandwidth(machine, gpu, await isAlone(job), signal);
   return { bandwidth: shared && { gb_s: shared.gb_s, source: shared.source }, variant };
 }
 
