@@ -81,6 +81,11 @@ describe.concurrent('in the middle of a run', { timeout: 240_000 }, () => {
     await until(async () => (await readRun(hub, id)).results[1]?.error?.includes('was stopped on killed'));
     expect((await readRun(hub, id)).results).toHaveLength(9);
     expect((await memberOf(hub, 'killed')).busy).toBe(false);
+
+    const next = await startRun(hub, { ...SWEEP, lanes: [laneOn('killed', killed.engine)] });
+    await until(() => killed.engine.load.open > 0);
+    await hub.api('/api/machines/killed?force=true', 'DELETE');
+    expect((await endedRun(hub, next, 'failed')).run.error).toContain('removed from the hub');
   });
 
   test('agents whose hub is killed finish, keep exports on their disks, and deliver them once', async ({ expect }) => {

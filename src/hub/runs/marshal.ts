@@ -18,6 +18,7 @@ import { liveHandlers } from './live.ts';
 import { type FleetRun, isStandIn } from './planned.ts';
 
 const NEVER_SENT = 'The hub was stopped before this lane had started. Run this again.';
+const REMOVED = 'Its machine was removed from the hub during the run. Enrol it again to measure it.';
 
 export class Marshal {
   /** By member, the run that it last said it was working on. */
@@ -39,7 +40,15 @@ export class Marshal {
       fleet.busy.delete(id);
       this.running.delete(id);
       this.#latest?.away(id);
+      this.#giveUpRemoved(id).catch(() => {});
     });
+  }
+
+  /** A machine that was removed cannot come back, so it is not waited for. */
+  async #giveUpRemoved(memberId: string): Promise<void> {
+    const heat = this.#latest;
+    if (!heat?.runners.has(memberId) || heat.isOver) return;
+    if (!(await this.#fleet.members()).some(({ id }) => id === memberId)) heat.giveUp(memberId, REMOVED);
   }
 
   async #hubMachine(): Promise<Machine> {
