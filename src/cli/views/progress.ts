@@ -25,7 +25,7 @@ const PHASES: Record<Phase, string> = {
 };
 
 const ASIDES = {
-  late: 'It was not ready in time, so the others have started without it',
+  late: 'It has missed the common start, and runs when it is ready',
   away: 'The link to its machine is lost. Waiting for it to come back',
 };
 
