@@ -6,7 +6,7 @@ export interface AssignedLane {
   host: string;
   /** Its engine's host, where that is another. */
   engine_host: string | null;
-  /** When its last result arrived, in milliseconds on the hub's clock. */
+  /** When it was known to have ended, in milliseconds on the hub's clock. */
   until?: number;
 }
 
@@ -53,8 +53,9 @@ export async function setPartState(store: Store, { run_id, member_id }: Part, st
     .execute();
 }
 
-export async function setLaneEnd(store: Store, part: Part, lane: number, until: number): Promise<void> {
-  const lanes = part.lanes.map((one) => (one.lane === lane ? { ...one, until } : one));
+/** Of one lane, or by default of all that have none yet. */
+export async function setLaneEnd(store: Store, part: Part, until: number, lane?: number): Promise<void> {
+  const lanes = part.lanes.map((one) => (one.lane === (lane ?? one.lane) ? { until, ...one } : one));
   await store
     .updateTable('assignments')
     .set({ lanes: JSON.stringify(lanes) })

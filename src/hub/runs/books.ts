@@ -66,9 +66,11 @@ export class Books {
     if (!same && earlier.length >= LIMITS.points) throw badParcel('its lane has had all of its points');
     const shared = withSharedHost(said, run, await partsOfRun(store, run.id), period.from);
     const result = await withContention(store, run, shared, iso(period.from), iso(period.to));
-    const isLast = missingPoints(run.spec, [...earlier.filter((one) => !isStandIn(one)), result]).length === 0;
+    const real = [...earlier.filter((one) => !isStandIn(one)), result];
+    // Only its machine knows when a search is over.
+    const isLast = !isSearch(run.spec) && missingPoints(run.spec, real).length === 0;
     await store.transaction().execute(async (transaction) => {
-      if (isLast) await setLaneEnd(transaction, part, result.lane, Date.now());
+      if (isLast) await setLaneEnd(transaction, part, Date.now(), result.lane);
       await deleteResult(transaction, result.id);
       await insertResult(transaction, result, records);
       await replaceTelemetry(transaction, run.id, telemetry);

@@ -2,7 +2,7 @@
 import { answer, type Handler } from '../../agent/link/caller.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
 import { DELIVER, type Piece, REPORT, type Receipt, type Standing } from '../../core/fleet/job.ts';
-import { findPart, type Part, setPartState, unclosedParts } from '../../store/assignments.ts';
+import { findPart, type Part, setLaneEnd, setPartState, unclosedParts } from '../../store/assignments.ts';
 import { runById } from '../../store/runs.ts';
 import type { Fleet, Link, Sender } from '../fleet/fleet.ts';
 import { type Books, type Cause, lostLink } from './books.ts';
@@ -66,6 +66,7 @@ export function intake(
     if (!run) return;
     for (const { lane } of part.lanes) await books.endLane(run, lane, causeOf(run, part, standing));
     await books.amend(run, part);
+    await setLaneEnd(store, part, Date.now());
     await setPartState(store, part, 'closed');
   }
 
