@@ -42,16 +42,34 @@ function useKeys(members: MemberView[], typed: string | null): { keys: Keys; mat
   return { keys: data ?? NO_KEYS, matching: isFetching };
 }
 
+/** The model for all, and each machine's own lanes by its id. */
+interface Picks {
+  chosen: string | null;
+  changed: Record<string, Entry[]>;
+}
+
+/** Outlasts the form, so that a sweep follows a race on the same lanes, and a visit to Models loses none of them. */
+let lastPicks: Picks = { chosen: null, changed: {} };
+
 /** A link can name the model, as `?model=…`. */
+function firstPicks(search: string): Picks {
+  const linked = new URLSearchParams(search).get('model')?.slice(0, 4096);
+  return linked ? { chosen: linked, changed: {} } : lastPicks;
+}
+
 export function useLineUp(members: MemberView[]): LineUp {
   const search = useLocation({ select: ({ searchStr }) => searchStr });
-  const [chosen, setChosen] = useState(() => new URLSearchParams(search).get('model')?.slice(0, 4096) || null);
-  const [changed, setChanged] = useState<Record<string, Entry[]>>({});
+  const [{ chosen, changed }, setPicks] = useState(() => firstPicks(search));
+  function pick(picks: Picks): void {
+    // A name that was never typed is no choice to come back to.
+    if (picks.chosen) lastPicks = picks;
+    setPicks(picks);
+  }
   const { keys, matching } = useKeys(members, chosen);
   const present = useMemo(() => members.filter(({ online, excluded }) => online && !excluded), [members]);
   const candidates = useMemo(() => candidatesOf(present, keys), [present, keys]);
   // The suggestion is taken once, so that the model does not change under the user as machines come and go.
-  if (chosen === null && !matching && candidates[0]) setChosen(candidates[0].model.name);
+  if (chosen === null && !matching && candidates[0]) setPicks({ chosen: candidates[0].model.name, changed });
   const model = chosen ?? '';
   const source = candidates.find((candidate) => candidate.model.name === model);
   const entriesOf = ({ id, engines }: MemberView): Entry[] =>
@@ -65,10 +83,7 @@ export function useLineUp(members: MemberView[]): LineUp {
     lanes: members.flatMap((member) =>
       member.excluded ? [] : entriesOf(member).map((entry) => ({ machine: member.name, ...entry })),
     ),
-    choose(next): void {
-      setChosen(next);
-      setChanged({});
-    },
-    change: (id, entries): void => setChanged((before) => ({ ...before, [id]: entries })),
+    choose: (next): void => pick({ chosen: next, changed: {} }),
+    change: (id, entries): void => pick({ chosen, changed: { ...changed, [id]: entries } }),
   };
 }
