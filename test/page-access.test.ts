@@ -12,12 +12,12 @@ describe.runIf(chromiumPath)('a browser with a read token', () => {
     const [agent, reader] = [await tokenOf('agent'), await tokenOf('read')];
     const page = await openPage(`${hub.url}/history`, /status of 40[13]|ERR_INCOMPLETE_CHUNKED_ENCODING/);
     async function signIn(token: string) {
-      await page.getByLabel('Token').fill(token);
+      await page.getByLabel('Token', { exact: true }).fill(token);
       await page.keyboard.press('Enter');
     }
 
     await signIn(agent.token);
-    await textOf(page.getByRole('alert')).toMatch(/is an agent token, and this needs a read token/);
+    await textOf(page.getByRole('alert')).toMatch(/is an agent token, and this needs a read token[^`]*$/);
     await expectUsable(page);
 
     const refused: string[] = [];

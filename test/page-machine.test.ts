@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { chromiumPath, expectUsable, openPage, textOf } from './support/browser.ts';
 import { fakeNvidiaSmi, GB10, RTX_4090 } from './support/fake-nvidia.ts';
+import { MACHINE } from './support/jobs.ts';
 import { startHub, until } from './support/pitwall.ts';
 import { aSweep, storeRun } from './support/stored-runs.ts';
 import { tempFolder } from './support/temp.ts';
@@ -85,14 +86,18 @@ describe.skipIf(!chromiumPath)('the machine page', () => {
 
   test("with no agent, and to a visitor, it shows the latest runs' machines and the way on", async () => {
     const home = tempFolder();
-    await storeRun(home, aSweep());
+    const lanes = [{ machine: 'far', engine: 'builtin', model: 'tiny' }];
+    await storeRun(home, aSweep({ lanes }), [], [{ ...MACHINE, id: 'far', name: 'far' }]);
     const hub = await startHub(['--no-agent', '--public'], { home });
     const page = await openPage(`${hub.url}/machine`);
-    await textOf(page.getByRole('main')).toMatch(/Sign in to see .* As it was for a sweep .* Threads/);
+    await textOf(page.getByRole('main')).toMatch(/Sign in to see .* far As it was for a sweep .* Threads/);
+    expect(await page.getByText('As it was').count()).toBe(1);
     await page.goto('/fit?size=40GB');
     await textOf(page.getByRole('main')).toMatch(/Sign in to ask .* pitwall fit --size 40GB/);
 
-    await page.goto(hub.signInUrl);
+    await page.getByLabel('Admin token').fill((await hub.api('/api/tokens', 'POST', { role: 'admin' })).json.token);
+    await page.keyboard.press('Enter');
+    await page.getByText('There is no machine to judge it by').waitFor();
     await page.goto('/machine');
     await textOf(page.getByRole('main')).toMatch(/no machine to watch .* As it was for a sweep/);
     await page.goto('/fit?size=10GiB');

@@ -8,7 +8,7 @@ import { buttonStyle } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Problem } from '../ui/states.tsx';
 
-function TokenForm(): ReactNode {
+function TokenForm({ label }: { label: string }): ReactNode {
   const [token, setToken] = useState('');
   const signIn = useMutation({
     mutationFn: () => request('POST', '/signin', { token }),
@@ -25,7 +25,7 @@ function TokenForm(): ReactNode {
     <form onSubmit={submit} className="grid w-md max-w-full grid-cols-[minmax(0,1fr)] gap-3 text-left">
       <div className="grid grid-cols-[minmax(0,1fr)_auto] items-end gap-2">
         <TextField
-          label="Token"
+          label={label}
           type="password"
           required
           value={token}
@@ -40,10 +40,19 @@ function TokenForm(): ReactNode {
   );
 }
 
+/** Stands in for what a reader or a visitor may not see. */
+export function AdminOnly({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <Empty icon={KeyRound} title={title} actions={<TokenForm label="Admin token" />}>
+      {children}
+    </Empty>
+  );
+}
+
 export function SignedOut(): ReactNode {
   return (
     <Page title="Sign in">
-      <Empty icon={KeyRound} title="This browser is not signed in" actions={<TokenForm />}>
+      <Empty icon={KeyRound} title="This browser is not signed in" actions={<TokenForm label="Token" />}>
         Open the link that <code>pitwall up</code> printed in your terminal, or paste a token from{' '}
         <code>pitwall token create --role read</code>. The browser stays signed in after that.
       </Empty>

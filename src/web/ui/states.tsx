@@ -2,8 +2,8 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../core/errors.ts';
-import { visible } from '../../core/text.ts';
 import { Button } from './button.tsx';
+import { Prose } from './command.tsx';
 import { PANEL } from './panel.tsx';
 
 interface EmptyProps {
@@ -40,7 +40,7 @@ export function Failure({ what, error, retry }: { what: string; error: unknown; 
         title={`${what} could not be loaded`}
         actions={<Button onClick={retry}>Try again</Button>}
       >
-        {visible(messageOf(error))}
+        <Prose text={messageOf(error)} />
       </Empty>
     </div>
   );
@@ -61,7 +61,9 @@ export function Problem({ error }: { error: unknown }): ReactNode {
   return (
     <p role="alert" className="flex gap-2 text-bad">
       <CircleAlert className="mt-0.5 size-4 shrink-0" />
-      <span className="min-w-0 whitespace-pre-wrap">{visible(messageOf(error))}</span>
+      <span className="min-w-0 whitespace-pre-wrap">
+        <Prose text={messageOf(error)} />
+      </span>
     </p>
   );
 }

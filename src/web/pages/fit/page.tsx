@@ -1,12 +1,12 @@
 import { Link, useSearch } from '@tanstack/react-router';
-import { Flag, KeyRound } from 'lucide-react';
+import { Flag } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHubBusy } from '../../data/live.ts';
 import { useIsAdmin, useMachines } from '../../data/queries.ts';
+import { AdminOnly } from '../../shell/signed-out.tsx';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Command } from '../../ui/command.tsx';
 import { Page } from '../../ui/page.tsx';
-import { Empty } from '../../ui/states.tsx';
 import { Answer } from './answer.tsx';
 import { Controls } from './controls.tsx';
 import { Examples } from './examples.tsx';
@@ -22,10 +22,10 @@ export function FitPage(): ReactNode {
   const asked = question.model || question.size ? question : { model: 'llama3.3:70b', memory: '64GiB' };
   return (
     <Page title="Fit" summary={PURPOSE}>
-      <Empty icon={KeyRound} title="Sign in to ask this hub">
+      <AdminOnly title="Sign in to ask this hub">
         It reads models only for its owner, who has the sign-in link that the hub printed. With Pitwall on your own
         machine, run <Command text={commandOf(asked)} />
-      </Empty>
+      </AdminOnly>
     </Page>
   );
 }

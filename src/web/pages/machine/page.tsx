@@ -1,8 +1,9 @@
 import { Link, useSearch } from '@tanstack/react-router';
-import { KeyRound, ServerOff } from 'lucide-react';
+import { ServerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHubBusy } from '../../data/live.ts';
 import { useIsAdmin, useMachines } from '../../data/queries.ts';
+import { AdminOnly } from '../../shell/signed-out.tsx';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Pending } from '../../ui/states.tsx';
@@ -23,10 +24,10 @@ export function MachinePage(): ReactNode {
   }
   return (
     <Page title="Machines">
-      <Empty icon={KeyRound} title="Sign in to see this hub's machines">
+      <AdminOnly title="Sign in to see this hub's machines">
         Their telemetry, engines and problems are for their owner, who has the sign-in link that the hub printed. For
         your own machine, run <code>pitwall doctor</code>.
-      </Empty>
+      </AdminOnly>
       <RecordedMachines />
     </Page>
   );

@@ -1,9 +1,10 @@
-import { Boxes, Download, KeyRound, RefreshCw } from 'lucide-react';
+import { Boxes, Download, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { policyVerdict, syncableIn } from '../../../core/fleet/model-policy.ts';
 import type { ModelTable } from '../../../core/fleet/models.ts';
 import { visible } from '../../../core/text.ts';
 import { useIsAdmin } from '../../data/queries.ts';
+import { AdminOnly } from '../../shell/signed-out.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { PANEL, Panel } from '../../ui/panel.tsx';
@@ -73,9 +74,9 @@ export function ModelsPage(): ReactNode {
   if (useIsAdmin()) return <Models />;
   return (
     <Page title="Models">
-      <Empty icon={KeyRound} title="Sign in to see the machines' models">
+      <AdminOnly title="Sign in to see the machines' models">
         They are for the hub's owner, who has the sign-in link that it printed.
-      </Empty>
+      </AdminOnly>
     </Page>
   );
 }
