@@ -71,7 +71,12 @@ describe.skipIf(!chromiumPath)('comparing on the page', () => {
     const sweeps = [11, 12, 13, 14, 15, 16].map((osl) => aSweep({ osl, concurrency: [1], repeat: 5 }));
     const lanes = sweeps.flatMap((sweep) => sweep.lanes);
     const flags = ['long_output', 'model_reloaded'].map((code) => ({ code, message: 'Mind it.' }));
-    const points = sweeps.map(({ osl }, lane) => ({ ...point(1, 10 + 2 * lane), lane, osl, flags }));
+    const points = sweeps.map(({ osl }, lane) => ({
+      ...point(1, 10 + 2 * lane),
+      lane,
+      osl,
+      flags: [...flags, { code: 'noisy', message: `By ${lane}%.` }],
+    }));
     const before = await storeRun(home, aSweep({ concurrency: [1], repeat: 5 }), [{ ...point(1, 10), osl: 11 }]);
     const plan = await storeRun(home, { kind: 'plan', label: null, digest: 'd', lanes, sweeps }, points);
     const failed = await storeRun(home, aSweep(), [{ status: 'failed', error: 'It broke.' }]);
@@ -89,6 +94,7 @@ describe.skipIf(!chromiumPath)('comparing on the page', () => {
     await textOf(page.getByRole('list', { name: 'Lanes' }).getByRole('listitem').nth(5)).toMatch(/^6\s*\S+ 100\/16/);
     await page.getByRole('img', { name: 'Throughput against' }).getByText('6', { exact: true }).waitFor();
     await textOf(page.getByLabel('Flags on the plan')).toMatch(/Long output: Mind it\.\s*Model reloaded: Mind it/);
+    await textOf(page.getByLabel('Flags on the plan')).toMatch(/Noisy .*: By 0%\. 5 more like it$/);
     await expectUsable(page);
 
     await page.goto(`/sweep?run=${failed}`);

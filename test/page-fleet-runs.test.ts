@@ -264,7 +264,14 @@ describe.skipIf(!chromiumPath)('races and sweeps across machines, in the browser
     await page.getByRole('button', { name: 'Start sweep' }).click();
     await page.getByRole('button', { name: 'Run again' }).waitFor();
     await textOf(page.getByRole('list', { name: 'Lanes' })).toBe('spark mac');
-    await page.getByText('4 of 4 points').waitFor();
+    await textOf(page.getByRole('main')).toContain('4 of 4 points');
+    await textOf(laneOf(page, 'spark')).toMatch(/ · fake .*Finished$/);
+
+    // The lanes that were picked in one form are those of the next.
+    await cardOf(page, 'spark').getByLabel('Model').selectOption('org/tiny');
+    await page.getByRole('link', { name: 'Race', exact: true }).click();
+    await page.getByRole('button', { name: 'Start race' }).waitFor();
+    expect(await cardOf(page, 'spark').getByLabel('Model').inputValue()).toBe('org/tiny');
   });
 
   test("a stored run draws each machine's own telemetry, whatever their clocks", async () => {

@@ -4,6 +4,7 @@ import type { RunReply } from '../../core/api.ts';
 import type { Ownership } from '../../core/doctor.ts';
 import type { SpecInput } from '../../core/spec.ts';
 import { runLink } from '../run/link.ts';
+import { fitsOf, keepFits } from './fits.ts';
 import { machinePath, request, runPath } from './http.ts';
 import { refresh } from './queries.ts';
 
@@ -22,7 +23,11 @@ export function useStartRun(): Action<SpecInput> {
 
 /** Repeats the run with this id and opens the new one's page. */
 export function useRunAgain(): Action<string> {
-  return useLaunch((id) => request('POST', `${runPath(id)}/again`));
+  return useLaunch(async (id) => {
+    const reply = await request<RunReply>('POST', `${runPath(id)}/again`);
+    keepFits(reply.run.id, fitsOf(id));
+    return reply;
+  });
 }
 
 export function useCancelRun(): Action<string> {

@@ -1,7 +1,7 @@
 import { isLoopback } from '../../core/address.ts';
 import type { EngineInfo, ModelInfo } from '../../core/catalog.ts';
 import { BUILTIN, DEFAULT_SHAPE } from '../../core/defaults.ts';
-import { formatBytes } from '../../core/format.ts';
+import { formatBytes, plural } from '../../core/format.ts';
 import { engineName } from '../../core/lane-names.ts';
 import type { Lane } from '../../core/spec.ts';
 import { visible } from '../../core/text.ts';
@@ -40,10 +40,19 @@ export function isAmong(choice: Choice, lanes: readonly Lane[]): boolean {
   return lanes.some(({ engine, model }) => engine === choice.engine.address && model === choice.model.name);
 }
 
-export function engineLabel({ address, framework, version, problem }: EngineInfo): string {
+export function engineLabel({ address, framework, version, problem, control }: EngineInfo): string {
   const software = [framework, version].filter(Boolean).join(' ');
   const place = address === BUILTIN ? 'Built-in' : engineName(address);
-  return visible([place, software, problem && 'unavailable'].filter(Boolean).join(' · '));
+  const state = problem && (['stopped', 'starting', 'stopping'].find((one) => one === control?.state) ?? 'unavailable');
+  return visible([place, software, state].filter(Boolean).join(' · '));
+}
+
+/** Every built-in engine lists the same shapes, which are not models that its machine has. */
+export function holdingsLabel({ models }: EngineInfo): string {
+  const shapes = models.filter(({ synthetic }) => synthetic).length;
+  const trained = models.length - shapes;
+  if (shapes === 0) return plural(trained, 'model');
+  return `${trained > 0 ? `${plural(trained, 'model')}, ` : ''}${plural(shapes, 'shape')}`;
 }
 
 export function modelLabel({ name, quantization, size_bytes, ready }: ModelInfo): string {

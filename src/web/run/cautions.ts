@@ -34,8 +34,8 @@ function sharingOf({ run, lanes }: RunView): Flag[] {
   const names = [...new Set(sharing.flatMap(({ seat }) => seat?.name ?? []))];
   if (names.length === 0) return [];
   const message =
-    `Lanes on ${listSome(names, 4)} compete for the same hardware, so no energy is given. ` +
-    'To measure it, run one at a time.';
+    `Lanes on ${listSome(names, 4)} share their hardware, which slows them, and no energy is given. ` +
+    'To time a machine, run it by itself.';
   return [{ code: 'shared_host', message }];
 }
 

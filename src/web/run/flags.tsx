@@ -39,18 +39,45 @@ function scopeOf(raisedBy: Result[], { run, lanes, results }: RunView): string {
   return ` (${parts.length > MOST_NAMED ? listSome(parts, MOST_NAMED) : parts.join('; ')})`;
 }
 
+type Scoped = Flag & { scope?: string };
+
+function Words({ code, message, scope }: Scoped): ReactNode {
+  return (
+    <p>
+      <span className="font-medium text-ink">{flagName(code)}</span>
+      {scope}: {visible(message)}
+    </p>
+  );
+}
+
+/** A message holds its own figures, so a fleet's sweep may have one of a kind for each point of each machine. */
+const MOST_ALIKE = 3;
+
+function Alike({ flags }: { flags: Scoped[] }): ReactNode {
+  const all = flags.map((flag) => <Words key={flag.message} {...flag} />);
+  if (all.length <= MOST_ALIKE) return all;
+  return (
+    <>
+      {all[0]}
+      <details className="space-y-2">
+        <summary className="w-fit cursor-pointer rounded text-link">{formatCount(all.length - 1)} more like it</summary>
+        {all.slice(1)}
+      </details>
+    </>
+  );
+}
+
 /** Each message gives the symptom, the likely cause and the remedy. */
-export function FlagList({ label, flags }: { label: string; flags: (Flag & { scope?: string })[] }): ReactNode {
+export function FlagList({ label, flags }: { label: string; flags: Scoped[] }): ReactNode {
   if (flags.length === 0) return null;
   return (
     <ul aria-label={label} className={`${PANEL} space-y-2 px-4 py-3 text-[13px] text-muted`}>
-      {flags.map(({ code, message, scope }) => (
-        <li key={code + message} className="flex gap-3">
+      {[...new Set(flags.map(({ code }) => code))].map((code) => (
+        <li key={code} className="flex gap-3">
           <TriangleAlert className="mt-0.5 size-4 shrink-0 text-warn" />
-          <span className="min-w-0">
-            <span className="font-medium text-ink">{flagName(code)}</span>
-            {scope}: {visible(message)}
-          </span>
+          <div className="min-w-0 space-y-2">
+            <Alike flags={flags.filter((flag) => flag.code === code)} />
+          </div>
         </li>
       ))}
     </ul>

@@ -17,7 +17,7 @@ interface Props {
   seat: Seat;
   index: number;
   color: string;
-  /** The model, its engine and its precision. */
+  /** The engine, the precision and the model. */
   what: string;
 }
 
@@ -52,6 +52,7 @@ const Head = memo(function Head({ run, seat, index, color, what }: Props): React
 export function FleetHead({ run, lane, seat }: { run: Run; lane: LaneView; seat: Seat }): ReactNode {
   const { index, color, framework, engine, precision } = lane;
   const software = engine === BUILTIN ? engineName(engine) : (framework ?? engineName(engine));
-  const what = [shortModel(run.spec.lanes[index]?.model ?? ''), software, precision].filter(Boolean).join(' · ');
+  // The model comes last, since its name is what runs off the card.
+  const what = [software, precision, shortModel(run.spec.lanes[index]?.model ?? '')].filter(Boolean).join(' · ');
   return <Head {...{ run, seat, index, color }} what={visible(what)} />;
 }

@@ -2,10 +2,9 @@ import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import { describeDeclared } from '../../../core/fleet/declared-words.ts';
 import type { MemberView } from '../../../core/fleet/member.ts';
-import { plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
 import { MachineCard } from '../../fleet/machine-card.tsx';
-import { engineLabel } from '../../form/choices.ts';
+import { engineLabel, holdingsLabel } from '../../form/choices.ts';
 import { Button } from '../../ui/button.tsx';
 import { Prose } from '../../ui/command.tsx';
 import { CommandDialog, ManageMenu } from './manage.tsx';
@@ -19,9 +18,7 @@ function Engines({ engines }: Pick<MemberView, 'engines'>): ReactNode {
       {engines.map((engine) => (
         <li key={engine.address} className="flex items-baseline justify-between gap-3">
           <span className="truncate">{engineLabel(engine)}</span>
-          <span className="shrink-0 text-muted tabular-nums">
-            {engine.problem ? engine.control?.state : plural(engine.models.length, 'model')}
-          </span>
+          {!engine.problem && <span className="shrink-0 text-muted tabular-nums">{holdingsLabel(engine)}</span>}
         </li>
       ))}
     </ul>

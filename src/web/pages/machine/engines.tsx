@@ -1,9 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
 import type { EngineInfo, ModelInfo } from '../../../core/catalog.ts';
-import { formatBytes, plural } from '../../../core/format.ts';
+import { formatBytes } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
-import { engineLabel, isLoadedHere } from '../../form/choices.ts';
+import { engineLabel, holdingsLabel, isLoadedHere } from '../../form/choices.ts';
 import { Button } from '../../ui/button.tsx';
 import { Prose } from '../../ui/command.tsx';
 import { Panel } from '../../ui/panel.tsx';
@@ -33,7 +33,7 @@ function Engine({ engine, own }: { engine: EngineInfo; own: boolean }): ReactNod
     <div className="flex flex-col items-start gap-2.5 p-4">
       <div className="flex w-full items-baseline justify-between gap-4">
         <h3 className="wrap-anywhere font-medium">{engineLabel(engine)}</h3>
-        {!problem && <span className="shrink-0 text-muted text-xs">{plural(models.length, 'model')}</span>}
+        {!problem && <span className="shrink-0 text-muted text-xs">{holdingsLabel(engine)}</span>}
       </div>
       {problem && (
         <p className="text-muted leading-6">

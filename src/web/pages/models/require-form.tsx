@@ -7,7 +7,7 @@ import { Problem } from '../../ui/states.tsx';
 import { useChangePolicy } from './data.ts';
 
 const HINT =
-  'An Ollama tag such as llama3.2:3b, or a Hugging Face GGUF as hf:owner/repo:Q4_K_M. Part several by commas.';
+  'An Ollama tag such as llama3.2:3b, or a Hugging Face GGUF as hf:owner/repo:Q4_K_M. Separate several with commas.';
 
 export function RequireForm(): ReactNode {
   const policy = useChangePolicy();

@@ -116,10 +116,13 @@ export function CurvePanel({ view, baseline = [], compact = false }: CurveProps)
 }
 
 export function SweepAnswer({ view, baseline }: Omit<CurveProps, 'compact'>): ReactNode {
+  const running = view.run.status === 'running';
   return (
     <>
-      {view.run.status === 'running' && <SweepMachines view={view} />}
+      {running && <SweepMachines view={view} />}
       <CurvePanel view={view} baseline={baseline} />
+      {/* The curves go by their machines' names, which tell neither hardware nor model. */}
+      {!running && <SweepMachines view={view} />}
       {view.lanes.map((lane) => (
         <Points key={lane.index} run={view.run} lane={lane} />
       ))}

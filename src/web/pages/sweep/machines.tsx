@@ -6,7 +6,7 @@ import type { RunView } from '../../run/view.ts';
 import { PANEL } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';
 
-/** What each machine of a fleet's sweep is doing. */
+/** What each machine of a fleet's sweep is doing, or did. */
 export function SweepMachines({ view: { run, lanes } }: { view: RunView }): ReactNode {
   return (
     <div className={`${CARD_GRID} empty:hidden`}>
