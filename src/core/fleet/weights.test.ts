@@ -37,7 +37,9 @@ test('models are called different only where the registry knows both, and one di
   expect(message(lane('a', 'ollama', 'deepseek-r1:70b'), lane('b', 'ollama', 'deepseek-r1:671b'))).toMatch(
     /run different/,
   );
-  expect(message(lane('a', 'ollama', 'mine'), lane('b', 'ollama', 'yours'))).toMatch(/Unless these are the same/);
+  expect(message(lane('mine on a', 'ollama', 'mine'), lane('b', 'ollama', 'yours'))).toContain(
+    ': mine (a), yours (b). Unless these are the same',
+  );
   const bridged = [lane('a', 'ollama', 'mine'), lane('b', 'ollama', 'yours', { digest: 'd' })];
   expect(kinds(...bridged, lane('c', 'ollama', 'mine', { digest: 'd' }))).toEqual([]);
 });

@@ -1,6 +1,7 @@
 // Whether the lanes of a run across machines use the same weights. Only a difference that is known is told.
 import type { EngineInfo } from '../catalog.ts';
 import { modelKey } from '../compare/models.ts';
+import { shortModel } from '../lane-names.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Result } from '../result.ts';
 import { listSome } from '../text.ts';
@@ -74,18 +75,20 @@ function groupsOf(lanes: readonly Weights[], alike: Alike): Weights[][] {
   return groups;
 }
 
-function listed(groups: Weights[][], shown: (lane: Weights) => string | null): string {
-  const one = (group: Weights[]): string =>
-    `${shown(group[0] as Weights)} (${listSome(
-      group.map(({ name }) => name),
-      4,
-    )})`;
+function listed(
+  groups: Weights[][],
+  shown: (lane: Weights) => string | null,
+  nameOf = ({ name }: Weights): string => name,
+): string {
+  const one = (group: Weights[]): string => `${shown(group[0] as Weights)} (${listSome(group.map(nameOf), 4)})`;
   return listSome(groups.map(one), 6);
 }
 
 function models(groups: Weights[][]): WeightsDifference[] {
   if (groups.length < 2) return [];
-  const list = listed(groups, ({ model }) => (/\.gguf$/i.test(model) ? stemOf(model) : model));
+  // Such lanes are named after their models, which the list gives already.
+  const placeOf = ({ name, model }: Weights): string => name.replace(`${shortModel(model)} on `, '');
+  const list = listed(groups, ({ model }) => (/\.gguf$/i.test(model) ? stemOf(model) : model), placeOf);
   const areKnown = groups.every((group) => group.some(({ key }) => key !== null));
   const message = areKnown
     ? `The lanes run different models: ${list}. Their speeds do not compare the machines.`

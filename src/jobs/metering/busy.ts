@@ -1,4 +1,5 @@
 // Whether something else was using the machine while a point was measured.
+import { plural } from '../../core/format.ts';
 import { sum } from '../../core/stats.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Use } from './cpu-use.ts';
@@ -49,7 +50,7 @@ function onProcessor({ machine, readings, used }: Metering, { isWatched }: Compa
   if (cores < Math.max(least.cores, least.share * machine.cores)) return null;
   const [[most = UNSEEN] = []] = [...byName].sort(([, a], [, b]) => b - a);
   return (
-    `Other programs kept ${cores.toFixed(1)} of the ${machine.cores} cores busy while this was measured, most of all ` +
+    `Other programs kept ${cores.toFixed(1)} of the ${plural(machine.cores, 'core')} busy while this was measured, most of all ` +
     `${most}, so the engine may have had less than it could use. Stop them, or wait for them, and run this again.`
   );
 }
