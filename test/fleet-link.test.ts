@@ -95,12 +95,15 @@ describe('an agent', () => {
     const { credential, path } = enrolmentIn(home);
     expect(statSync(path).mode & 0o077).toBe(0);
 
-    const agent = launch(['agent'], { home });
+    expect((await pitwall(['agent', '--name', 'other'], { home })).stderr).toContain('Add --name laptop');
+    const agent = launch(['agent'], { home, env: { PITWALL_TOKEN: 'pw_admin_0123' } });
     await until(() => isOnline('laptop'));
     const commands = processesOf(home).map(({ command }) => command);
     await hub.api(`/api/tokens/${once.id}`, 'DELETE');
     const ended = await agent.ended;
     expect(ended).toMatchObject({ status: 1, stderr: expect.stringMatching(/machine's credential .* was revoked/) });
+    await until(async () => !(await isOnline('laptop')));
+    expect((await listed(hub, 'laptop'))?.problems).toMatchObject([{ code: 'revoked' }]);
 
     const hubFiles = readdirSync(hub.home, { withFileTypes: true }).filter((one) => one.isFile());
     const places = [

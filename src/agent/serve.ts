@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { isLoopback } from '../core/address.ts';
 import { PitwallError } from '../core/errors.ts';
+import { nameAsWord } from '../core/fleet/contradictions.ts';
 import type { Presence, Welcome } from '../core/fleet/protocol.ts';
 import type { Machine } from '../core/machine.ts';
+import { listSome } from '../core/text.ts';
 import { ensureFolder, homePath } from '../machine/home.ts';
 import { describeMachine } from '../machine/machine.ts';
 import { pitwallVersion } from '../machine/paths.ts';
@@ -17,7 +19,7 @@ import { directCaller } from './link/caller.ts';
 import { dial, keepDialling } from './link/dial.ts';
 import { acceptHub } from './link/dialled.ts';
 import { Enrolment, tokenHashOf, type Wanted } from './link/enrolment.ts';
-import { chooseFolder } from './link/enrolment-file.ts';
+import { chooseFolder, enrolledNames } from './link/enrolment-file.ts';
 import { lockFolder } from './link/folder-lock.ts';
 import { visit } from './link/visit.ts';
 import { type Binding, openPort, type Port } from './port/listen.ts';
@@ -51,15 +53,19 @@ const presenceOf = (machine: Machine, { declared, label }: AgentConfig): Presenc
   label,
 });
 
-const notEnrolled = (): PitwallError =>
-  new PitwallError(
-    'usage',
-    'This machine has not enrolled yet. Give --token, from `pitwall token create --role agent` on the hub.',
-  );
+function notEnrolled({ name }: Enrolment): PitwallError {
+  const enrol = '--token, from `pitwall token create --role agent` on the hub';
+  const known = enrolledNames(homePath());
+  if (name === null || known.length === 0) {
+    return new PitwallError('usage', `This machine has not enrolled yet. Give ${enrol}.`);
+  }
+  const problem = `This machine has enrolled as ${listSome(known)}, and not as ${name}.`;
+  return new PitwallError('usage', `${problem} Add --name ${nameAsWord(known[0] as string)}, or give ${enrol}.`);
+}
 
 function hubOf(enrolment: Enrolment): string {
   const { hub, trust } = enrolment;
-  if (enrolment.keys().length === 0) throw notEnrolled();
+  if (enrolment.keys().length === 0) throw notEnrolled(enrolment);
   if (hub === null) {
     throw new PitwallError('usage', "Give --hub with the hub's address, or --port for the hub to dial this machine.");
   }
@@ -118,7 +124,7 @@ function hubToDial(enrolment: Enrolment, { wanted, binding }: Service): string |
   if (binding === null || wanted.hub !== null) return hubOf(enrolment);
   if (enrolment.keys().length > 0) return enrolment.hub && hubOf(enrolment);
   if (isLoopback(binding.host) || binding.host === '::1') return null;
-  throw notEnrolled();
+  throw notEnrolled(enrolment);
 }
 
 /** Until `signal` aborts. Throws when the hub refuses it for good. */

@@ -57,14 +57,21 @@ function folderName(name: string): string {
   return `${readable.slice(0, 40)}-${createHash('sha256').update(fold(name)).digest('hex').slice(0, 8)}`;
 }
 
-/** The folder of the agent that is meant, which may be a new one. */
-export function chooseFolder(home: string, name: string | null, tokenHash: string | null): string {
-  const root = join(home, 'agents');
+function agentsIn(root: string): (Saved & { folder: string })[] {
   const folders = existsSync(root) ? readdirSync(root, { withFileTypes: true }).filter((one) => one.isDirectory()) : [];
-  const agents = folders.flatMap((entry) => {
+  return folders.flatMap((entry) => {
     const saved = parseSaved(join(root, entry.name));
     return saved && (saved.credential ?? saved.next) ? { ...saved, folder: join(root, entry.name) } : [];
   });
+}
+
+export const enrolledNames = (home: string): string[] =>
+  agentsIn(join(home, 'agents')).flatMap(({ name, credential }) => (credential && name) || []);
+
+/** The folder of the agent that is meant, which may be a new one. */
+export function chooseFolder(home: string, name: string | null, tokenHash: string | null): string {
+  const root = join(home, 'agents');
+  const agents = agentsIn(root);
   if (name !== null) {
     const by = (field: 'name' | 'asked'): string | undefined =>
       agents.find((one) => fold(one[field] ?? '') === fold(name))?.folder;

@@ -51,7 +51,11 @@ function takeToken({ token }: Options): string | null {
   const taken = (token ?? process.env.PITWALL_TOKEN)?.trim() || null;
   delete process.env.PITWALL_TOKEN;
   if (token) process.title = ['pitwall', ...process.argv.slice(2)].join(' ').replace(/(--token[ =])\s*\S+/g, '$1*');
-  return taken;
+  const role = token ? null : /^pw_(admin|read)_/.exec(taken ?? '')?.[1];
+  if (!role) return taken;
+  // The variable serves the other commands too, and an agent that has enrolled needs no token.
+  note(`PITWALL_TOKEN has the role ${role}, not agent, so the agent does not use it.`);
+  return null;
 }
 
 function wantedBy(options: Options, config: AgentConfig, token: string | null, listens: boolean): Wanted {

@@ -43,7 +43,7 @@ function explain(error: unknown, address: string): string {
   const why = systemCode(error) ?? oneLine(messageOf(error), 100);
   return /^(EPROTO|ERR_SSL_)/.test(why)
     ? `What listens at ${address} is not a Pitwall agent, since it speaks no TLS. If it is bench-race's, stop it. ${ENROL}`
-    : `The hub cannot reach ${address} (${why}). Start \`pitwall agent\` there with --port, and --host if it is another machine.`;
+    : `The hub cannot reach ${address} (${why}). Start \`pitwall agent\` there: with --port and --host, unless it dials the hub itself.`;
 }
 
 const couldBeHeldBy = (id: string, token: Token): boolean =>

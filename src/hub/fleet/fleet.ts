@@ -10,6 +10,7 @@ import { findMember, listMembers, type Member } from '../../services/members.ts'
 import { changeSeen, noteSeen } from '../../store/members.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
+import { storedTokens } from '../../store/tokens.ts';
 import { Adverts } from './adverts.ts';
 import { viewOf } from './view.ts';
 
@@ -125,7 +126,8 @@ export class Fleet extends EventEmitter<{ joined: [id: string]; left: [id: strin
     const members = await this.members();
     const wanted = only ? members.filter(({ id }) => only.includes(id)) : members;
     await Promise.all(wanted.map((member) => this.#refresh(member, members, probe)));
-    const fleet = { store: this.#store, registry: await loadRegistry(this.#store), members };
+    const tokens = wanted.every(({ id }) => this.#links.has(id)) ? [] : await storedTokens(this.#store);
+    const fleet = { store: this.#store, registry: await loadRegistry(this.#store), members, tokens };
     return Promise.all(
       wanted.map((member) => {
         const adverts = this.#links.get(member.id)?.adverts;

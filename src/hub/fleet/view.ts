@@ -1,4 +1,5 @@
 import type { EngineInfo } from '../../core/catalog.ts';
+import { nameAsWord } from '../../core/fleet/contradictions.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import { versionGap } from '../../core/fleet/versions.ts';
 import type { Problem } from '../../core/machine.ts';
@@ -8,12 +9,14 @@ import { overrideProblems } from '../../services/declared.ts';
 import { detectedOf, type Member, overridesOf } from '../../services/members.ts';
 import { rigBy } from '../../services/rig.ts';
 import type { Store } from '../../store/schema.ts';
+import { statusOf, type Token } from '../../store/tokens.ts';
 
 /** Read once for a whole list. */
 interface Whole {
   store: Store;
   registry: Registry;
   members: readonly Member[];
+  tokens: readonly Token[];
 }
 
 /** What only a running hub knows of a member. */
@@ -32,7 +35,21 @@ function linkProblems({ seen }: Member, { fault }: Standing): Problem[] {
   return fault ? [fault, ...note] : note;
 }
 
-export async function viewOf(member: Member, { store, registry, members }: Whole, now: Standing): Promise<MemberView> {
+/** Starting its agent again would not help. */
+function revoked({ id, name }: Member, { tokens }: Whole, { online }: Standing): Problem[] {
+  const own = tokens.filter(({ member_id, parent_id }) => member_id === id && parent_id !== null);
+  if (online || own.length === 0 || own.some((token) => statusOf(token) === 'active')) return [];
+  const message = `Its credential was revoked. Enrol it again with \`pitwall machines enrol ${nameAsWord(name)}\`.`;
+  return [{ code: 'revoked', severity: 'error', message }];
+}
+
+/** An agent's advice cannot name its machine, since only the hub knows what that is called now. */
+function withName(engine: EngineInfo, name: string): EngineInfo {
+  return { ...engine, problem: engine.problem?.replace('--on MACHINE', () => `--on ${nameAsWord(name)}`) ?? null };
+}
+
+export async function viewOf(member: Member, whole: Whole, now: Standing): Promise<MemberView> {
+  const { store, registry, members } = whole;
   const { id, name, seen, settings } = member;
   const detected = detectedOf(member);
   const rig = detected && rigBy(detected, await overridesOf(store, member, detected), registry);
@@ -49,7 +66,11 @@ export async function viewOf(member: Member, { store, registry, members }: Whole
     version: seen?.version ?? null,
     shares_host_with: sharers.map((other) => other.name),
     machine: rig?.machine ?? null,
-    engines: now.engines ?? seen?.engines ?? [],
-    problems: [...linkProblems(member, now), ...overrideProblems(member, rig, registry)],
+    engines: (now.engines ?? seen?.engines ?? []).map((engine) => withName(engine, name)),
+    problems: [
+      ...revoked(member, whole, now),
+      ...linkProblems(member, now),
+      ...overrideProblems(member, rig, registry),
+    ],
   };
 }

@@ -18,7 +18,7 @@ function unreachable({ name, last_seen_at, address, problems }: MemberView): Fau
   const state = last_seen_at === null ? 'has never connected' : 'is offline';
   const listening = address === null ? '' : `, listening at ${address}`;
   const cause = problems.find(({ severity }) => severity === 'error');
-  const message = `${name} ${state}. ${cause ? oneLine(cause.message, 1000) : `Start \`pitwall agent\` on it${listening}.`}`;
+  const message = `${name} ${state}. ${cause ? oneLine(cause.message, 1000) : `Start \`pitwall agent\` on it${listening}. The pasted command installs that as ~/.pitwall/bin/pitwall.`}`;
   return { code: 'unreachable', blocks: true, message, fix: null };
 }
 

@@ -53,7 +53,12 @@ it('names what is unreachable, busy or excluded, and blocks only those lanes tha
   const { findings, lanes } = await check();
   expect(lanes.map(({ ready }) => ready)).toEqual([true, false, false, false, false, true]);
   expect(findings).toMatchObject([
-    { code: 'unreachable', machine: 'gone', message: 'gone is offline. Start `pitwall agent` on it.', fix: null },
+    {
+      code: 'unreachable',
+      machine: 'gone',
+      message: expect.stringContaining('gone is offline. Start `pitwall agent` on it.'),
+      fix: null,
+    },
     { code: 'unreachable', machine: 'new', message: saying('has never connected') },
     { code: 'unreachable', machine: 'old', message: 'old is offline. Update its agent.' },
     { code: 'busy', machine: 'working' },
