@@ -264,7 +264,8 @@ describe.skipIf(!chromiumPath)('races and sweeps across machines, in the browser
     await page.getByRole('button', { name: 'Start sweep' }).click();
     await page.getByRole('button', { name: 'Run again' }).waitFor();
     await textOf(page.getByRole('list', { name: 'Lanes' })).toBe('spark mac');
-    await textOf(page.getByRole('main')).toContain('4 of 4 points');
+    // A stall can bring so short a reply in one piece, which has no speed and is left off the curve.
+    await textOf(page.getByRole('main')).toMatch(/4 of 4 points|3 of 4 points · 1 without figures/);
     await textOf(laneOf(page, 'spark')).toMatch(/ · fake .*Finished$/);
 
     // The lanes that were picked in one form are those of the next.
