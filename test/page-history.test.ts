@@ -78,8 +78,14 @@ describe.skipIf(!chromiumPath)('the frame around the pages', () => {
     await page.getByText(/fake generates/).waitFor();
     expect(await page.getByRole('main').getByRole('button').allInnerTexts()).toEqual(['Export']);
 
+    // Each page's code is fetched ahead, so that any can be opened without the hub.
+    await page.waitForFunction(
+      "performance.getEntriesByType('resource').filter(({ name }) => name.includes('/assets/page-')).length >= 8",
+    );
     await hub.stop();
     await textOf(page.getByRole('alert')).toContain('The hub is unreachable');
+    await page.getByRole('link', { name: 'Models' }).click();
+    await textOf(page.getByRole('main')).toMatch(/The hub is unreachable.* Models /);
     await startHub(['--public', '--port', new URL(hub.url).port], { home: hub.home });
     await page.getByRole('alert').waitFor({ state: 'detached' });
   });

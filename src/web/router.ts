@@ -34,6 +34,13 @@ export const router = createRouter({
   stringifySearch: queryString,
 });
 
+// The other pages follow the first. Opening one that is missing while the hub is down would reload the whole page,
+// and leave the browser's own error where this one waits for the hub.
+const unsubscribe = router.subscribe('onRendered', () => {
+  unsubscribe();
+  for (const page of pages) void router.loadRouteChunk(page);
+});
+
 declare module '@tanstack/react-router' {
   interface Register {
     router: typeof router;
