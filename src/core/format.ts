@@ -47,16 +47,24 @@ export function formatEstimate(estimate: Estimate | null): string {
   return `${fixed(value, decimals)} ± ${fixed(Math.ceil(margin * 10 ** decimals - 1e-9) / 10 ** decimals || 0, decimals)}`;
 }
 
+/** An interval's ends, to its figure's precision. They round outwards, so that doubt is never shown as none. */
+export function formatEnds(value: number, low: number, high: number): string[] {
+  const decimals = decimalsFor(value);
+  const scale = 10 ** decimals;
+  const steps = [Math.floor(low * scale + 1e-9), Math.ceil(high * scale - 1e-9)];
+  return steps.map((count) => fixed(count / scale || 0, decimals));
+}
+
 /** An interval that reaches further than this share of its figure is too lopsided to write with ±. */
 const LOPSIDED = 0.25;
 
-/** A metric with its 95% interval, where it has one: `95.1 ± 1.2` by its wider side, or `20.1 (8.40–47.9)`. */
+/** A metric with its 95% interval, where it has one: `95.1 ± 1.2` by its wider side, or `20.1 (8.4–47.9)`. */
 export function formatMetric({ metrics, intervals }: Pick<RawResult, 'metrics' | 'intervals'>, name: string): string {
   const [value, interval] = [metrics[name], intervals[name]];
   if (value === undefined || !interval) return formatNumber(value);
   const margin = Math.max(value - interval.low, interval.high - value);
   if (margin <= LOPSIDED * value) return formatEstimate({ value, margin });
-  return `${formatNumber(value)} (${formatNumber(interval.low)}–${formatNumber(interval.high)})`;
+  return `${formatNumber(value)} (${formatEnds(value, interval.low, interval.high).join('–')})`;
 }
 
 export function plural(count: number, noun: string): string {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { formatMetric as formatInVerdict } from '../../core/format.ts';
 import { formatInterval, formatMetric } from './units.ts';
 
 it("writes an interval in its figure's unit, and never narrower than it is", () => {
@@ -17,4 +18,13 @@ it("writes an interval in its figure's unit, and never narrower than it is", () 
     }),
   );
   expect(formatInterval('median_ttft_ms', 1390, { low: 985, high: 1911 })).toBe('0.98 – 1.92');
+});
+
+it('gives a table the same ends as the verdict above it', () => {
+  const interval = { low: 4.356, high: 9.962, across: 'requests', count: 4 } as const;
+  const verdict = formatInVerdict(
+    { metrics: { output_throughput: 6.5 }, intervals: { output_throughput: interval } },
+    'output_throughput',
+  );
+  expect([verdict, formatInterval('output_throughput', 6.5, interval)]).toEqual(['6.50 (4.35–9.97)', '4.35 – 9.97']);
 });
