@@ -73,6 +73,8 @@ describe.skipIf(!chromiumPath)('races and sweeps across machines, in the browser
       startOpenAi({
         models: name === 'spark' ? ['fake', 'org/tiny'] : ['fake'],
         ttftMs: 100,
+        // A shorter reply could come in one piece after a stall, and would then have no speed.
+        tpotMs: 25,
         reply: (call) => (replies[name] ?? (() => 'default'))(call),
       });
     servers = { mac: await serve('mac'), rtx: await serve('rtx'), spark: await serve('spark') };
@@ -172,8 +174,9 @@ describe.skipIf(!chromiumPath)('races and sweeps across machines, in the browser
     const { run } = (await hub.api('/api/runs')).json.runs[0];
     await hub.api(`/api/runs/${run.id}/cancel`, 'POST');
     expect(run.spec.lanes[0]).toEqual({ machine: 'mac', engine: 'builtin', model: 'shape:smollm2-135m' });
-    await page.reload();
-    await textOf(page.getByRole('article').first()).toMatch(/^mac .* fail /i);
+    expect(run.fits).toMatchObject([{ label: 'fail' }, null, null]);
+    const elsewhere = await open(`/race?run=${run.id}`);
+    await textOf(elsewhere.getByRole('article').first()).toMatch(/^mac .* fail /i);
   });
 
   test('streams side by side, and a late or failed lane says so and holds up no other', async () => {
@@ -264,8 +267,7 @@ describe.skipIf(!chromiumPath)('races and sweeps across machines, in the browser
     await page.getByRole('button', { name: 'Start sweep' }).click();
     await page.getByRole('button', { name: 'Run again' }).waitFor();
     await textOf(page.getByRole('list', { name: 'Lanes' })).toBe('spark mac');
-    // A stall can bring so short a reply in one piece, which has no speed and is left off the curve.
-    await textOf(page.getByRole('main')).toMatch(/4 of 4 points|3 of 4 points · 1 without figures/);
+    await textOf(page.getByRole('main')).toContain('4 of 4 points');
     await textOf(laneOf(page, 'spark')).toMatch(/ · fake .*Finished$/);
 
     // The lanes that were picked in one form are those of the next.

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { laneFitSchema } from './fit/lane-fit.ts';
 import { machineSchema } from './machine.ts';
 import { runSpecSchema } from './spec.ts';
 
@@ -17,6 +18,10 @@ export const runSchema = z.object({
     .array(machineSchema)
     .optional()
     .describe("Of a run across a fleet: the machines that its lanes name. `machine` is then the hub's"),
+  fits: z
+    .array(laneFitSchema.nullable())
+    .optional()
+    .describe('Of a run across a fleet: what a preflight had predicted for each lane, where one had'),
   pitwall_version: z.string(),
 });
 

@@ -9,6 +9,7 @@ import { beginRun, type Execute, recordRun } from '../services/record-run.ts';
 import { rigOf } from '../services/rig.ts';
 import type { Store } from '../store/schema.ts';
 import type { Fleet } from './fleet/fleet.ts';
+import { LastFits } from './preflight/last-fits.ts';
 import { Marshal } from './runs/marshal.ts';
 
 export interface StartedJob {
@@ -22,6 +23,7 @@ type Watcher = (message: LiveMessage) => void;
 export class Dispatcher {
   readonly #store: Store;
   readonly #fleet: Fleet;
+  readonly fits = new LastFits();
   readonly #marshal: Marshal;
   readonly #watchers = new Set<Watcher>();
   #live: LiveRun | null = null;
@@ -99,7 +101,7 @@ export class Dispatcher {
 
   /** On the machines that its lanes name. */
   startAcross(spec: Spec): Promise<StartedJob> {
-    return this.#occupy(async ({ signal }) => this.#follow(await this.#marshal.start(spec, signal)));
+    return this.#occupy(async ({ signal }) => this.#follow(await this.#marshal.start(spec, this.fits, signal)));
   }
 
   /** Takes up a run that agents were working on when the hub was killed. Call it before any of them joins. */

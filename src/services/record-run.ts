@@ -37,7 +37,7 @@ export async function beginRun<S extends RunSpec>(
   store: Store,
   spec: S,
   machine: Machine,
-  machines: Machine[] = [],
+  { machines = [], fits = [] }: Pick<Run, 'machines' | 'fits'> = {},
 ): Promise<RunOf<S>> {
   const run: RunOf<S> = {
     id: randomBytes(8).toString('hex'),
@@ -51,6 +51,7 @@ export async function beginRun<S extends RunSpec>(
     method: methodOf(spec),
     machine,
     ...(machines.length > 0 && { machines }),
+    ...(fits.some(Boolean) && { fits }),
     pitwall_version: pitwallVersion(),
   };
   await insertRun(store, run);

@@ -12,12 +12,12 @@ export const HEARTBEAT_MS = 30_000;
 /** The owner of a run that came by import. One that was measured here keeps its process for good. */
 const NOBODY = 'null';
 
-function runOf({ owner: _, heartbeat_at: __, machine_id: ___, origin: ____, machines, ...row }: RunsTable): Run {
+function runOf({ owner: _, heartbeat_at: __, machine_id: ___, origin: ____, machines, fits, ...row }: RunsTable): Run {
   // The schema fills in the fields that an older run's machine lacks.
   const machine = row.kind === 'imported' ? JSON.parse(row.machine) : machineSchema.parse(JSON.parse(row.machine));
   const fleet = machineSchema.array().parse(JSON.parse(machines));
   const run = { ...row, status: row.status as Run['status'], spec: JSON.parse(row.spec), machine };
-  return fleet.length > 0 ? { ...run, machines: fleet } : run;
+  return { ...run, ...(fleet.length > 0 && { machines: fleet }), ...(fits !== null && { fits: JSON.parse(fits) }) };
 }
 
 export function anyRunOf(row: RunsTable): AnyRun {
@@ -34,6 +34,7 @@ export function runRowOf(run: AnyRun): RunsTable {
     spec: JSON.stringify(run.spec),
     machine: JSON.stringify(run.machine),
     machines: JSON.stringify(run.machines ?? []),
+    fits: run.fits ? JSON.stringify(run.fits) : null,
     machine_id: run.machine?.id ?? '',
     origin: JSON.stringify(run.spec === null ? run.origin : null),
     owner: NOBODY,

@@ -17,6 +17,7 @@ export interface RunsTable {
   machine_id: string;
   machine: string;
   machines: string;
+  fits: string | null;
   pitwall_version: string;
   origin: string;
   /** The process that is recording it, and when that was last known to be alive. */

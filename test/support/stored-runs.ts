@@ -18,7 +18,7 @@ export function aSweep(fields: object = {}) {
 /** Stores a run that has ended, with figures of the test's choosing. Point `n` has the id `RUN-n`. */
 export async function storeRun(home: string, spec: RunSpec, points: Point[] = [], machines?: Machine[]) {
   const store = await openStore(home);
-  const run = await beginRun(store, spec, MACHINE, machines);
+  const run = await beginRun(store, spec, MACHINE, { machines });
   const kind = spec.kind === 'race' ? 'race' : 'sweep';
   for (const [index, { records = [], ...fields }] of points.entries()) {
     await saveResult(store, aResult({ id: `${run.id}-${index}`, run_id: run.id, kind, ...fields }), stored(records));

@@ -1,5 +1,6 @@
 // What stands in the way of a job, found before it starts.
 import { z } from 'zod';
+import { laneFitSchema } from '../fit/lane-fit.ts';
 
 /** A request to the hub that mends a finding. It answers `{task}` when the work takes a while. */
 const fixSchema = z.object({
@@ -33,15 +34,7 @@ export const preflightSchema = z.object({
     .array(
       z.object({
         ready: z.boolean(),
-        fit: z
-          .object({
-            label: z.enum(['good', 'risk', 'fail']),
-            peak_bytes: z.number(),
-            usable_bytes: z.number(),
-            context: z.number(),
-            streams: z.number(),
-          })
-          .nullable(),
+        fit: laneFitSchema.nullable(),
       }),
     )
     .describe("In the order of the spec's"),

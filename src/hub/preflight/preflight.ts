@@ -62,6 +62,7 @@ export function preflighter({ store, fleet, dispatcher }: Services): (spec: Spec
       placed.map(async ({ lane, view }, index) => {
         const found = laneFindings(lane, view, dispatcher.runOn(view.id), registry);
         const { fit, findings } = await sizeLane(spec, lane, view, read);
+        if (fit && view.machine) dispatcher.fits.keep(spec, lane, view.machine, fit);
         const ready = !found.some(({ blocks }) => blocks);
         return { lane, name: names[index] as string, view, ready, fit, findings: [...found, ...findings] };
       }),

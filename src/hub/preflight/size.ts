@@ -1,11 +1,12 @@
 // Whether a lane's model fits its machine, with the room that the run would have its engine set aside.
 import { DEFAULT_PROMPT, LIMITS } from '../../core/defaults.ts';
 import { answer } from '../../core/fit/answer.ts';
+import type { LaneFit } from '../../core/fit/lane-fit.ts';
 import type { FitReport, MachineFit } from '../../core/fit/report.ts';
 import { targetOfMachine } from '../../core/fit/targets.ts';
 import { advertOf } from '../../core/fleet/match.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
-import type { Finding, Preflight } from '../../core/fleet/preflight.ts';
+import type { Finding } from '../../core/fleet/preflight.ts';
 import { formatBytes, formatCount, plural } from '../../core/format.ts';
 import { isShape } from '../../core/registry/registry.ts';
 import { contextOf, isLoadedByRun, streamsOf, tokensOf } from '../../core/room.ts';
@@ -17,13 +18,13 @@ import type { ReadServed } from '../fit/served.ts';
 const PATIENCE_MS = 2500;
 
 export interface Sizing {
-  fit: Preflight['lanes'][number]['fit'];
+  fit: LaneFit | null;
   findings: Finding[];
 }
 
 const UNKNOWN: Sizing = { fit: null, findings: [] };
 
-function roomOf(spec: Spec, engine: string): { context: number; streams: number } {
+export function roomOf(spec: Spec, engine: string): { context: number; streams: number } {
   const isRace = spec.kind === 'race';
   const streams = isRace ? 1 : streamsOf(spec.concurrency);
   const tokens = isRace

@@ -10,6 +10,7 @@ import { resultsOfRuns } from '../../store/results.ts';
 import { abandonedFleetRun, reopenRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import type { LastFits } from '../preflight/last-fits.ts';
 import { Books, lostLink, type Tell } from './books.ts';
 import { enter } from './entries.ts';
 import { Heat } from './heat.ts';
@@ -65,11 +66,12 @@ export class Marshal {
   }
 
   /** Refuses a spec of which no lane can run. */
-  async start(given: Spec, signal: AbortSignal): Promise<Heat> {
+  async start(given: Spec, lastFits: LastFits, signal: AbortSignal): Promise<Heat> {
     const { store } = this.#books;
     const { spec, entries } = await enter(store, this.#fleet, given, signal);
     const machines = entries.flatMap(({ rig }) => rig?.machine ?? []);
-    const heat = this.#open(await beginRun(store, spec, await this.#hubMachine(), machines), signal);
+    const fits = lastFits.of(spec, machines);
+    const heat = this.#open(await beginRun(store, spec, await this.#hubMachine(), { machines, fits }), signal);
     heat.begin(entries, () => this.#isWatched);
     return heat;
   }

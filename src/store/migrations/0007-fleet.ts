@@ -46,4 +46,5 @@ export async function up(store: Kysely<unknown>): Promise<void> {
     .alterTable('runs')
     .addColumn('machines', 'text', (column) => column.notNull().defaultTo('[]'))
     .execute();
+  await store.schema.alterTable('runs').addColumn('fits', 'text').execute();
 }

@@ -4,7 +4,6 @@ import type { RunReply } from '../../core/api.ts';
 import type { Ownership } from '../../core/doctor.ts';
 import type { SpecInput } from '../../core/spec.ts';
 import { runLink } from '../run/link.ts';
-import { fitsOf, keepFits } from './fits.ts';
 import { machinePath, request, runPath } from './http.ts';
 import { refresh } from './queries.ts';
 
@@ -23,11 +22,7 @@ export function useStartRun(): Action<SpecInput> {
 
 /** Repeats the run with this id and opens the new one's page. */
 export function useRunAgain(): Action<string> {
-  return useLaunch(async (id) => {
-    const reply = await request<RunReply>('POST', `${runPath(id)}/again`);
-    keepFits(reply.run.id, fitsOf(id));
-    return reply;
-  });
+  return useLaunch((id) => request('POST', `${runPath(id)}/again`));
 }
 
 export function useCancelRun(): Action<string> {

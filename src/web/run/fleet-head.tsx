@@ -3,7 +3,6 @@ import { BUILTIN } from '../../core/defaults.ts';
 import { engineName, shortModel } from '../../core/lane-names.ts';
 import type { Run } from '../../core/run.ts';
 import { visible } from '../../core/text.ts';
-import { fitsOf } from '../data/fits.ts';
 import { useIsAdmin } from '../data/queries.ts';
 import { FitNote } from '../fleet/fit-note.tsx';
 import { MachineTitle } from '../fleet/machine-title.tsx';
@@ -33,7 +32,7 @@ function RunVitals({ run, seat: { machine, place, isAway }, color }: Omit<Props,
 
 /** Drawn again only when it changes, though its card does with every token. */
 const Head = memo(function Head({ run, seat, index, color, what }: Props): ReactNode {
-  const fit = fitsOf(run.id)[index];
+  const fit = run.fits?.[index];
   return (
     <div className="flex flex-col gap-3">
       <div className="flex items-center gap-3">

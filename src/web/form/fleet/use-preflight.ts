@@ -5,7 +5,6 @@ import type { Finding, Preflight } from '../../../core/fleet/preflight.ts';
 import { isLoadedByRun } from '../../../core/room.ts';
 import type { Lane, SpecInput } from '../../../core/spec.ts';
 import { type Action, useLaunch } from '../../data/actions.ts';
-import { keepFits } from '../../data/fits.ts';
 import { request } from '../../data/http.ts';
 import { useFeed, useHubBusy } from '../../data/live.ts';
 import { queryClient } from '../../data/queries.ts';
@@ -99,11 +98,6 @@ export function useStartReady({ confirm }: Check): Action<SpecInput> {
     const ready = (await confirm(spec)).lanes.filter((lane) => lane.ready);
     if (ready.length === 0) throw new Error('Nothing was started, since no lane is ready.');
     const lanes = ready.map(({ machine, engine, model }) => ({ machine, engine, model }));
-    const reply = await request<RunReply>('POST', '/api/runs', { ...spec, lanes });
-    keepFits(
-      reply.run.id,
-      ready.map(({ fit }) => fit),
-    );
-    return reply;
+    return request<RunReply>('POST', '/api/runs', { ...spec, lanes });
   });
 }
