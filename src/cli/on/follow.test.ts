@@ -46,9 +46,11 @@ it('outlasts a silent stream and a hub that is away', async () => {
   expect(notes).toEqual([expect.stringContaining('does not answer'), 'The hub is back.']);
 });
 
-it('reports a run from its events when the hub shuts down after ending it', async () => {
+it('reports a run from its events when the hub shuts down after ending it, or cannot store that', async () => {
   const results = DONE.results.toReversed().map((result) => ({ type: 'result' as const, result }));
-  expect(await follow([SNAPSHOT, ...results, { type: 'ended', run: DONE.run }], ['unreachable']).outcome).toEqual(DONE);
+  for (const reply of ['unreachable' as const, RUNNING]) {
+    expect(await follow([SNAPSHOT, ...results, { type: 'ended', run: DONE.run }], [reply]).outcome).toEqual(DONE);
+  }
 });
 
 it('says what has become of a run that it cannot follow', async () => {

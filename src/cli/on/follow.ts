@@ -66,6 +66,8 @@ const ORDER = ['lane', 'isl', 'concurrency', 'rate'] as const;
 const asStored = (a: Result, b: Result): number =>
   ORDER.reduce((found, field) => found || (a[field] ?? 0) - (b[field] ?? 0), 0);
 
+const asAnnounced = ({ run, results }: LiveRun): RunWithResults => ({ run, results: results.toSorted(asStored) });
+
 const hasCode = (error: unknown, ...codes: string[]): error is PitwallError =>
   error instanceof PitwallError && codes.includes(error.code);
 
@@ -103,9 +105,11 @@ export async function followRun(
       if (lostAt !== null) onNote('The hub is back.');
       lostAt = null;
       if (run.status !== 'running') return { run, results };
+      // A hub whose disk is full cannot write that a run has ended.
+      if (ended) return asAnnounced(ended);
     } catch (error) {
       // A hub that is shut down ends its run first.
-      if (ended) return { run: ended.run, results: ended.results.toSorted(asStored) };
+      if (ended) return asAnnounced(ended);
       if (hasCode(error, 'not_found')) throw new PitwallError('not_found', `Run ${id} was deleted before it ended.`);
       const isHopeless = lostAt !== null && (hasCode(error, 'unauthorized') || performance.now() - lostAt > giveUpMs);
       if (isCancelling || isHopeless) throw lostError(id, isCancelling, error);

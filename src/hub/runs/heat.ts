@@ -4,7 +4,7 @@ import { START_DEADLINE } from '../../core/defaults.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
 import { START } from '../../core/fleet/job.ts';
 import { addPart, type Part, setPartState } from '../../store/assignments.ts';
-import { HEARTBEAT_MS, touchRun } from '../../store/runs.ts';
+import { HEARTBEAT_MS, runById, touchRun } from '../../store/runs.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { Barrier } from './barrier.ts';
 import { type Books, lostLink } from './books.ts';
@@ -16,6 +16,8 @@ const GRACE_MS = { link: 10_000, restart: 20_000 };
 
 /** A little longer than an agent gives its own job to stop. */
 const CANCEL_MS = 10_000;
+
+const REWRITE_MS = 10_000;
 
 export interface Runner {
   part: Part;
@@ -41,6 +43,8 @@ export class Heat {
   readonly #signal: AbortSignal;
   /** The members that are waited for. */
   readonly #awaited = new Set<string>();
+  /** What the store refused, oldest first. */
+  readonly #unwritten: (() => Promise<unknown>)[] = [];
   #fault: string | null = null;
   #onOver = (): void => {};
 
@@ -60,18 +64,33 @@ export class Heat {
     const heartbeat = setInterval(() => touchRun(this.#books.store, run.id).catch(() => {}), HEARTBEAT_MS).unref();
     await over;
     clearInterval(heartbeat);
-    return this.#books
-      .inTurn(() => this.#books.settle(run, this.#signal.aborted, this.#fault))
-      .catch((error: unknown) => ({
-        run: { ...run, status: 'failed', error: this.#fault ?? messageOf(error), ended_at: new Date().toISOString() },
-        results: [],
-      }));
+    const books = this.#books;
+    const settled = await books.inTurn(() => books.settle(run, this.#signal.aborted, this.#fault)).catch(messageOf);
+    if (typeof settled !== 'string' && this.#fault === null) return settled;
+    this.#rewriteLater();
+    if (typeof settled !== 'string') return settled;
+    const ended_at = new Date().toISOString();
+    return { run: { ...run, status: 'failed', error: this.#fault ?? settled, ended_at }, results: [] };
+  }
+
+  /** Until the store takes it, or the run would stay running there after a full disk has been cleared. */
+  #rewriteLater(): void {
+    const books = this.#books;
+    const rewrite = async (): Promise<void> => {
+      const stored = (await runById(books.store, this.run.id)) as FleetRun | null;
+      if (!stored) return;
+      for (; this.#unwritten[0]; this.#unwritten.shift()) await this.#unwritten[0]();
+      const { run } = await books.settle(stored, this.#signal.aborted);
+      books.tell(run.id, { type: 'amended', run });
+    };
+    setTimeout(() => books.inTurn(rewrite).catch(() => this.#rewriteLater()), REWRITE_MS).unref();
   }
 
   /** What cannot be written is the run's error, and keeps nothing else from happening. */
   async #write(work: () => Promise<unknown>): Promise<void> {
     await this.#books.inTurn(work).catch((error: unknown) => {
       this.#fault ??= messageOf(error);
+      this.#unwritten.push(work);
     });
   }
 
