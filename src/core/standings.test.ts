@@ -18,6 +18,17 @@ function lane(
 
 const NAMES = ['A', 'B', 'C'];
 
+it("says in the verdict when two machines' quantisations differ", () => {
+  const flags = [{ code: 'different_quantisation', message: '' }];
+  const verdict = (precision_raw: string) =>
+    rankRace(
+      [lane(0, [1, 100, 10], { flags, precision_raw }), lane(1, [1, 200, 20], { flags, precision_raw: 'F16' })],
+      NAMES,
+    )[0]?.verdict[1];
+  expect(verdict('Q4_0')).toMatch(/as fast as B \(95% interval\), but A ran Q4_0 against F16.$/);
+  expect(verdict('fp16')).not.toContain('but');
+});
+
 it('ranks loading, prompt processing and generation apart, and a failed lane last', () => {
   const [heat] = rankRace(
     [lane(2, [1, 1, 1], { status: 'failed' }), lane(0, [500, 100, 20]), lane(1, [900, 300, 10])],

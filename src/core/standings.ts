@@ -1,4 +1,5 @@
 import { handicapOf } from './disturbed.ts';
+import { foldQuantization } from './fleet/model-names.ts';
 import { formatEstimate, plural } from './format.ts';
 import type { Result } from './result.ts';
 import { type Estimate, ratioOf, relativeMargin, type Sample } from './stats.ts';
@@ -65,6 +66,15 @@ function place(result: Result, field: Result[], figure: (of: Result) => Estimate
   return { estimate, rank: ahead.length + 1 };
 }
 
+type Entrant = Pick<Standing, 'name' | 'result'>;
+
+/** Only across machines, where the flag is raised. On one machine, such a difference is what the race is about. */
+function unlikeWeights(first: Entrant, second: Entrant): string[] {
+  const [one, other] = [first, second].map(({ result }) => foldQuantization(result.precision_raw ?? '').toUpperCase());
+  const areUnlike = doubtsOf(first.result).includes('different_quantisation') && one && other && one !== other;
+  return areUnlike ? [`${first.name} ran ${one} against ${other}`] : [];
+}
+
 function duel(standings: Standing[], metric: 'ttft' | 'tpot', title: string, faster: string): string[] {
   const [first, second] = standings
     .flatMap(({ name, result }) => {
@@ -85,7 +95,8 @@ function duel(standings: Standing[], metric: 'ttft' | 'tpot', title: string, fas
     return [`${title}: too ${why} to call between ${first.name} and ${second.name} (${times}, 95% interval).`];
   }
   const handicap = handicapOf(second.result, first.result);
-  const but = handicap ? `, but ${second.name} was ${handicap}` : '';
+  const caveats = [...(handicap ? [`${second.name} was ${handicap}`] : []), ...unlikeWeights(first, second)];
+  const but = caveats.length > 0 ? `, but ${caveats.join(', and ')}` : '';
   return [`${title}: ${first.name} is ${times} ${faster} ${second.name} (95% interval)${but}.`];
 }
 
