@@ -111,8 +111,9 @@ export function laneFindings(lane: Lane, view: MemberView, runId: string | null,
     !view.online && unreachable(view),
     view.online && view.busy && busy(view.name, runId),
     view.online && view.problems.some(({ code }) => code === 'no_answer') && silent(view),
-    // What a machine last advertised may be no longer true by the time that it is back. A busy one is not asked.
-    view.online && (engine !== undefined || !view.busy) && ofEngine(),
+    // What a machine last advertised may be no longer true by the time that it is back. A busy one is not asked,
+    // and nor is one that joins on a busy host, which then lists not even the built-in engine.
+    view.online && (engine !== undefined || (!view.busy && view.engines.length > 0)) && ofEngine(),
   ];
   return faults.flatMap((fault) => (fault ? { ...fault, machine: view.name } : []));
 }
