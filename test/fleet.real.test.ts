@@ -41,7 +41,7 @@ test.skipIf(!ollamaBin || !llamaBin || !builtin)(
     const race = { kind: 'race', isl: [16], max_tokens: TOKENS, repeat: 2, start_deadline_s: 240 };
     const id = await startRun(hub, { ...race, lanes });
     const page = chromiumPath && (await openPage(hub.signInUrl));
-    if (page) await page.goto(`${hub.url}/runs/${id}`);
+    if (page) await page.goto(`${hub.url}/race?run=${id}`);
     await until(() => live.messages.some(({ type }) => type === 'ended'), 500_000);
     live.stop();
 
