@@ -21,7 +21,7 @@ it("writes an interval in its figure's unit, and never narrower than it is", () 
 });
 
 it('gives a table the same ends as the verdict above it', () => {
-  const interval = { low: 4.356, high: 9.962, across: 'requests', count: 4 } as const;
+  const interval = { low: 4.356, high: 9.962, over: 'requests', count: 4 } as const;
   const verdict = formatInVerdict(
     { metrics: { output_throughput: 6.5 }, intervals: { output_throughput: interval } },
     'output_throughput',
