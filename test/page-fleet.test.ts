@@ -59,7 +59,7 @@ describe.skipIf(!chromiumPath)('the fleet page', () => {
 
     await card.getByRole('button', { name: 'Manage spark' }).click();
     await page.getByRole('menuitem', { name: 'Remove' }).click();
-    await dialog.getByRole('button', { name: 'Remove' }).click();
+    await page.getByRole('alertdialog').getByRole('button', { name: 'Remove' }).click();
     await card.waitFor({ state: 'detached' });
     expect(await terminal.ended).toMatchObject({ status: 1, said: expect.stringMatching(/removed|revoked/) });
 

@@ -1,11 +1,9 @@
-// The hub's port.
-import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type RequestListener, type Server, STATUS_CODES } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import type { AddressInfo, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { ErrorReply } from '../core/api.ts';
-import { messageOf, PitwallError, systemCode } from '../core/errors.ts';
+import { bind } from '../machine/bind.ts';
 import type { Exposure } from './exposure.ts';
 
 const FIRST_BYTE_MS = 10_000;
@@ -68,25 +66,6 @@ export async function listen({ host, tls }: Exposure, port: number, answer: Requ
     ? createTlsServer({ ...options, key: tls.key, cert: tls.cert, handshakeTimeout: FIRST_BYTE_MS }, answer)
     : createServer(options, answer);
   if (tls) explainPlainHttp(server);
-  // The server itself forgets those that were upgraded, and never knew those that are still shaking hands.
-  const sockets = new Set<Socket>();
-  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
-    const problem =
-      systemCode(error) === 'EADDRINUSE'
-        ? `Port ${port} is already in use, perhaps by another Pitwall. Stop that, or choose another with --port.`
-        : `Cannot listen on ${host} port ${port} (${messageOf(error)}). Choose another with --host or --port.`;
-    throw new PitwallError('port', problem, { cause: error });
-  }
-  return {
-    server,
-    port: (server.address() as AddressInfo).port,
-    async close(): Promise<void> {
-      const closed = once(server.close(), 'close');
-      for (const socket of sockets) socket.destroy();
-      await closed;
-    },
-  };
+  const { address, close } = await bind(server, host, port, 'another Pitwall');
+  return { server, port: address.port, close };
 }

@@ -1,10 +1,8 @@
-// An agent's port. It takes plain HTTP, which bench-race's clients speak, and TLS, which a hub does.
-import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
-import { type AddressInfo, isIPv6, type Socket } from 'node:net';
+import { isIPv6, type Socket } from 'node:net';
 import { createSecureContext, type SecureContext, TLSSocket } from 'node:tls';
 import { isLoopback } from '../../core/address.ts';
-import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
+import { bind } from '../../machine/bind.ts';
 import type { Doorway } from '../link/doorway.ts';
 import { identityAt } from './certificate.ts';
 
@@ -72,8 +70,6 @@ export async function openPort({ host, port }: Binding, tenant: Tenant): Promise
   const server = createServer({ headersTimeout: PATIENCE_MS, requestTimeout: PATIENCE_MS });
   server.maxConnections = MOST_CONNECTIONS;
   alsoSpeakTls(server, tenant);
-  const sockets = new Set<Socket>();
-  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   server.on('upgrade', (request, stream, head) => {
     // The credential will cross it, so only a proxy on this machine may open it without TLS.
     if (stream instanceof TLSSocket || isHere(request.socket.remoteAddress)) {
@@ -82,25 +78,12 @@ export async function openPort({ host, port }: Binding, tenant: Tenant): Promise
       stream.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n', () => stream.destroy());
     }
   });
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
-    const problem =
-      systemCode(error) === 'EADDRINUSE'
-        ? `Port ${port} is already in use, perhaps by another agent. Stop that, or choose another with --port.`
-        : `Cannot listen on ${host} port ${port} (${messageOf(error)}). Choose another with --host or --port.`;
-    throw new PitwallError('port', problem, { cause: error });
-  }
   // By what was bound, since a name may stand for any address.
-  const bound = server.address() as AddressInfo;
+  const { address: bound, close } = await bind(server, host, port, 'another agent');
   server.on('request', tenant.answer(isHere(bound.address)));
   return {
     url: `http://${bracketed(bound.address)}:${bound.port}`,
     isLoopback: isHere(bound.address),
-    async close(): Promise<void> {
-      const closed = once(server.close(), 'close');
-      for (const socket of sockets) socket.destroy();
-      await closed;
-    },
+    close,
   };
 }

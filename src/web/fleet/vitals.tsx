@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import type { Machine } from '../../core/machine.ts';
 import { type Channel, formatReading } from '../../core/telemetry/channels.ts';
 import type { Sample } from '../../core/telemetry/samples.ts';
-import { pathsOf, runsOf, type Span, spanOf } from '../charts/trace.ts';
+import { runsOf, type Span, spanOf } from '../charts/trace.ts';
+import { TraceLine } from '../charts/trace-line.tsx';
 import { useReadings } from '../data/telemetry.ts';
 import { useInView } from '../ui/in-view.ts';
 
@@ -44,7 +45,6 @@ function Vital({ channel, span, color, isPast = false }: Props): ReactNode {
   const { label, quantity, max, read } = channel;
   const last = span?.samples.at(-1);
   const runs = span ? runsOf(span, read) : [];
-  const { line, area } = pathsOf(runs, max ?? 1);
   const peak = runs.length > 0 ? Math.max(...runs.flat().map(({ value }) => value)) : null;
   return (
     <figure aria-label={label} className="min-w-0">
@@ -54,17 +54,7 @@ function Vital({ channel, span, color, isPast = false }: Props): ReactNode {
       </figcaption>
       {/* Contained, so that a redraw lays out nothing else. */}
       <div className="mt-1 h-7 rounded bg-inset/60 py-px contain-strict">
-        <svg aria-hidden viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full overflow-visible">
-          <path d={area} fill={color} opacity={0.14} />
-          <path
-            d={line}
-            fill="none"
-            stroke={color}
-            strokeWidth={1.5}
-            strokeLinecap="round"
-            vectorEffect="non-scaling-stroke"
-          />
-        </svg>
+        <TraceLine runs={runs} top={max ?? 1} color={color} />
       </div>
     </figure>
   );

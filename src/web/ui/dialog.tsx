@@ -4,6 +4,8 @@ import { type ReactNode, useState } from 'react';
 import { buttonStyle } from './button.tsx';
 import { PANEL } from './panel.tsx';
 
+export const OVERLAY = 'fixed inset-0 z-30 grid grid-cols-1 place-items-center overflow-auto bg-[#0008] p-4';
+
 interface Props {
   title: string;
   description?: ReactNode;
@@ -18,7 +20,7 @@ export function Dialog({ title, description, wide = false, onClose, children }: 
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-30 grid grid-cols-1 place-items-center overflow-auto bg-[#0008] p-4">
+        <Radix.Overlay className={OVERLAY}>
           <Radix.Content
             {...(description ? {} : { 'aria-describedby': undefined })}
             onCloseAutoFocus={(): void => opener?.focus()}

@@ -4,10 +4,10 @@ import { Ellipsis, Pencil, SquareTerminal, Trash2 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import { visible } from '../../../core/text.ts';
-import { Button, buttonStyle } from '../../ui/button.tsx';
+import { buttonStyle } from '../../ui/button.tsx';
+import { Confirm } from '../../ui/confirm.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Menu, MenuItem } from '../../ui/menu.tsx';
-import { Problem } from '../../ui/states.tsx';
 import { useRemoveMachine } from './data.ts';
 import { EditDialog } from './edit-dialog.tsx';
 import { Invitation } from './invitation.tsx';
@@ -22,24 +22,15 @@ function RemoveDialog({ member: { id, name, busy }, onClose }: Props): ReactNode
   const navigate = useNavigate();
   const leave = (): void => void navigate({ to: '/machine', replace: true, resetScroll: false });
   return (
-    <Dialog
+    <Confirm
       title={`Remove ${visible(name)}?`}
       description="Its credential is revoked and its link ends. Its results stay, with their cost."
+      warning={busy && 'It is running a job, whose unfinished points will be lost.'}
+      yes="Remove"
+      action={remove}
+      onConfirm={(): void => remove.mutate({ force: busy }, { onSuccess: leave })}
       onClose={onClose}
-    >
-      {busy && <p className="text-warn">It is running a job, whose unfinished points will be lost.</p>}
-      <Problem error={remove.error} />
-      <div className="flex justify-end gap-2">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button
-          look="danger"
-          disabled={remove.isPending}
-          onClick={(): void => remove.mutate({ force: busy }, { onSuccess: leave })}
-        >
-          Remove
-        </Button>
-      </div>
-    </Dialog>
+    />
   );
 }
 

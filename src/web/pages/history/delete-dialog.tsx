@@ -1,4 +1,3 @@
-import { AlertDialog } from 'radix-ui';
 import { type ReactNode, type RefObject, useState } from 'react';
 import { plural } from '../../../core/format.ts';
 import { laneNames } from '../../../core/lane-names.ts';
@@ -6,9 +5,7 @@ import type { Run } from '../../../core/run.ts';
 import { listSome, visible } from '../../../core/text.ts';
 import { useDeleteRuns } from '../../data/actions.ts';
 import { formatTime } from '../../run/describe.ts';
-import { Button, buttonStyle } from '../../ui/button.tsx';
-import { PANEL } from '../../ui/panel.tsx';
-import { Problem } from '../../ui/states.tsx';
+import { Confirm } from '../../ui/confirm.tsx';
 
 interface Props {
   runs: Run[];
@@ -30,37 +27,16 @@ export function DeleteDialog({ runs: chosen, opener, onClose }: Props): ReactNod
   // What is asked about stays what is deleted, however the list changes behind the dialog.
   const [runs] = useState(chosen);
   const { title, subject } = describe(runs);
+  const ids = runs.map(({ id }) => id);
   return (
-    <AlertDialog.Root open onOpenChange={onClose}>
-      <AlertDialog.Portal>
-        <AlertDialog.Overlay className="fixed inset-0 z-30 grid place-items-center overflow-auto bg-[#0008] p-4">
-          <AlertDialog.Content
-            onCloseAutoFocus={(): void => opener.current?.focus()}
-            className={`${PANEL} w-full max-w-md space-y-3 p-5 shadow-xl`}
-          >
-            <AlertDialog.Title className="font-semibold text-base">Delete {title}?</AlertDialog.Title>
-            <AlertDialog.Description className="text-muted leading-relaxed">
-              {subject} results. This cannot be undone.
-            </AlertDialog.Description>
-            <Problem error={remove.error} />
-            <div className="flex justify-end gap-2 pt-1">
-              <AlertDialog.Cancel className={buttonStyle()}>Keep {runs.length > 1 ? 'them' : 'it'}</AlertDialog.Cancel>
-              <Button
-                look="danger"
-                disabled={remove.isPending}
-                onClick={(): void =>
-                  remove.mutate(
-                    runs.map(({ id }) => id),
-                    { onSuccess: onClose },
-                  )
-                }
-              >
-                Delete
-              </Button>
-            </div>
-          </AlertDialog.Content>
-        </AlertDialog.Overlay>
-      </AlertDialog.Portal>
-    </AlertDialog.Root>
+    <Confirm
+      title={`Delete ${title}?`}
+      description={`${subject} results. This cannot be undone.`}
+      no={runs.length > 1 ? 'Keep them' : 'Keep it'}
+      action={remove}
+      opener={opener}
+      onConfirm={(): void => remove.mutate(ids, { onSuccess: onClose })}
+      onClose={onClose}
+    />
   );
 }

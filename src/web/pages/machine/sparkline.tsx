@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { formatBytes } from '../../../core/format.ts';
 import { type Channel, formatReading } from '../../../core/telemetry/channels.ts';
 import { type Mark, pathsOf, runsOf, type Span } from '../../charts/trace.ts';
+import { TraceLine } from '../../charts/trace-line.tsx';
 import { Figure } from '../../ui/figure.tsx';
 
 interface Props {
@@ -25,7 +26,7 @@ export function Sparkline({ channel, span, color, held, live }: Props): ReactNod
   const runs = runsOf(span, read);
   const peak = runs.flat().reduce((most, { value }) => Math.max(most, value), 0);
   const last = span.samples.at(-1);
-  const { line, area } = pathsOf(runs, max ?? Math.max(LEAST_TOP[quantity], 1.1 * peak));
+  const top = max ?? Math.max(LEAST_TOP[quantity], 1.1 * peak);
   const scale = quantity === 'memory' && max ? `of ${formatBytes(max)}` : `peak ${formatReading(quantity, peak)}`;
   return (
     <figure aria-label={label} className="min-w-0">
@@ -45,8 +46,7 @@ export function Sparkline({ channel, span, color, held, live }: Props): ReactNod
       ) : (
         // Contained, so that a redraw lays out nothing else.
         <div className="mt-1 h-11 rounded bg-inset/60 py-0.5 contain-strict">
-          <svg aria-hidden viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full overflow-visible">
-            <path d={area} fill={color} opacity={0.14} />
+          <TraceLine runs={runs} top={top} color={color}>
             {held.length > 0 && (
               <path
                 d={pathsOf(held, 1).line}
@@ -57,16 +57,7 @@ export function Sparkline({ channel, span, color, held, live }: Props): ReactNod
                 className="stroke-orange"
               />
             )}
-            <path
-              d={line}
-              fill="none"
-              stroke={color}
-              strokeWidth={1.5}
-              strokeLinecap="round"
-              strokeLinejoin="round"
-              vectorEffect="non-scaling-stroke"
-            />
-          </svg>
+          </TraceLine>
         </div>
       )}
     </figure>
