@@ -18,7 +18,7 @@ export function Lanes({ view }: { view: RunView }): ReactNode {
   return (
     // Four lanes sit better two by two than three and one.
     <div
-      className={`grid gap-4 ${view.lanes.length === 4 ? 'md:grid-cols-2' : 'grid-cols-[repeat(auto-fit,minmax(min(22rem,100%),1fr))]'}`}
+      className={`grid gap-4 ${view.lanes.length === 4 ? 'md:grid-cols-2' : 'grid-cols-[repeat(auto-fit,minmax(min(21rem,100%),1fr))]'}`}
     >
       {view.lanes.map((lane) => (
         <LaneCard
