@@ -55,7 +55,7 @@ test('a named machine that cannot run fails its own lane, and unlike weights are
     'different_quantisation (one, two): The lanes differ in quantisation: Q4_K_M (one), Q8_0 (two)',
   );
   expect(stderr).toContain('unreachable: gone has never connected');
-  expect(stderr).toContain('Error: gone: gone is offline');
+  expect(stderr).toContain('Error: gone: gone is offline. Run `pitwall machines enrol gone`');
 });
 
 test('with no lane that can run, or wrong usage, there is no run', async () => {

@@ -1,7 +1,9 @@
 // Which machines there are, and the link to each that is connected.
+
 import { EventEmitter } from 'node:events';
 import type { Caller, CallOptions, Handler } from '../../agent/link/caller.ts';
-import { type ErrorCode, PitwallError } from '../../core/errors.ts';
+import type { ErrorCode } from '../../core/errors.ts';
+import { offlineError } from '../../core/fleet/absence.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { Method } from '../../core/fleet/method.ts';
 import type { Presence } from '../../core/fleet/protocol.ts';
@@ -78,7 +80,7 @@ export class Fleet extends EventEmitter<{ joined: [id: string]; left: [id: strin
 
   async call<P, R, G>(member: Member, method: Method<P, R, G>, params: P, options?: CallOptions<G>): Promise<R> {
     const link = this.linkTo(member.id);
-    if (!link) throw new PitwallError('unreachable', `${member.name} is offline. Start \`pitwall agent\` on it.`);
+    if (!link) throw offlineError(member.name, member.seen !== null);
     return link.call(method, params, options);
   }
 

@@ -1,6 +1,8 @@
 // What one machine's state and adverts say against a lane.
+
 import type { EngineInfo } from '../../core/catalog.ts';
 import { BUILTIN } from '../../core/defaults.ts';
+import { howToEnrol } from '../../core/fleet/absence.ts';
 import { canFetch } from '../../core/fleet/fetchable.ts';
 import { advertOf, matchModel } from '../../core/fleet/match.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
@@ -18,7 +20,9 @@ function unreachable({ name, last_seen_at, address, problems }: MemberView): Fau
   const state = last_seen_at === null ? 'has never connected' : 'is offline';
   const listening = address === null ? '' : `, listening at ${address}`;
   const cause = problems.find(({ severity }) => severity === 'error');
-  const message = `${name} ${state}. ${cause ? oneLine(cause.message, 1000) : `Start \`pitwall agent\` on it${listening}. The pasted command installs that as ~/.pitwall/bin/pitwall.`}`;
+  const start = `Start \`pitwall agent\` on it${listening}. The pasted command installs that as ~/.pitwall/bin/pitwall.`;
+  const remedy = last_seen_at === null ? howToEnrol(name) : start;
+  const message = `${name} ${state}. ${cause ? oneLine(cause.message, 1000) : remedy}`;
   return { code: 'unreachable', blocks: true, message, fix: null };
 }
 

@@ -59,7 +59,7 @@ it('names what is unreachable, busy or excluded, and blocks only those lanes tha
       message: expect.stringContaining('gone is offline. Start `pitwall agent` on it.'),
       fix: null,
     },
-    { code: 'unreachable', machine: 'new', message: saying('has never connected') },
+    { code: 'unreachable', machine: 'new', message: saying('has never connected. Run `pitwall machines enrol new`') },
     { code: 'unreachable', machine: 'old', message: 'old is offline. Update its agent.' },
     { code: 'busy', machine: 'working' },
     { code: 'excluded', fix: { method: 'PATCH', path: `/api/machines/${added.spare?.id}`, body: { excluded: false } } },

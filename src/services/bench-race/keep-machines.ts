@@ -3,6 +3,7 @@
 import { isLoopback } from '../../core/address.ts';
 import { canonical } from '../../core/canonical.ts';
 import { PitwallError } from '../../core/errors.ts';
+import { howToEnrol } from '../../core/fleet/absence.ts';
 import { nameAsWord } from '../../core/fleet/contradictions.ts';
 import { memberSettingsSchema } from '../../core/fleet/member.ts';
 import type { EntryStatus, ImportedMachine } from '../../core/import-report.ts';
@@ -108,7 +109,7 @@ export class MachineKeeper {
         `Its address is loopback. Unless that is a tunnel, it is the hub's own machine, which races already as ${own}.`,
       );
     }
-    const enrol = `Run \`pitwall machines enrol ${nameAsWord(name)}\`, and paste the command that it prints on that machine.`;
+    const enrol = howToEnrol(name);
     const next_step = isOwn
       ? "None: it is the hub's own machine, and needs no agent or address."
       : seen

@@ -1,6 +1,7 @@
 // The machines that a question is answered for, and how each one's memory is read.
 
 import { PitwallError } from '../../core/errors.ts';
+import { howToEnrol } from '../../core/fleet/absence.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { Machine } from '../../core/machine.ts';
 import { type Bandwidth, systemBandwidth } from '../../machine/bandwidth.ts';
@@ -72,7 +73,7 @@ const lastSeen = (at: string): string =>
   `This is for the machine as it was last seen, on ${at.slice(0, 16).replace('T', ' at ')} UTC.`;
 
 const neverSeen = (name: string): string =>
-  `There is no answer for ${name}, which has never connected. Start \`pitwall agent\` on it.`;
+  `There is no answer for ${name}, which has never connected. ${howToEnrol(name)}`;
 
 /** `reach` gives the way to another machine's memory, or null where it cannot be asked. */
 export async function sitesOf(
