@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { afterAll } from 'vitest';
 import type { Enrolment } from '../../src/core/fleet/enrolment.ts';
 import { type Launch, pitwall, until } from './pitwall.ts';
@@ -38,7 +39,10 @@ export function paste(text: string, { home = newUserHome(), shell = ['/bin/sh'],
   groups.add(pid);
   child.stdin.end(`${text}\n`);
   let said = '';
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (more) => (said += more));
+  for (const stream of [child.stdout, child.stderr]) {
+    // PowerShell sets the terminal's modes wherever TERM names one, even when it writes to a pipe.
+    stream.setEncoding('utf8').on('data', (more) => (said = stripVTControlCharacters(said + more)));
+  }
   const ended = new Promise<number | null>((resolve) => child.once('close', resolve)).then((status) => {
     groups.delete(pid);
     return { status, said };
