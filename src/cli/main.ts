@@ -24,9 +24,12 @@ const COMMANDS: Record<string, string> = {
   add: 'add a model, GPU, precision, sequence or framework',
   registry: 'list, export, import or remove what Pitwall knows by name',
   results: 'print stored results',
+  report: 'write runs as one HTML file',
   runs: 'list, show or delete runs',
   engines: 'list engines with their models; start, stop, reset or keep one warm',
   shapes: 'list shape models, or write one for another engine',
+  cache: "purge a hub's cached responses",
+  mcp: 'serve results to an assistant over standard input and output',
 };
 
 /** Beside those that follow PITWALL_HUB, these would pass for the hub's answer. */

@@ -1,34 +1,9 @@
 // Each series' frontier: the results that no other beats on both speed for one user and throughput.
+import { consider, type Frontier, type Point } from './frontier.ts';
 import { throughputOf } from './registry/cost.ts';
 import { isFlagged, MODEL_MISMATCH } from './registry/doubts.ts';
 import { unknownPrefixOf } from './registry/prefix.ts';
 import type { Result } from './result.ts';
-
-interface Point {
-  x: number;
-  y: number;
-}
-
-/** By rising x, and so by falling y. Equal points share a step. */
-type Frontier = (Point & { ids: string[] })[];
-
-function consider(frontier: Frontier, { x, y }: Point, id: string): void {
-  let [at, end] = [0, frontier.length];
-  while (at < end) {
-    const middle = (at + end) >> 1;
-    if ((frontier[middle] as Point).x < x) at = middle + 1;
-    else end = middle;
-  }
-  // Of the steps that are at least as far along x, this is the highest.
-  const next = frontier[at];
-  if (next && next.y >= y) {
-    if (next.x === x && next.y === y) next.ids.push(id);
-    return;
-  }
-  let from = at;
-  while (from > 0 && (frontier[from - 1] as Point).y <= y) from--;
-  frontier.splice(from, at - from + Number(next?.x === x), { x, y, ids: [id] });
-}
 
 /** Null for a result that has no place on the chart, such as a failure, an eval or one with no median. */
 export function pointOf({ status, metrics }: Result): Point | null {

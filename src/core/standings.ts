@@ -149,5 +149,7 @@ export function rankRace(results: readonly Result[], names: readonly string[]): 
 
 /** The codes of the flags that cast doubt on a result's figures, which random weights do not. */
 export function doubtsOf({ flags }: Result): string[] {
-  return flags.map(({ code }) => code).filter((code) => code !== 'synthetic_weights');
+  return flags.map(({ code }) => code).filter(isDoubt);
 }
+
+export const isDoubt = (code: string): boolean => code !== 'synthetic_weights';

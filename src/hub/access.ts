@@ -51,6 +51,9 @@ export const ROUTE_RULES: Record<Exclude<Need, 'admin'>, readonly string[]> = {
   read: ['GET /api/machines', 'GET /api/models'],
 };
 
+/** Every route that starts like one of these only reads results, and is public too. */
+export const PUBLIC_FAMILIES = ['GET /api/dashboard/', 'GET /api/v1/'];
+
 /** What may be sent to the hub on an agent's socket, before its greeting has been accepted and after. */
 export const MESSAGES: Record<'stranger' | 'agent', readonly string[]> = {
   stranger: ['hello'],
@@ -72,6 +75,7 @@ function needOf(c: Context): Need {
   const route = matchedRoutes(c)
     .map(({ method, path }) => `${method} ${path}`)
     .find((one) => one !== 'ALL /*');
+  if (route && PUBLIC_FAMILIES.some((start) => route.startsWith(start))) return 'public';
   return (['anyone', 'public', 'read'] as const).find((need) => route && ROUTE_RULES[need].includes(route)) ?? 'admin';
 }
 

@@ -13,8 +13,14 @@ import { errorReply, replyToError } from './errors.ts';
 import { type Front, whyForeign } from './foreigners.ts';
 import { baselineRoutes } from './routes/baselines.ts';
 import { bulkRoutes } from './routes/bulk.ts';
+import { cacheRoutes } from './routes/cache.ts';
 import { composeRoutes } from './routes/compose.ts';
 import { controlRoutes } from './routes/control.ts';
+import { changelogRoutes } from './routes/dashboard/changelogs.ts';
+import { curveRoutes } from './routes/dashboard/curves.ts';
+import { pointDetailRoutes } from './routes/dashboard/point.ts';
+import { viewRoutes } from './routes/dashboard/views.ts';
+import { dataRoutes } from './routes/data.ts';
 import { enrolRoutes } from './routes/enrol.ts';
 import { fitRoutes } from './routes/fit.ts';
 import { importRoutes } from './routes/imports.ts';
@@ -35,8 +41,11 @@ import { statusRoutes } from './routes/status.ts';
 import { taskRoutes } from './routes/tasks.ts';
 import { telemetryRoutes } from './routes/telemetry.ts';
 import { tokenRoutes } from './routes/tokens.ts';
+import { v1Routes } from './routes/v1/index.ts';
 
 const ROUTES = [
+  // First, since it stands before the routes that it caches.
+  cacheRoutes,
   statusRoutes,
   jobRoutes,
   runRoutes,
@@ -59,6 +68,12 @@ const ROUTES = [
   settingsRoutes,
   composeRoutes,
   bulkRoutes,
+  curveRoutes,
+  changelogRoutes,
+  pointDetailRoutes,
+  viewRoutes,
+  dataRoutes,
+  v1Routes,
 ];
 const MAX_BODY_BYTES = 8 * 2 ** 20;
 

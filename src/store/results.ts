@@ -65,7 +65,7 @@ export async function deleteResult(store: Store, id: string): Promise<void> {
 }
 
 /** Names are resolved once for each configuration. */
-function resultsOf(rows: JoinedRow[], registry: Registry, prices = choosePrices(registry)): Result[] {
+export function resultsOf(rows: JoinedRow[], registry: Registry, prices = choosePrices(registry)): Result[] {
   const known = new Map<string, Names>();
   return rows.map((row) => {
     const raw = rawResultOf(row);

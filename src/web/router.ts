@@ -1,22 +1,38 @@
 import { createRouter } from '@tanstack/react-router';
 import { queryString } from './data/http.ts';
+import { calculatorRoute } from './pages/calculator/route.ts';
+import { dataRoute } from './pages/data/route.ts';
+import { evalsRoute } from './pages/evals/route.ts';
+import { explorerRoute } from './pages/explorer/route.ts';
 import { fitRoute } from './pages/fit/route.ts';
 import { fleetRoute } from './pages/fleet/route.ts';
+import { gpusRoute } from './pages/gpus/route.ts';
 import { historyRoute } from './pages/history/route.ts';
 import { homeRoute } from './pages/home/route.ts';
 import { machineRoute } from './pages/machine/route.ts';
 import { modelsRoute } from './pages/models/route.ts';
+import { powerRoute } from './pages/power/route.ts';
 import { raceRoute } from './pages/race/route.ts';
+import { reliabilityRoute } from './pages/reliability/route.ts';
 import { settingsRoute } from './pages/settings/route.ts';
 import { sweepRoute } from './pages/sweep/route.ts';
+import { trendsRoute } from './pages/trends/route.ts';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { rootRoute } from './shell/root.tsx';
 
-/** Every page. Those with `staticData.tab` appear in the header, in this order. */
+/** Every page. Those with `staticData.tab` appear in the header, and those with `view` under Charts, in this order. */
 const pages = [
   homeRoute,
   raceRoute,
   sweepRoute,
+  explorerRoute,
+  calculatorRoute,
+  trendsRoute,
+  evalsRoute,
+  reliabilityRoute,
+  gpusRoute,
+  powerRoute,
+  dataRoute,
   historyRoute,
   fitRoute,
   fleetRoute,
@@ -47,5 +63,6 @@ declare module '@tanstack/react-router' {
   }
   interface StaticDataRouteOption {
     tab?: string;
+    view?: string;
   }
 }

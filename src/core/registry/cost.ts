@@ -85,7 +85,7 @@ export type NoCost =
   | 'nothing_paid';
 
 /** Why no price or power of its hardware may be applied to a result. */
-function misfitOf(result: Result, registry: Registry): NoCost | null {
+export function misfitOf(result: Result, registry: Registry): NoCost | null {
   const { hardware, gpus, metrics } = result;
   if (hardware === null) return 'no_hardware';
   if (isFlagged(result, 'mixed_hardware')) return 'mixed_hardware';
@@ -95,7 +95,7 @@ function misfitOf(result: Result, registry: Registry): NoCost | null {
   return isOneOfMany(hardware, registry) ? 'no_gpu_count' : null;
 }
 
-const ownershipOf = ({ machine_id }: Result, { owned }: Registry): Ownership | undefined =>
+export const ownershipOf = ({ machine_id }: Result, { owned }: Registry): Ownership | undefined =>
   machine_id === null ? undefined : owned.get(machine_id);
 
 /** Of a result as it is read. Null when it has a cost in dollars, and for a failure or an eval, which never do. */

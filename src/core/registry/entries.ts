@@ -1,8 +1,9 @@
 // What the registry knows of a model, GPU, precision, sequence or framework. What is unknown is absent.
 import { z } from 'zod';
 
+export { TIERS, type Tier } from './tiers.ts';
+
 export const KINDS = ['model', 'gpu', 'precision', 'sequence', 'framework'] as const;
-export const TIERS = ['hyperscaler', 'neocloud', 'rental'] as const;
 
 const text = z.string().trim().min(1, 'must not be empty').max(500, 'must be at most 500 characters');
 const names = z.array(text).max(1000).optional();
@@ -101,7 +102,6 @@ export const ENTRY_SCHEMAS = {
 };
 
 export type Kind = (typeof KINDS)[number];
-export type Tier = (typeof TIERS)[number];
 export type Entry<K extends Kind = Kind> = z.infer<(typeof ENTRY_SCHEMAS)[K]>;
 /** Each kind's entries, by key. */
 export type Entries = { [K in Kind]: Map<string, Entry<K>> };

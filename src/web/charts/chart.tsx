@@ -28,7 +28,7 @@ interface Props {
   onPick?(name: string): void;
 }
 
-function commonOption(): ChartOption {
+export function commonOption(): ChartOption {
   return {
     // Animation would take the processor from the engine being timed.
     animation: false,

@@ -30,12 +30,15 @@ export function stableIndex(name: string, count: number): number {
   return [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) >>> 0, 0) % count;
 }
 
-function zoneOf(hardware: string | null): number {
+/** Null for a vendor that has no zone of its own here. */
+export const knownZoneOf = (name: string): number | null => ZONES.find(({ names }) => names.test(name))?.hue ?? null;
+
+export function zoneOf(hardware: string | null): number {
   if (hardware === null) return UNKNOWN_HARDWARE_HUE;
-  return ZONES.find(({ names }) => names.test(hardware))?.hue ?? OTHER_VENDOR_HUE;
+  return knownZoneOf(hardware) ?? OTHER_VENDOR_HUE;
 }
 
-function shadeOf(hue: number, step: number, theme: Theme): string {
+export function shadeOf(hue: number, step: number, theme: Theme): string {
   const shades = shadesIn(theme);
   const shade = shades[step % shades.length] as (typeof shades)[number];
   const l = (theme === 'dark' ? 0.68 : 0.58) + shade.lightness;

@@ -1,7 +1,8 @@
-import { type AnyRoute, Link, useRouter } from '@tanstack/react-router';
+import { type AnyRoute, Link, useMatches, useRouter } from '@tanstack/react-router';
 import { Moon, Settings, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SessionReply } from '../../core/api.ts';
+import { carried } from '../dashboard/view.ts';
 import { useFeed } from '../data/live.ts';
 import { runLink } from '../run/link.ts';
 import { buttonStyle } from '../ui/button.tsx';
@@ -30,13 +31,47 @@ export function Header({ session }: { session: SessionReply | null }): ReactNode
           </div>
         </div>
       </div>
+      {session && <Views />}
     </header>
+  );
+}
+
+function useRoutes(): readonly AnyRoute[] {
+  return useRouter().routeTree.children ?? [];
+}
+
+const useIsInViews = (): boolean => useMatches({ select: (all) => all.some(({ staticData }) => staticData.view) });
+
+/** The pages under Charts. */
+function Views(): ReactNode {
+  const routes = useRoutes().filter(({ options }) => options.staticData?.view);
+  if (!useIsInViews()) return null;
+  return (
+    <div className="border-t">
+      <nav
+        aria-label="Charts"
+        className="mx-auto flex max-w-7xl px-4 text-[13px] max-sm:grid max-sm:grid-cols-4 sm:gap-5 sm:px-6"
+      >
+        {routes.map(({ fullPath, options }) => (
+          <Link
+            key={fullPath}
+            to={fullPath}
+            search={carried as never}
+            activeOptions={{ includeSearch: false }}
+            className="-mb-px border-transparent border-b-2 py-2 text-center font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+          >
+            {options.staticData?.view}
+          </Link>
+        ))}
+      </nav>
+    </div>
   );
 }
 
 /** On a phone they take a row of their own, so that none hides off the side. */
 function Tabs(): ReactNode {
-  const routes: readonly AnyRoute[] = useRouter().routeTree.children ?? [];
+  const routes = useRoutes();
+  const isInViews = useIsInViews();
   return (
     <nav
       aria-label="Pages"
@@ -48,7 +83,8 @@ function Tabs(): ReactNode {
           <Link
             key={fullPath}
             to={fullPath}
-            className="rounded-md px-2.5 py-1.5 text-center font-medium text-muted hover:text-ink max-sm:grow max-sm:px-1.5 aria-[current]:bg-inset aria-[current]:text-ink"
+            aria-current={isInViews && options.staticData?.view ? 'true' : undefined}
+            className="rounded-md px-2.5 py-1.5 text-center font-medium text-muted hover:text-ink max-sm:grow max-sm:px-1 max-sm:text-xs aria-[current]:bg-inset aria-[current]:text-ink"
           >
             {options.staticData?.tab}
           </Link>

@@ -11,6 +11,7 @@ interface Shortcut {
 export const SHORTCUTS: Shortcut[] = [
   { key: 'N', does: 'New race', link: { to: '/race', hash: 'new' } },
   { key: 'W', does: 'New sweep', link: { to: '/sweep', hash: 'new' } },
+  { key: 'E', does: 'Explorer', link: { to: '/explorer' } },
   { key: 'R', does: 'History of runs', link: { to: '/history' } },
   { key: 'F', does: 'Fit', link: { to: '/fit' } },
   { key: 'M', does: 'Machines', link: { to: '/fleet' } },

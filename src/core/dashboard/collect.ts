@@ -1,0 +1,120 @@
+// Turns results into a chart's series and points.
+import { idOfMachine } from '../machine-id.ts';
+import { seriesOf } from '../pareto.ts';
+import { misfitOf, ownershipOf, throughputOf } from '../registry/cost.ts';
+import { isFlagged, MODEL_MISMATCH } from '../registry/doubts.ts';
+import { ownCostOf } from '../registry/own-cost.ts';
+import { unknownPrefixOf } from '../registry/prefix.ts';
+import type { Registry } from '../registry/registry.ts';
+import type { Result } from '../result.ts';
+import type { Curves, Figures, Point, Series } from './curves.ts';
+import { LATENCIES, STATISTICS } from './measures.ts';
+import { UNKNOWN } from './names.ts';
+import { parallelismOf } from './parallelism.ts';
+import { workloadKey } from './workload.ts';
+
+/** Short enough for a link. At 52 bits, two series of one store are not expected to meet. */
+function shortKey(text: string): string {
+  let [high, low] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < text.length; at++) {
+    high = Math.imul(high ^ text.charCodeAt(at), 0x01000193);
+    low = Math.imul(low ^ text.charCodeAt(at) ^ (high >>> 15), 0x85ebca6b);
+  }
+  return ((high >>> 0) * 2 ** 20 + (low >>> 12)).toString(36).padStart(11, '0');
+}
+
+export const seriesKeyOf = (result: Result): string => shortKey(seriesOf(result));
+
+/** Pitwall measured it, here or where it was exported from. */
+export const isOwnMethod = (method: string): boolean => method.startsWith('pitwall');
+
+export function modelOf(names: Pick<Result, 'model' | 'model_prefix' | 'unregistered'>): string {
+  return unknownPrefixOf(names) ?? names.model ?? UNKNOWN;
+}
+
+const KEPT = [
+  ...STATISTICS.flatMap((statistic) => LATENCIES.map((latency) => `${statistic}_${latency}`)),
+  'input_tput_per_prefill_gpu',
+  'output_tput_per_decode_gpu',
+  'server_gpu_cache_hit_rate',
+  'request_throughput',
+  'prefill_tok_s',
+];
+
+function figuresOf(result: Result, registry: Registry): Figures {
+  const { metrics } = result;
+  const { per, total, input, output } = throughputOf(metrics);
+  const units = per === 'gpu' ? (result.gpus ?? Number.NaN) : 1;
+  const ownership = ownershipOf(result, registry);
+  const own = ownership && ownCostOf(result, ownership);
+  const derived = {
+    tput_total: total,
+    tput_input: input,
+    tput_output: output,
+    measured_j_total: metrics.measured_j_per_token ?? metrics.joules_per_total_token,
+    measured_j_input: metrics.joules_per_input_token,
+    measured_j_output: metrics.measured_j_per_output_token ?? metrics.joules_per_output_token,
+    measured_w: (per === 'gpu' ? metrics.avg_power_w : undefined) ?? (metrics.mean_power_w ?? Number.NaN) / units,
+    own_usd_per_hour: own && (own.hardware_usd_per_hour + (own.electricity_usd_per_hour ?? 0)) / units,
+    // What was metered is not all-in.
+    own_kw: (ownership?.power_w ?? Number.NaN) / 1000 / units,
+  };
+  const figures: Figures = {};
+  for (const name of KEPT) if (metrics[name] !== undefined) figures[name] = metrics[name];
+  for (const [name, value] of Object.entries(derived)) if (Number.isFinite(value)) figures[name] = value as number;
+  return figures;
+}
+
+function variantOf(result: Result): string | null {
+  const { setup, workload } = result;
+  const words = [
+    isFlagged(result, 'mixed_hardware') && `${setup.prefill_hw} → ${setup.decode_hw}`,
+    isFlagged(result, MODEL_MISMATCH) && result.model_raw,
+    (result.gpus === 0 || isFlagged(result, 'cpu_fallback')) && 'CPU',
+    setup.depth && `depth ${setup.depth}`,
+    workload?.dataset && 'dataset',
+    workload?.shared_prefix && `shared prefix ${workload.shared_prefix}`,
+  ];
+  return words.filter(Boolean).join(' · ') || null;
+}
+
+function describe(result: Result, key: string, origin: Series['origin'], registry: Registry): Series {
+  const { kind, hardware, framework, precision, isl, osl, method, machine } = result;
+  const { per } = throughputOf(result.metrics);
+  const ownership = ownershipOf(result, registry);
+  const [machine_id, variant] = [idOfMachine(result), variantOf(result)];
+  const is_listed = !ownership && misfitOf(result, registry) === null;
+  const isPlain = is_listed && per === 'gpu' && machine_id === null;
+  const speculation = result.spec_method?.toLowerCase() ?? 'none';
+  return {
+    ...{ key, origin, kind, model: modelOf(result), workload: workloadKey(result), hardware, framework, precision },
+    ...{ spec_method: speculation === 'none' ? null : speculation, disagg: result.disagg ?? false, isl, osl, method },
+    ...{ machine, machine_id, variant, per, is_listed, ...(ownership && { ownership }) },
+    // A price for one GPU must never reach a series that counts by the machine, or one that ran on its CPU.
+    price_key: (isPlain && hardware) || shortKey(JSON.stringify([machine_id ?? machine, hardware, per, variant])),
+  };
+}
+
+function pointOf(result: Result, series: string, registry: Registry): Point {
+  const { id, run_id, date, gpus, concurrency, rate, engine, details } = result;
+  const version = engine?.version ?? (typeof details.image === 'string' ? details.image : null);
+  const flags = result.flags.map(({ code }) => code);
+  const [parallelism, figures] = [parallelismOf(result), figuresOf(result, registry)];
+  return { id, series, run_id, date, gpus, concurrency, rate, parallelism, version, flags, figures };
+}
+
+/** Of the results that succeeded. An overlay's series and points have keys of their own, so both can be drawn. */
+export function collect(results: Iterable<Result>, registry: Registry, isOverlay = false): Omit<Curves, 'runs'> {
+  const known = new Map<string, Series>();
+  const points: Point[] = [];
+  const mark = isOverlay ? 'o' : '';
+  for (const result of results) {
+    if (result.status !== 'ok') continue;
+    const identity = seriesOf(result);
+    const origin = isOverlay ? 'overlay' : isOwnMethod(result.method) ? 'own' : 'imported';
+    const series = known.get(identity) ?? describe(result, mark + shortKey(identity), origin, registry);
+    known.set(identity, series);
+    points.push({ ...pointOf(result, series.key, registry), id: mark + result.id });
+  }
+  return { series: [...known.values()], points };
+}

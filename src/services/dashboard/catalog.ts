@@ -1,0 +1,67 @@
+// What the dashboard can show: each model's workloads, and the registry's names.
+import { collect, isOwnMethod, modelOf } from '../../core/dashboard/collect.ts';
+import type { Catalog, Slice } from '../../core/dashboard/curves.ts';
+import { groupBy } from '../../core/dashboard/editions.ts';
+import { type Names, UNKNOWN } from '../../core/dashboard/names.ts';
+import { workloadKey } from '../../core/dashboard/workload.ts';
+import { defaultPrices, priceSets } from '../../core/registry/cost.ts';
+import { KINDS } from '../../core/registry/entries.ts';
+import type { Registry } from '../../core/registry/registry.ts';
+import { resolveNames } from '../../core/registry/resolve.ts';
+import type { Part } from '../../store/dashboard/curves.ts';
+import { latestSweep, tallies } from '../../store/dashboard/slices.ts';
+import { loadRegistry } from '../../store/registry.ts';
+import { resultsOfRuns } from '../../store/results.ts';
+import type { Store } from '../../store/schema.ts';
+
+export interface NamedPart extends Part {
+  model: string;
+  workload: string;
+  precision: string;
+  is_own: boolean;
+  results: number;
+  latest: string | null;
+}
+
+export async function partsOf(store: Store, registry: Registry): Promise<NamedPart[]> {
+  return (await tallies(store)).map(({ config, ...tally }) => {
+    const names = resolveNames({ ...config, model_raw: config.model_raw || null }, registry);
+    return {
+      ...tally,
+      config_id: config.id,
+      model: modelOf({ ...names, model_prefix: config.model_prefix }),
+      workload: workloadKey(tally),
+      precision: names.precision ?? UNKNOWN,
+      is_own: isOwnMethod(tally.method),
+    };
+  });
+}
+
+const countOf = (parts: NamedPart[]): number => parts.reduce((sum, { results }) => sum + results, 0);
+
+function sliceOf(parts: NamedPart[]): Slice {
+  const { kind, model, workload, isl, osl } = parts[0] as NamedPart;
+  const precisions = [...groupBy(parts, ({ precision }) => precision)].map(([key, some]) => [key, countOf(some)]);
+  const own = countOf(parts.filter(({ is_own }) => is_own));
+  const dates = parts.flatMap(({ latest }) => latest ?? []).sort();
+  const counts = { precisions: Object.fromEntries(precisions), own, imported: countOf(parts) - own };
+  return { kind, model, workload, isl, osl, ...counts, latest: dates.at(-1) ?? null };
+}
+
+export async function readCatalog(store: Store): Promise<Catalog> {
+  const registry = await loadRegistry(store);
+  const slices = groupBy(await partsOf(store, registry), ({ kind, model, workload }) => `${kind} ${workload} ${model}`);
+  const run_id = await latestSweep(store);
+  const swept = run_id === null ? [] : await resultsOfRuns(store, [run_id]);
+  const series = collect(swept, registry).series.map(({ ownership: _, ...rest }) => rest);
+  return { slices: [...slices.values()].map(sliceOf), latest_sweep: run_id === null ? null : { run_id, series } };
+}
+
+export function namesOf(registry: Registry): Names {
+  const entries = Object.fromEntries(KINDS.map((kind) => [kind, Object.fromEntries(registry.entries[kind])]));
+  return {
+    entries: entries as Names['entries'],
+    price_sets: priceSets(registry.entries),
+    default_prices: defaultPrices(registry),
+  };
+}

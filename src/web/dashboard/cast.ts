@@ -1,0 +1,41 @@
+// A chart's series, each with its label and its look.
+import { useMemo } from 'react';
+import type { Series } from '../../core/dashboard/curves.ts';
+import { entryOf, type Names, seriesLabels } from '../../core/dashboard/names.ts';
+import { machineColors } from '../charts/colors.ts';
+import { useKnownMembers } from '../fleet/colors.ts';
+import { vendorOf } from '../fleet/vendor.ts';
+import { useTheme } from '../shell/theme.ts';
+import { inOrder, type Look, looksOf } from './looks.ts';
+
+export interface Member {
+  series: Series;
+  label: string;
+  look: Look;
+}
+
+/** In the legend's order. `all` must keep its identity between renders. */
+export function useCast(all: readonly Series[], names: Names, isHighContrast = false): Member[] {
+  const [theme, fleet] = [useTheme(), useKnownMembers()];
+  return useMemo(() => {
+    const vendors = new Map<string, string>();
+    for (const { machine_id, hardware } of all) {
+      if (machine_id) vendors.set(machine_id, entryOf(names, 'gpu', hardware)?.vendor?.toLowerCase() ?? hardware ?? '');
+    }
+    for (const member of fleet) vendors.set(member.id, vendorOf(member));
+    const machines = machineColors(
+      [...vendors].map(([id, vendor]) => ({ id, vendor })),
+      theme,
+    );
+    const ordered = inOrder(all, names);
+    const [labels, looks] = [
+      seriesLabels(ordered, names),
+      looksOf(ordered, { names, theme, machines, isHighContrast }),
+    ];
+    return ordered.map((series) => ({
+      series,
+      label: labels.get(series.key) as string,
+      look: looks.get(series.key) as Look,
+    }));
+  }, [all, names, theme, fleet, isHighContrast]);
+}

@@ -1,0 +1,12 @@
+import type { ReactNode } from 'react';
+import { type Look, SHAPE_PATHS } from './looks.ts';
+
+/** A series' line and marker, for beside its name. */
+export function Swatch({ look: { color, shape, dashes } }: { look: Look }): ReactNode {
+  return (
+    <svg aria-hidden="true" viewBox="0 0 36 12" className="h-3 w-9 shrink-0">
+      <path d="M0 6h36" stroke={color} strokeWidth={2} strokeDasharray={dashes.join(' ') || undefined} />
+      <path d={SHAPE_PATHS[shape]} fill={color} transform="translate(13.5 1.5) scale(.75)" />
+    </svg>
+  );
+}
