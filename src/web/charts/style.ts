@@ -1,4 +1,4 @@
-import { stableIndex } from './colors.ts';
+import { stableIndex } from '../../core/colors.ts';
 
 const MARKERS = ['circle', 'rect', 'triangle', 'diamond'];
 

@@ -1,8 +1,8 @@
 // A chart's series, each with its label and its look.
 import { useMemo } from 'react';
+import { machineColors } from '../../core/colors.ts';
 import type { Series } from '../../core/dashboard/curves.ts';
 import { entryOf, type Names, seriesLabels } from '../../core/dashboard/names.ts';
-import { machineColors } from '../charts/colors.ts';
 import { useKnownMembers } from '../fleet/colors.ts';
 import { vendorOf } from '../fleet/vendor.ts';
 import { useTheme } from '../shell/theme.ts';

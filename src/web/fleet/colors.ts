@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
+import { machineColors, seriesColors } from '../../core/colors.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { Machine } from '../../core/machine.ts';
-import { machineColors, seriesColors } from '../charts/colors.ts';
 import { MACHINES } from '../data/queries.ts';
 import { type Theme, useTheme } from '../shell/theme.ts';
 import { vendorOf } from './vendor.ts';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Phase, Progress } from '../../core/events.ts';
 import { formatBytes, formatCount, plural } from '../../core/format.ts';
+import { dashesOf } from '../../core/strokes.ts';
 import { visible } from '../../core/text.ts';
-import { dashesOf } from '../charts/strokes.ts';
 import { Meter } from '../ui/meter.tsx';
 import type { LaneView } from './view.ts';
 

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import type { RunDetail } from '../../core/api.ts';
+import { seriesColors } from '../../core/colors.ts';
 import type { Phase } from '../../core/events.ts';
 import { laneNames } from '../../core/lane-names.ts';
 import type { LiveLane, LiveRun } from '../../core/live.ts';
@@ -8,7 +9,6 @@ import type { Result } from '../../core/result.ts';
 import type { Run } from '../../core/run.ts';
 import { pointsPerLane, specOfLane } from '../../core/run-spec.ts';
 import { visible } from '../../core/text.ts';
-import { seriesColors } from '../charts/colors.ts';
 import { useFeed } from '../data/live.ts';
 import { useRunDetail } from '../data/queries.ts';
 import { useKnownMembers } from '../fleet/colors.ts';

@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
+import type { Theme } from '../../core/colors.ts';
 
-export type Theme = 'light' | 'dark';
+export type { Theme };
 
 const KEY = 'pitwall-theme';
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');

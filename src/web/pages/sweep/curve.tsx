@@ -4,9 +4,9 @@ import { formatLoad, formatMs, formatNumber, plural } from '../../../core/format
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
 import { doubtsOf } from '../../../core/standings.ts';
+import { dashesOf, isCrowded } from '../../../core/strokes.ts';
 import { valueAxis } from '../../charts/axis.ts';
 import { Chart, type ChartOption, type Drawing } from '../../charts/chart.tsx';
-import { dashesOf, isCrowded } from '../../charts/strokes.ts';
 import { fontFamily, markerOf, themeColor, tooltip } from '../../charts/style.ts';
 import { flagName } from '../../run/flags.tsx';
 import { useChangeState } from '../../run/link.ts';

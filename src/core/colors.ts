@@ -1,5 +1,6 @@
 import { clampChroma, formatHex, modeOklch, modeRgb, useMode as registerMode } from 'culori/fn';
-import type { Theme } from '../shell/theme.ts';
+
+export type Theme = 'light' | 'dark';
 
 registerMode(modeRgb);
 registerMode(modeOklch);
