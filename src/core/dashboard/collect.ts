@@ -23,10 +23,13 @@ function shortKey(text: string): string {
   return ((high >>> 0) * 2 ** 20 + (low >>> 12)).toString(36).padStart(11, '0');
 }
 
-export const seriesKeyOf = (result: Result): string => shortKey(seriesOf(result));
+/** Pitwall measured it, here or where it was exported from, by whichever method. */
+const isOwn = ({ source }: Result): boolean => source === null || source.format === 'pitwall';
 
-/** Pitwall measured it, here or where it was exported from. */
-export const isOwnMethod = (method: string): boolean => method.startsWith('pitwall');
+/** A sweep of a remote H200 by InferenceX's method is alike in all else, and must not take a published curve's place. */
+const identityOf = (result: Result): string => `${isOwn(result)} ${seriesOf(result)}`;
+
+export const seriesKeyOf = (result: Result): string => shortKey(identityOf(result));
 
 export function modelOf(names: Pick<Result, 'model' | 'model_prefix' | 'unregistered'>): string {
   return unknownPrefixOf(names) ?? names.model ?? UNKNOWN;
@@ -110,8 +113,8 @@ export function collect(results: Iterable<Result>, registry: Registry, isOverlay
   const mark = isOverlay ? 'o' : '';
   for (const result of results) {
     if (result.status !== 'ok') continue;
-    const identity = seriesOf(result);
-    const origin = isOverlay ? 'overlay' : isOwnMethod(result.method) ? 'own' : 'imported';
+    const identity = identityOf(result);
+    const origin = isOverlay ? 'overlay' : isOwn(result) ? 'own' : 'imported';
     const series = known.get(identity) ?? describe(result, mark + shortKey(identity), origin, registry);
     known.set(identity, series);
     points.push({ ...pointOf(result, series.key, registry), id: mark + result.id });

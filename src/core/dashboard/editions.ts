@@ -1,5 +1,5 @@
 // A series' curve as each of its runs left it. Points of different runs and images are never joined unasked.
-import type { CurveRun, Curves, Point } from './curves.ts';
+import type { CurveRun, Curves, Point, Series } from './curves.ts';
 
 export interface Edition {
   run_id: string;
@@ -63,6 +63,14 @@ export function editionsOf({ points, runs }: Pick<Curves, 'points' | 'runs'>): M
 export function narrowed({ series, runs }: Pick<Curves, 'series' | 'runs'>, points: Point[]): Curves {
   const [keys, ids] = [new Set(points.map((point) => point.series)), new Set(points.map(({ run_id }) => run_id))];
   return { series: series.filter(({ key }) => keys.has(key)), points, runs: runs.filter(({ id }) => ids.has(id)) };
+}
+
+export function only(curves: Curves, series: readonly Pick<Series, 'key'>[]): Curves {
+  const keys = new Set(series.map(({ key }) => key));
+  return narrowed(
+    curves,
+    curves.points.filter((point) => keys.has(point.series)),
+  );
 }
 
 /** Each series' newest edition. */

@@ -71,6 +71,7 @@ export function seriesLabels(all: readonly Series[], names: Names): Map<string, 
   }
   for (const series of all) {
     if (series.per === 'machine' && all.some(({ per }) => per === 'gpu')) add(series, 'whole machine');
+    if (series.origin === 'own' && !series.machine && all.some(({ origin }) => origin !== 'own')) add(series, 'yours');
     if (series.origin === 'overlay') add(series, 'overlay');
   }
   for (const aspect of LAST_RESORTS) {

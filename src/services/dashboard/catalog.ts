@@ -1,5 +1,5 @@
 // What the dashboard can show: each model's workloads, and the registry's names.
-import { collect, isOwnMethod, modelOf } from '../../core/dashboard/collect.ts';
+import { collect, modelOf } from '../../core/dashboard/collect.ts';
 import type { Catalog, Slice } from '../../core/dashboard/curves.ts';
 import { groupBy } from '../../core/dashboard/editions.ts';
 import { type Names, UNKNOWN } from '../../core/dashboard/names.ts';
@@ -18,8 +18,9 @@ export interface NamedPart extends Part {
   model: string;
   workload: string;
   precision: string;
-  is_own: boolean;
   results: number;
+  /** How many of those Pitwall measured. */
+  own: number;
   latest: string | null;
 }
 
@@ -32,7 +33,6 @@ export async function partsOf(store: Store, registry: Registry): Promise<NamedPa
       model: modelOf({ ...names, model_prefix: config.model_prefix }),
       workload: workloadKey(tally),
       precision: names.precision ?? UNKNOWN,
-      is_own: isOwnMethod(tally.method),
     };
   });
 }
@@ -42,7 +42,7 @@ const countOf = (parts: NamedPart[]): number => parts.reduce((sum, { results }) 
 function sliceOf(parts: NamedPart[]): Slice {
   const { kind, model, workload, isl, osl } = parts[0] as NamedPart;
   const precisions = [...groupBy(parts, ({ precision }) => precision)].map(([key, some]) => [key, countOf(some)]);
-  const own = countOf(parts.filter(({ is_own }) => is_own));
+  const own = parts.reduce((sum, part) => sum + part.own, 0);
   const dates = parts.flatMap(({ latest }) => latest ?? []).sort();
   const counts = { precisions: Object.fromEntries(precisions), own, imported: countOf(parts) - own };
   return { kind, model, workload, isl, osl, ...counts, latest: dates.at(-1) ?? null };

@@ -1,7 +1,7 @@
 // The series and points of one chart.
 import { collect } from '../../core/dashboard/collect.ts';
 import type { Curves, Days } from '../../core/dashboard/curves.ts';
-import { byAge, groupBy, narrowed, newestOf } from '../../core/dashboard/editions.ts';
+import { byAge, groupBy, newestOf, only } from '../../core/dashboard/editions.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { daysOf, newestRowsOf, rowsOf, runsOf, type Span } from '../../store/dashboard/curves.ts';
 import { loadRegistry } from '../../store/registry.ts';
@@ -34,7 +34,7 @@ async function partsIn(store: Store, registry: Registry, filter: SliceFilter): P
       (model ?? part.model) === part.model &&
       (workload ?? part.workload) === part.workload &&
       (precisions?.includes(part.precision) ?? true) &&
-      (part.is_own || !isOwn),
+      (part.own > 0 || !isOwn),
   );
 }
 
@@ -46,8 +46,10 @@ export async function readCurves(store: Store, question: CurvesQuestion): Promis
     for (const part of parts) rows.push(await rowsIn(store, part, question));
     const results = resultsOf(rows.flat(), registry);
     const curves = { ...collect(results, registry), runs: await runsOf(store, results) };
-    const wanted = curves.points.filter(({ series }) => series === (question.series ?? series));
-    return narrowed(curves, wanted);
+    const wanted = curves.series.filter(
+      ({ key, origin }) => key === (question.series ?? key) && (origin === 'own' || !question.isOwn),
+    );
+    return only(curves, wanted);
   }
   if (question.isPooled) return read(rowsOf);
   const newest = newestOf(await read(newestRowsOf));

@@ -8,6 +8,8 @@ export interface Tally {
   isl: number | null;
   osl: number | null;
   results: number;
+  /** How many of those are in a run that Pitwall measured. */
+  own: number;
   latest: string | null;
 }
 
@@ -16,17 +18,21 @@ const allConfigs = (store: Store): Promise<ConfigsTable[]> => store.selectFrom('
 /** Of successful results. */
 export async function tallies(store: Store): Promise<Tally[]> {
   const columns = ['config_id', 'kind', 'status', 'isl', 'osl', 'method'] as const;
+  const measured = store.selectFrom('runs').select('runs.id').where('runs.kind', '!=', 'imported');
   const rows = await store
     .selectFrom('results')
     .select(columns)
     .select(({ fn }) => [fn.countAll().as('results'), fn.max('date').as('latest')])
+    .select(({ fn }) => fn.countAll().filterWhere('run_id', 'in', measured).as('own'))
     .groupBy(columns)
     .execute();
   // Read second, so that an import by another process meanwhile leaves no row without its configuration.
   const configs = new Map((await allConfigs(store)).map((config) => [config.id, config]));
-  return rows.flatMap(({ config_id, status, results, latest, ...rest }) => {
+  return rows.flatMap(({ config_id, status, results, own, latest, ...rest }) => {
     const config = configs.get(config_id);
-    return config && status === 'ok' ? [{ ...rest, config, results: Number(results), latest: latest || null }] : [];
+    return config && status === 'ok'
+      ? [{ ...rest, config, results: Number(results), own: Number(own), latest: latest || null }]
+      : [];
   });
 }
 
