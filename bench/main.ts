@@ -7,6 +7,7 @@ import { accuracy } from './accuracy/accuracy.ts';
 import { longRun, saturation } from './accuracy/limits.ts';
 import { agreement } from './agreement.ts';
 import { captures } from './captures.ts';
+import { dashboard } from './dashboard.ts';
 import { fit } from './fit.ts';
 import { fleet, idleAgent } from './fleet.ts';
 import { firstLap, idleHub } from './hub.ts';
@@ -30,6 +31,7 @@ const BENCHES: Record<string, Bench> = {
   fleet,
   kills,
   import: importing,
+  dashboard,
   captures,
   sampling,
   fit,

@@ -50,11 +50,19 @@ export const router = createRouter({
   stringifySearch: queryString,
 });
 
+/** Long enough for a first chart to have been drawn. */
+const CHARTS_FIRST_MS = 5000;
+
 // The other pages follow the first. Opening one that is missing while the hub is down would reload the whole page,
-// and leave the browser's own error where this one waits for the hub.
+// and leave the browser's own error where this one waits for the hub. The charts' pages follow only one of their own:
+// they are large, and beside a race would take the processor from the engine.
 const unsubscribe = router.subscribe('onRendered', () => {
   unsubscribe();
-  for (const page of pages) void router.loadRouteChunk(page);
+  const isChart = router.state.matches.some(({ staticData }) => staticData.view);
+  const others = pages.filter(({ options }) => isChart || !options.staticData?.view);
+  const load = (): unknown => others.map((page) => router.loadRouteChunk(page));
+  if (isChart) window.setTimeout(load, CHARTS_FIRST_MS);
+  else load();
 });
 
 declare module '@tanstack/react-router' {

@@ -1,0 +1,122 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Browser, Page } from 'playwright-core';
+import { freshPage, launchBrowser, open, pointsDrawn, timeChange, timePan } from './dashboard/browser.ts';
+import { CROWD, writeHistory } from './dashboard/history.ts';
+import { BIN, type Finding, pitwall, whole } from './support.ts';
+
+const ROUNDS = 5;
+
+const quantile = (values: number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
+
+function timing(name: string, times: number[], most: number): Finding {
+  const median = quantile(times, 0.5);
+  const measured = `${whole(median)} ms (${whole(Math.min(...times))} to ${whole(Math.max(...times))})`;
+  return {
+    name: `${name}, median of ${times.length}`,
+    measured,
+    target: `at most ${whole(most)} ms`,
+    met: median <= most,
+  };
+}
+
+/** A hub that has just started, and so has no reply in its cache. */
+async function withHub<T>(work: (link: URL) => Promise<T>): Promise<T> {
+  const hub = spawn(process.execPath, [BIN, 'up', '--port', '0', '--no-open', '--no-first-lap', '--json']);
+  const closed = once(hub, 'close');
+  try {
+    const [said] = await Promise.race([once(hub.stdout, 'data'), closed]);
+    await sleep(1000);
+    return await work(new URL(JSON.parse(`${said}`).sign_in_url));
+  } finally {
+    hub.kill();
+    await closed;
+  }
+}
+
+async function onPage<T>(browser: Browser, link: URL, work: (page: Page) => Promise<T>): Promise<T> {
+  const page = await freshPage(browser, link);
+  try {
+    return await work(page);
+  } finally {
+    await page.context().close();
+  }
+}
+
+async function firstChart(browser: Browser): Promise<Finding[]> {
+  const [cold, warm] = [[] as number[], [] as number[]];
+  let bytes = 0;
+  for (let round = 0; round < ROUNDS; round++) {
+    await withHub(async (link) => {
+      for (const times of [cold, warm]) {
+        const load = await onPage(browser, link, (page) => open(page, '/explorer'));
+        times.push(load.ms);
+        bytes = Math.max(bytes, load.bytes);
+      }
+    });
+  }
+  return [
+    timing("First chart, the hub's and the browser's caches empty", cold, 1000),
+    timing("First chart, only the browser's empty", warm, 1000),
+    {
+      name: 'First page, with its data',
+      measured: `${whole(bytes / 1000)} kB`,
+      target: 'under 400 kB',
+      met: bytes < 400_000,
+    },
+  ];
+}
+
+async function filters(page: Page): Promise<Finding[]> {
+  await open(page, '/explorer');
+  const repeated = async (act: (round: number) => Promise<unknown>): Promise<number[]> => {
+    const times: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) times.push(await timeChange(page, () => act(round)));
+    return times;
+  };
+  const models = ['gptoss120b', 'llama70b', 'glm5', 'kimik2.5', 'qwen3.5'];
+  const box = (name: RegExp): ReturnType<Page['getByRole']> => page.getByRole('checkbox', { name }).first();
+  return [
+    timing('A precision on or off', await repeated(() => box(/^FP8$/).click()), 100),
+    timing('A series on or off', await repeated(() => box(/^H100/).click()), 100),
+    timing(
+      'A model that the hub has not been asked for',
+      await repeated((round) => page.getByLabel('Model', { exact: true }).selectOption(models[round] as string)),
+      100,
+    ),
+  ];
+}
+
+async function panning(page: Page): Promise<Finding> {
+  await open(page, CROWD);
+  const points = await pointsDrawn(page);
+  const gaps = await timePan(page, page.locator('[role=img]:has(canvas)').first());
+  const [median, slow] = [quantile(gaps, 0.5), quantile(gaps, 0.95)];
+  return {
+    name: `Panning ${whole(points)} points, between repaints`,
+    measured: `${whole(median)} ms at the median, ${whole(slow)} at p95`,
+    target: 'at most 34 ms, or 30 a second',
+    met: points >= 5000 && median <= 34,
+  };
+}
+
+export async function dashboard(folder: string): Promise<Finding[]> {
+  const path = join(folder, 'history.json');
+  const rows = await writeHistory(path);
+  const { new: added } = await pitwall<{ new: number }>('import', path);
+  if (added !== rows) throw new Error(`Only ${added} of ${rows} rows were imported.`);
+  const browser = await launchBrowser();
+  try {
+    const first = await firstChart(browser);
+    return await withHub(async (link) => [
+      ...first,
+      ...(await onPage(browser, link, filters)),
+      await onPage(browser, link, panning),
+    ]);
+  } finally {
+    await browser.close();
+  }
+}

@@ -1,0 +1,93 @@
+// Times the Explorer from inside a real browser, by its own clock.
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
+import { findProgram } from '../support.ts';
+
+// Without these Chromium calls home, and spends seconds looking for a GPU.
+const ARGS = ['--disable-gpu', '--no-first-run', '--disable-background-networking', '--disable-component-update'];
+
+export function launchBrowser(): Promise<Browser> {
+  const executablePath = findProgram('chromium', process.env.CHROMIUM_BIN) ?? findProgram('google-chrome');
+  if (!executablePath) throw new Error('This benchmark needs Chromium. Install it, or name it in CHROMIUM_BIN.');
+  return chromium.launch({ executablePath, args: ARGS });
+}
+
+/**
+ * Notes the end of each frame in which the chart was painted with points. It is text, since the TypeScript runner
+ * rewrites functions in ways that a page cannot follow.
+ */
+const WATCH = `
+  window.painted = [];
+  addEventListener('input', (event) => (window.asked = event.timeStamp), true);
+  const afterFrame = () => requestAnimationFrame(() => setTimeout(() => painted.push(performance.now())));
+  new MutationObserver(() => {
+    const chart = document.querySelector('[role=img]:has(canvas)')?.chart;
+    if (!chart || chart === window.chart) return;
+    window.chart = chart;
+    const setOption = chart.setOption.bind(chart);
+    chart.setOption = (...given) => (setOption(...given), afterFrame());
+    chart.on('rendered', () => (window.renders = [...(window.renders ?? []), performance.now()]));
+    afterFrame();
+  }).observe(document, { childList: true, subtree: true });
+`;
+
+/** Signed in, with nothing in its cache. */
+export async function freshPage(browser: Browser, link: URL): Promise<Page> {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, baseURL: link.origin });
+  await context.request.get(link.href);
+  await context.addInitScript(WATCH);
+  return context.newPage();
+}
+
+export const pointsDrawn = (page: Page): Promise<number> =>
+  page.evaluate(
+    `new Set(chart.getOption().series.flatMap(({ data }) => data ?? []).map((one) => one.name).filter(Boolean)).size`,
+  );
+
+/** From the start of navigation, with the bytes that had crossed the network by then. */
+export async function open(page: Page, path: string): Promise<{ ms: number; bytes: number }> {
+  await page.goto(path, { waitUntil: 'commit' });
+  await page.waitForFunction('window.painted?.length > 0', null, { polling: 250 });
+  if ((await pointsDrawn(page)) === 0) throw new Error(`${path} drew no point.`);
+  await page.waitForTimeout(1000);
+  return page.evaluate(
+    '({ ms: painted[0], bytes: performance.getEntries().reduce((sum, one) => sum + (one.transferSize ?? 0), 0) })',
+  );
+}
+
+const SETTLE_MS = 1000;
+
+/** From the input event to the end of the last frame that it caused the chart to paint. */
+export async function timeChange(page: Page, act: () => Promise<unknown>): Promise<number> {
+  await page.evaluate('painted.length = 0');
+  await act();
+  await page.waitForTimeout(SETTLE_MS);
+  await page.waitForFunction('painted.length > 0');
+  return page.evaluate('painted.at(-1) - asked');
+}
+
+const DRAG_MS = 3000;
+
+/** Zooms in, then drags to and fro with a move in every frame. Gives the times between the chart's repaints. */
+export async function timePan(page: Page, chart: Locator): Promise<number[]> {
+  await chart.evaluate((element) => element.scrollIntoView({ block: 'center' }));
+  await page.evaluate(`chart.dispatchAction({ type: 'dataZoom', start: 2, end: 92 })`);
+  await page.waitForTimeout(SETTLE_MS);
+  const { x, y, width, height } = (await chart.boundingBox()) as {
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+  };
+  const [middleX, middleY] = [x + width / 2, y + height / 3];
+  await page.mouse.move(middleX, middleY);
+  await page.mouse.down();
+  await page.evaluate('window.renders = []');
+  const start = performance.now();
+  // Chromium answers each move once a frame has taken it.
+  for (let step = 0; performance.now() - start < DRAG_MS; step++) {
+    await page.mouse.move(middleX - 12 + 12 * Math.cos(step / 3), middleY + 8 * Math.sin(step / 3));
+  }
+  const renders = await page.evaluate<number[]>('renders');
+  await page.mouse.up();
+  return renders.slice(1).map((at, before) => at - (renders[before] as number));
+}
