@@ -99,6 +99,13 @@ describe('every route of the app', () => {
   const gets = (paths: string[]) => [...paths.map((path) => `GET ${path}`).sort(), 'POST /signin'];
   const routes = () => [...new Set(hub.app.routes.map(({ method, path }) => `${method} ${path}`))].sort();
   const walked = () => routes().filter((route) => route !== 'ALL /*');
+  /** With the dashboard's and InferenceX's read routes, however many those are. */
+  const results = () => [
+    ...READABLE,
+    ...routes().flatMap(
+      (route) => /^GET (\/api\/((dashboard|v1)\/.*|unofficial-run|gpu-metrics))$/.exec(route)?.[1] ?? [],
+    ),
+  ];
 
   /** Those that get past the gate. No id exists and no body is JSON, so nothing is changed. */
   async function reachedBy(headers: Record<string, string>, at = hub) {
@@ -132,10 +139,10 @@ describe('every route of the app', () => {
 
   it('gives results to a visitor of a public hub, and machines too to a read token', async () => {
     const { secret } = await createToken(store, { role: 'read' });
-    const readable = gets([...OPEN, ...READABLE, '/api/machines', '/api/models']);
+    const readable = gets([...OPEN, ...results(), '/api/machines', '/api/models']);
     expect(await reachedBy(bearer(secret))).toEqual(readable);
     expect(await reachedBy(await cookieOf(secret))).toEqual(readable);
-    expect(await reachedBy({}, await aHub(true))).toEqual(gets([...OPEN, ...READABLE]));
+    expect(await reachedBy({}, await aHub(true))).toEqual(gets([...OPEN, ...results()]));
   });
 
   it('shows a read token a machine, but neither its notes nor its price', async () => {

@@ -251,7 +251,11 @@ describe('a hub', () => {
 });
 
 it('with --public lets anyone read results, and do nothing else', async () => {
-  expect((await openRoutes(await startHub(['--public', '--no-agent']))).sort()).toEqual(
+  const hub = await startHub(['--public', '--no-agent']);
+  const open = await openRoutes(hub);
+  const isOfFamily = (route: string) => /^GET \/api\/(dashboard\/|v1\/|unofficial-run$|gpu-metrics$)/.test(route);
+  expect(open.filter(isOfFamily)).toEqual((await routesOf(hub)).filter(isOfFamily));
+  expect(open.filter((route) => !isOfFamily(route)).sort()).toEqual(
     [
       '/api/baselines',
       '/api/export',

@@ -13,7 +13,13 @@ import { missing, wrongRole } from './refusal.ts';
 
 export interface HubEnv {
   Bindings: HttpBindings;
-  Variables: { role: SessionReply['role'] };
+  Variables: {
+    role: SessionReply['role'];
+    /** The request comes from another site's page, so whatever token or cookie it has is not looked at. */
+    isFromElsewhere?: true;
+    /** The reply has been through `forReaders` already. */
+    isScreened?: true;
+  };
 }
 
 type Need = 'anyone' | 'public' | 'read' | 'admin';
@@ -51,8 +57,11 @@ export const ROUTE_RULES: Record<Exclude<Need, 'admin'>, readonly string[]> = {
   read: ['GET /api/machines', 'GET /api/models'],
 };
 
-/** Every route that starts like one of these only reads results, and is public too. */
-export const PUBLIC_FAMILIES = ['GET /api/dashboard/', 'GET /api/v1/'];
+/** The starts of InferenceX's read routes, which pages on other sites may also call under --public. */
+export const INFERENCEX_FAMILIES = ['GET /api/v1/', 'GET /api/unofficial-run', 'GET /api/gpu-metrics'];
+
+/** Every route that starts like one of these depends on the store and its query alone. It is public, and is cached. */
+export const PUBLIC_FAMILIES = ['GET /api/dashboard/', ...INFERENCEX_FAMILIES];
 
 /** What may be sent to the hub on an agent's socket, before its greeting has been accepted and after. */
 export const MESSAGES: Record<'stranger' | 'agent', readonly string[]> = {
@@ -70,13 +79,21 @@ export function authoriseMessages(sender: keyof typeof MESSAGES, dispatch: Dispa
   };
 }
 
-/** By the route that will answer, and not by the path, which can be spelled in many ways. */
+/** The route that will answer. Rules go by that, and not by the path, which can be spelled in many ways. */
+function routeOf(c: Context): string {
+  const routes = matchedRoutes(c).map(({ method, path }) => `${method} ${path}`);
+  return routes.find((route) => route !== 'ALL /*') ?? '';
+}
+
+export function isInPublicFamily(c: Context): boolean {
+  const route = routeOf(c);
+  return PUBLIC_FAMILIES.some((start) => route.startsWith(start));
+}
+
 function needOf(c: Context): Need {
-  const route = matchedRoutes(c)
-    .map(({ method, path }) => `${method} ${path}`)
-    .find((one) => one !== 'ALL /*');
-  if (route && PUBLIC_FAMILIES.some((start) => route.startsWith(start))) return 'public';
-  return (['anyone', 'public', 'read'] as const).find((need) => route && ROUTE_RULES[need].includes(route)) ?? 'admin';
+  if (isInPublicFamily(c)) return 'public';
+  const route = routeOf(c);
+  return (['anyone', 'public', 'read'] as const).find((need) => ROUTE_RULES[need].includes(route)) ?? 'admin';
 }
 
 export const addressOf = (c: Context<HubEnv>): string => c.env.incoming.socket.remoteAddress ?? '';
@@ -91,7 +108,7 @@ export function authorise(gate: Gate, isPublic: boolean): MiddlewareHandler<HubE
   return async (c, next) => {
     const need = needOf(c);
     if (need === 'anyone') return next();
-    const holder = await holderOf(c, gate);
+    const holder = c.get('isFromElsewhere') ? null : await holderOf(c, gate);
     if (!holder && !(isPublic && need === 'public')) throw missing();
     const role = holder?.role ?? 'read';
     const needed = need === 'admin' ? need : 'read';
@@ -108,11 +125,18 @@ export function authorise(gate: Gate, isPublic: boolean): MiddlewareHandler<HubE
   };
 }
 
-/** What a machine cost is for its owner alone. Event streams and exports see to that themselves. */
+/** A reply's JSON without what a machine cost, which is for its owner alone. */
+export const forReaders = (json: string): string =>
+  json.includes('"pricing"') ? JSON.stringify(JSON.parse(json), withoutPurchase) : json;
+
+export const isJson = (headers: Headers): boolean =>
+  headers.get('content-type')?.startsWith('application/json') ?? false;
+
+/** Event streams and exports see to that themselves, and the cache does it once for each reply that it keeps. */
 export const hidePurchases: MiddlewareHandler<HubEnv> = async (c, next) => {
   await next();
+  if (c.get('role') !== 'read' || c.get('isScreened')) return;
   const { headers } = c.res;
-  const isReply = headers.get('content-type')?.startsWith('application/json') && !headers.has('content-disposition');
-  if (c.get('role') === 'read' && isReply)
-    c.res = new Response(JSON.stringify(await c.res.json(), withoutPurchase), c.res);
+  if (isJson(headers) && !headers.has('content-disposition'))
+    c.res = new Response(forReaders(await c.res.text()), c.res);
 };

@@ -216,7 +216,13 @@ export interface AssignmentsTable {
   cancelled: number;
 }
 
+/** One row. See revision.ts. */
+interface RevisionTable {
+  value: number;
+}
+
 export interface Tables {
+  revision: RevisionTable;
   assignments: AssignmentsTable;
   members: MembersTable;
   settings: SettingsTable;

@@ -1,3 +1,66 @@
-import type { App, Services } from './shared.ts';
+import { createRoute, z } from '@hono/zod-openapi';
+import type { Context, MiddlewareHandler } from 'hono';
+import { renewRevision, revisionOf } from '../../store/revision.ts';
+import type { Store } from '../../store/schema.ts';
+import { forReaders, type HubEnv, isInPublicFamily, isJson } from '../access.ts';
+import { type KeptReply, keepReply, responseOf } from '../cache/kept-reply.ts';
+import { Replies } from '../cache/replies.ts';
+import { type App, failure, json, type Services } from './shared.ts';
 
-export function cacheRoutes(_app: App, _services: Services): void {}
+const MOST_BYTES = 64 * 2 ** 20;
+
+const purgedSchema = z.object({
+  invalidated: z.literal(true),
+  blobsDeleted: z.number().describe('How many replies the hub was holding'),
+});
+
+export type Purged = z.infer<typeof purgedSchema>;
+
+/** The order of a query's parameters does not matter, but that of one parameter's values may. */
+function keyOf(c: Context<HubEnv>): string {
+  const { pathname, search } = new URL(c.req.url);
+  const nameOf = (pair: string): string => [...new URLSearchParams(pair).keys()].join();
+  const pairs = search.slice(1).split('&');
+  return `${c.get('role')} ${pathname}?${pairs.sort((a, b) => nameOf(a).localeCompare(nameOf(b))).join('&')}`;
+}
+
+async function bodyOf({ res, var: { role } }: Context<HubEnv>): Promise<Buffer> {
+  const needsScreening = role === 'read' && isJson(res.headers);
+  return needsScreening ? Buffer.from(forReaders(await res.text())) : Buffer.from(await res.arrayBuffer());
+}
+
+function caching(store: Store, replies: Replies): MiddlewareHandler<HubEnv> {
+  return async (c, next) => {
+    if (!isInPublicFamily(c)) return next();
+    let wasKept = true;
+    const reply = await replies.answer(await revisionOf(store), keyOf(c), async (): Promise<KeptReply> => {
+      wasKept = false;
+      await next();
+      return keepReply(c.res, await bodyOf(c));
+    });
+    const response = await responseOf(reply, c.req.raw.headers, wasKept);
+    c.set('isScreened', true);
+    // Hono would otherwise lay the headers of the reply that was there over this one's.
+    c.res = undefined;
+    c.res = response;
+  };
+}
+
+export function cacheRoutes(app: App, { store }: Services): void {
+  const replies = new Replies(MOST_BYTES);
+  app.use(caching(store, replies));
+
+  app.openapi(
+    createRoute({
+      method: 'post',
+      path: '/api/v1/invalidate',
+      summary: 'Purge the cached replies, which no write makes necessary',
+      responses: { 200: json(purgedSchema, "In InferenceX's words"), ...failure },
+    }),
+    async (c) => {
+      const blobsDeleted = replies.clear();
+      await renewRevision(store);
+      return c.json({ invalidated: true as const, blobsDeleted }, 200);
+    },
+  );
+}

@@ -1,0 +1,38 @@
+// What tells a cache that the store has changed. Triggers keep it, so no writer, in any process, can forget to.
+import { randomInt } from 'node:crypto';
+import type { Store } from './schema.ts';
+
+/**
+ * Differs after any change to results, runs, their attachments and telemetry, the registry, machines or settings, and
+ * not after a heartbeat, a token's use or an agent's coming and going. It is random and not a count, so neither another
+ * store nor a transaction that was rolled back can repeat it. Read it before the rows that it is to vouch for.
+ */
+export async function revisionOf(store: Store): Promise<string> {
+  const { value } = await store
+    .selectFrom('revision')
+    .select((eb) => eb.cast<string>('value', 'text').as('value'))
+    .executeTakeFirstOrThrow();
+  return value;
+}
+
+/** Outdates whatever any process has kept. */
+export async function renewRevision(store: Store): Promise<void> {
+  await store
+    .updateTable('revision')
+    .set({ value: randomInt(2 ** 48 - 1) })
+    .execute();
+}
+
+/** `read`, done once for each revision of a store. Callers share its answer, and must not change it. */
+export function untilRevised<T>(read: (store: Store) => Promise<T>): (store: Store) => Promise<T> {
+  const kept = new WeakMap<Store, { revision: string; answer: Promise<T> }>();
+  return async (store) => {
+    const revision = await revisionOf(store);
+    const latest = kept.get(store);
+    if (latest?.revision === revision) return latest.answer;
+    const answer = read(store);
+    kept.set(store, { revision, answer });
+    answer.catch(() => kept.get(store)?.answer === answer && kept.delete(store));
+    return answer;
+  };
+}
