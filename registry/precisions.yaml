@@ -1,12 +1,12 @@
 # Precisions. The fields are in docs/registry.md.
 
-fp4: { label: FP4, shape: circle, model_suffix: true, aliases: [nvfp4, mxfp4, mxfp4_moe, MXFP4 MoE] }
-fp8: { label: FP8, shape: square, model_suffix: true }
-bf16: { label: BF16, shape: triangle, aliases: [bfloat16] }
-int4: { label: INT4, shape: diamond }
-int8: { label: INT8, shape: diamond }
-fp16: { label: FP16, shape: triangle, aliases: [f16, float16] }
-fp32: { label: FP32, shape: triangle, aliases: [f32, float32] }
+fp4: { label: FP4, shape: circle, bits: 4.5, model_suffix: true, aliases: [nvfp4, mxfp4, mxfp4_moe, MXFP4 MoE] }
+fp8: { label: FP8, shape: square, bits: 8, model_suffix: true }
+bf16: { label: BF16, shape: triangle, bits: 16, aliases: [bfloat16] }
+int4: { label: INT4, shape: diamond, bits: 4.5 }
+int8: { label: INT8, shape: diamond, bits: 8 }
+fp16: { label: FP16, shape: triangle, bits: 16, aliases: [f16, float16] }
+fp32: { label: FP32, shape: triangle, bits: 32, aliases: [f32, float32] }
 
 # GGUF's quantisations. Each mixes widths in its own way, so none is an alias of int4 or int8.
 q8_0: { label: Q8_0, shape: star }

@@ -19,12 +19,39 @@ export const keySchema = z
 
 const common = { label: text.optional(), aliases: names };
 
+const layerCount = z.int().positive('must be above 0').max(4096, 'must be at most 4,096').optional();
+
+const architectureSchema = z.strictObject({
+  parameters_b: figure.describe('In billions'),
+  active_parameters_b: figure.describe('Billions that one token uses'),
+  layers: layerCount,
+  width: whole,
+  vocabulary: whole,
+  context: whole,
+  attention: text.optional().describe('Its name, where the figures do not tell it'),
+  heads: whole,
+  kv_heads: whole,
+  head_dim: whole,
+  latent_width: whole.describe('With latent attention, the values that a layer caches for a token'),
+  window: whole,
+  window_layers: layerCount.describe('Layers that attend only to the last `window` tokens'),
+  linear_layers: layerCount.describe('Layers that keep a state in place of a cache'),
+  feed_forward: whole.describe('Of a dense layer'),
+  dense_layers: layerCount.describe('Layers before those with experts'),
+  experts: whole.describe('Routed experts in a layer'),
+  active_experts: whole,
+  shared_experts: whole,
+  expert_feed_forward: whole,
+});
+
 const modelSchema = z.strictObject({
   ...common,
   display_name: text.optional(),
   paths: names.describe('Hugging Face and mount paths'),
   prefixes: names.describe('Other names that open its artifacts'),
   category: z.enum(['default', 'experimental', 'deprecated']).optional(),
+  architecture: architectureSchema.optional(),
+  sources: names.describe('Where its architecture comes from'),
 });
 
 /** A GPU's place in one price set. */
@@ -86,6 +113,7 @@ const gpuEntrySchema = z.strictObject({
 const precisionSchema = z.strictObject({
   ...common,
   shape: z.enum(['circle', 'square', 'triangle', 'diamond', 'star', 'cross', 'pin', 'arrow']).optional(),
+  bits: figure.describe('For each weight, with its share of the scales'),
   model_suffix: z.boolean().optional().describe("Whether it may follow a model's prefix, as in dsr1-fp8"),
 });
 
