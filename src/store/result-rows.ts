@@ -60,21 +60,41 @@ export function rowOf(
   };
 }
 
-export function rawResultOf({ config_id: _, source_id: __, variant_of: ___, ...row }: JoinedRow): RawResult {
+/** Field by field, since copying the driver's row with a spread takes longer than parsing it. */
+export function rawResultOf(row: JoinedRow): RawResult {
   return {
-    ...row,
+    id: row.id,
+    run_id: row.run_id,
+    kind: row.kind,
     status: row.status as RawResult['status'],
+    error: row.error,
     date: row.date || null,
-    model_raw: row.model_raw || null,
-    disagg: row.disagg === null ? null : row.disagg === 1,
-    workload: JSON.parse(row.workload),
-    intervals: JSON.parse(row.intervals),
+    label: row.label,
+    lane: row.lane,
+    method: row.method,
+    machine: row.machine,
+    machine_id: row.machine_id,
+    model_digest: row.model_digest,
+    gpus: row.gpus,
+    isl: row.isl,
+    osl: row.osl,
+    concurrency: row.concurrency,
     engine: JSON.parse(row.engine),
     flags: JSON.parse(row.flags),
     metrics: JSON.parse(row.metrics),
+    rate: row.rate,
+    workload: JSON.parse(row.workload),
+    intervals: JSON.parse(row.intervals),
     setup: JSON.parse(row.setup),
     details: JSON.parse(row.details),
     metered: JSON.parse(row.metered),
+    model_raw: row.model_raw || null,
+    model_prefix: row.model_prefix,
+    hardware_raw: row.hardware_raw,
+    framework_raw: row.framework_raw,
+    precision_raw: row.precision_raw,
+    spec_method: row.spec_method,
+    disagg: row.disagg === null ? null : row.disagg === 1,
     source: JSON.parse(row.source ?? 'null'),
   };
 }

@@ -29,6 +29,11 @@ export function resolveNames(raw: RawNames, registry: Registry): Names {
   return names;
 }
 
+/** Without its ceiling and costs, for a reader that works out its own. */
+export function namedResult(raw: RawResult, registry: Registry, names = resolveNames(raw, registry)): Result {
+  return doubted({ ...raw, ...names, sequence: registry.sequenceOf(raw.isl, raw.osl) }, registry);
+}
+
 /** Gives a stored result its names, ceiling and costs. This is the one place where that happens, on every read. */
 export function resolveResult(
   raw: RawResult,
@@ -36,6 +41,5 @@ export function resolveResult(
   names = resolveNames(raw, registry),
   prices = choosePrices(registry),
 ): Result {
-  const named = { ...raw, ...names, sequence: registry.sequenceOf(raw.isl, raw.osl) };
-  return priced(withCeiling(doubted(named, registry), registry), registry, prices);
+  return priced(withCeiling(namedResult(raw, registry, names), registry), registry, prices);
 }

@@ -7,7 +7,7 @@ import { workloadKey } from '../../core/dashboard/workload.ts';
 import { defaultPrices, priceSets } from '../../core/registry/cost.ts';
 import { KINDS } from '../../core/registry/entries.ts';
 import type { Registry } from '../../core/registry/registry.ts';
-import { resolveNames } from '../../core/registry/resolve.ts';
+import { type Names as ResolvedNames, resolveNames } from '../../core/registry/resolve.ts';
 import type { Part } from '../../store/dashboard/curves.ts';
 import { latestSweep, tallies } from '../../store/dashboard/slices.ts';
 import { loadRegistry } from '../../store/registry.ts';
@@ -15,6 +15,7 @@ import { resultsOfRuns } from '../../store/results.ts';
 import type { Store } from '../../store/schema.ts';
 
 export interface NamedPart extends Part {
+  names: ResolvedNames;
   model: string;
   workload: string;
   precision: string;
@@ -30,6 +31,7 @@ export async function partsOf(store: Store, registry: Registry): Promise<NamedPa
     return {
       ...tally,
       config_id: config.id,
+      names,
       model: modelOf({ ...names, model_prefix: config.model_prefix }),
       workload: workloadKey(tally),
       precision: names.precision ?? UNKNOWN,

@@ -69,7 +69,11 @@ it.each([
   const entries = [{ 'config-keys': ['dsr1-fp8-h200-sglang'], description: 'More load', 'append-only': true }];
   const { store } = await imported({
     'rows.json': [row(1, 1, 4), row(1, 1, 8), row(20000000002, 2, 16, { image })],
-    '2026-03-02/Sweep_20000000002/artifacts/changelog-metadata/changelog_metadata.json': { base_ref: 'a', head_ref: 'b', entries },
+    '2026-03-02/Sweep_20000000002/artifacts/changelog-metadata/changelog_metadata.json': {
+      base_ref: 'a',
+      head_ref: 'b',
+      entries,
+    },
   });
   expect(drawn(await readCurves(store, SLICE))).toEqual(expected);
 });

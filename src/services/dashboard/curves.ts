@@ -1,12 +1,14 @@
 // The series and points of one chart.
+
+import { setImmediate } from 'node:timers/promises';
 import { collect } from '../../core/dashboard/collect.ts';
 import type { Curves, Days } from '../../core/dashboard/curves.ts';
-import { byAge, groupBy, newestOf, only } from '../../core/dashboard/editions.ts';
+import { byAge, groupBy, joined, newestOf, only } from '../../core/dashboard/editions.ts';
 import type { Registry } from '../../core/registry/registry.ts';
-import { daysOf, newestRowsOf, rowsOf, runsOf, type Span } from '../../store/dashboard/curves.ts';
+import { namedResult } from '../../core/registry/resolve.ts';
+import { daysOf, newestRowsOf, rowsOf, runsOf, type Sourced, type Span } from '../../store/dashboard/curves.ts';
 import { loadRegistry } from '../../store/registry.ts';
-import type { JoinedRow } from '../../store/result-rows.ts';
-import { resultsOf } from '../../store/results.ts';
+import { rawResultOf } from '../../store/result-rows.ts';
 import type { Store } from '../../store/schema.ts';
 import { type NamedPart, partsOf } from './catalog.ts';
 
@@ -42,10 +44,20 @@ export async function readCurves(store: Store, question: CurvesQuestion): Promis
   const registry = await loadRegistry(store);
   const parts = await partsIn(store, registry, question);
   async function read(rowsIn: typeof rowsOf): Promise<Curves> {
-    const rows: JoinedRow[][] = [];
-    for (const part of parts) rows.push(await rowsIn(store, part, question));
-    const results = resultsOf(rows.flat(), registry);
-    const curves = { ...collect(results, registry), runs: await runsOf(store, results) };
+    const found: Curves[] = [];
+    const sources: Sourced[] = [];
+    for (const part of parts) {
+      const results = (await rowsIn(store, part, question)).map((row) =>
+        namedResult(rawResultOf(row), registry, part.names),
+      );
+      found.push({ ...collect(results, registry), runs: [] });
+      sources.push(
+        ...new Map(results.map(({ run_id, source }) => [run_id + source?.credit, { run_id, source }])).values(),
+      );
+      // A long history takes a second or two, and the hub must go on answering agents.
+      await setImmediate();
+    }
+    const curves = { ...joined(found), runs: await runsOf(store, sources) };
     const wanted = curves.series.filter(
       ({ key, origin }) => key === (question.series ?? key) && (origin === 'own' || !question.isOwn),
     );

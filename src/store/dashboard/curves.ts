@@ -69,8 +69,10 @@ export async function daysOf(store: Store, part: Part): Promise<{ date: string; 
   return rows.map((row) => ({ ...row, results: Number(row.results) }));
 }
 
+export type Sourced = Pick<Result, 'run_id' | 'source'>;
+
 /** The runs that these results name. */
-export async function runsOf(store: Store, results: readonly Result[]): Promise<CurveRun[]> {
+export async function runsOf(store: Store, results: readonly Sourced[]): Promise<CurveRun[]> {
   const byRun = groupBy(results, ({ run_id }) => run_id);
   const runs: CurveRun[] = [];
   for (const ids of inPieces([...byRun.keys()])) {
