@@ -11,7 +11,8 @@ import { CHALLENGE, PROOF, proofOf } from '../services/running-hub.ts';
 import { IMPORTS_PATH } from '../services/upload/messages.ts';
 import { authorise, type HubEnv, hidePurchases } from './access.ts';
 import { errorReply, replyToError } from './errors.ts';
-import { type Front, whyForeign } from './foreigners.ts';
+import type { Front } from './foreigners.ts';
+import { screenOtherSites } from './other-sites.ts';
 import { baselineRoutes } from './routes/baselines.ts';
 import { bulkRoutes } from './routes/bulk.ts';
 import { cacheRoutes } from './routes/cache.ts';
@@ -126,10 +127,7 @@ export function createApp(services: Services, options: AppOptions): App {
   });
   app.onError(replyToError);
   app.notFound((c) => errorReply(c, 404, 'not_found', 'There is no such route. /api/openapi.json lists them.'));
-  app.use(headers, async (c, next) => {
-    const foreign = whyForeign(c.env.incoming.headers, options);
-    return foreign ? errorReply(c, 403, foreign.code, foreign.message) : next();
-  });
+  app.use(headers, screenOtherSites(options));
   app.use(authorise(gate, options.isPublic), hidePurchases, except(IMPORTS_PATH, limitBodies));
 
   app.get('/health', (c, next) => {

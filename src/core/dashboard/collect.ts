@@ -4,12 +4,11 @@ import { seriesOf } from '../pareto.ts';
 import { misfitOf, ownershipOf, throughputOf } from '../registry/cost.ts';
 import { isFlagged, MODEL_MISMATCH } from '../registry/doubts.ts';
 import { ownCostOf } from '../registry/own-cost.ts';
-import { unknownPrefixOf } from '../registry/prefix.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Result } from '../result.ts';
 import type { Curves, Figures, Point, Series } from './curves.ts';
 import { LATENCIES, STATISTICS } from './measures.ts';
-import { UNKNOWN } from './names.ts';
+import { modelOf } from './names.ts';
 import { parallelismOf } from './parallelism.ts';
 import { workloadKey } from './workload.ts';
 
@@ -31,9 +30,7 @@ const identityOf = (result: Result): string => `${isOwn(result)} ${seriesOf(resu
 
 export const seriesKeyOf = (result: Result): string => shortKey(identityOf(result));
 
-export function modelOf(names: Pick<Result, 'model' | 'model_prefix' | 'unregistered'>): string {
-  return unknownPrefixOf(names) ?? names.model ?? UNKNOWN;
-}
+export { modelOf };
 
 const KEPT = [
   ...STATISTICS.flatMap((statistic) => LATENCIES.map((latency) => `${statistic}_${latency}`)),

@@ -1,9 +1,15 @@
 // The registry as the page has it, and the words for what is charted.
 import type { Entry, Kind } from '../registry/entries.ts';
+import { unknownPrefixOf } from '../registry/prefix.ts';
+import type { Result } from '../result.ts';
 import type { Series } from './curves.ts';
 
 /** Stands for a model or a precision that a result does not name. */
 export const UNKNOWN = 'unknown';
+
+export function modelOf(names: Pick<Result, 'model' | 'model_prefix' | 'unregistered'>): string {
+  return unknownPrefixOf(names) ?? names.model ?? UNKNOWN;
+}
 
 export interface Names {
   entries: { [K in Kind]: Record<string, Entry<K>> };

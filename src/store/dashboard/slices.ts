@@ -1,4 +1,5 @@
 // What there is to chart, counted without reading a result's figures.
+import { untilRevised } from '../revision.ts';
 import type { ConfigsTable, Store } from '../schema.ts';
 
 export interface Tally {
@@ -16,7 +17,7 @@ export interface Tally {
 const allConfigs = (store: Store): Promise<ConfigsTable[]> => store.selectFrom('configs').selectAll().execute();
 
 /** Of successful results. */
-export async function tallies(store: Store): Promise<Tally[]> {
+async function countResults(store: Store): Promise<Tally[]> {
   const columns = ['config_id', 'kind', 'status', 'isl', 'osl', 'method'] as const;
   const measured = store.selectFrom('runs').select('runs.id').where('runs.kind', '!=', 'imported');
   const rows = await store
@@ -35,6 +36,9 @@ export async function tallies(store: Store): Promise<Tally[]> {
       : [];
   });
 }
+
+/** Every chart starts from these, and counting passes over all results. */
+export const tallies: (store: Store) => Promise<Tally[]> = untilRevised(countResults);
 
 /** The newest sweep or plan that Pitwall measured and that has a successful result. */
 export async function latestSweep(store: Store): Promise<string | null> {

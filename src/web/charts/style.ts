@@ -1,7 +1,3 @@
-import { stableIndex } from '../../core/colors.ts';
-
-const MARKERS = ['circle', 'rect', 'triangle', 'diamond'];
-
 /** A colour from the style sheet, in the theme now showing. */
 export function themeColor(name: 'ink' | 'muted' | 'line' | 'edge' | 'panel' | 'warn' | 'bad'): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--color-${name}`).trim();
@@ -9,12 +5,6 @@ export function themeColor(name: 'ink' | 'muted' | 'line' | 'edge' | 'panel' | '
 
 export function fontFamily(): string {
   return getComputedStyle(document.body).fontFamily;
-}
-
-/** Precision is the marker's shape. */
-export function markerOf(precision: string | null): string {
-  if (precision === null) return 'circle';
-  return MARKERS[stableIndex(precision.toLowerCase(), MARKERS.length)] as string;
 }
 
 /** A tooltip as elements. ECharts reads a string as HTML, and names come from users and engines. */

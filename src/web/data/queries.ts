@@ -124,17 +124,20 @@ export function usePointProfile({ id, run_id, metrics }: Result): UseQueryResult
 /** Something else measured the run, so it has no spec to draw it by. */
 export class ImportedRunError extends Error {
   readonly id: string;
+  /** Its first ones. */
+  readonly results: Result[];
 
-  constructor(id: string) {
-    super(`Run ${id} was imported from another tool.`);
-    this.id = id;
+  constructor({ run, results }: ImportedRunDetail) {
+    super(`Run ${run.id} was imported from another tool.`);
+    this.id = run.id;
+    this.results = results;
   }
 }
 
 async function fetchRun(id: string): Promise<RunDetail> {
   const reply = await request<RunDetail | ImportedRunDetail>('GET', runPath(id));
   if ('outputs' in reply) return reply;
-  throw new ImportedRunError(reply.run.id);
+  throw new ImportedRunError(reply);
 }
 
 /** A stored run, polled while it runs unless its events are `streamed`. Nothing is asked without an id. */

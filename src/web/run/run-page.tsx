@@ -17,6 +17,7 @@ import { useBaseline } from './comparison/baseline.ts';
 import { ComparisonPanel } from './comparison/panel.tsx';
 import { CancelButton, ExportItems } from './controls.tsx';
 import { describeWork, formatTime } from './describe.ts';
+import { ExplorerLink } from './explorer-link.tsx';
 import { RunFacts } from './facts.tsx';
 import { FlagList, Flags } from './flags.tsx';
 import { Imported } from './imported.tsx';
@@ -78,7 +79,7 @@ function LatestRun({ of }: { of: RunKind }): ReactNode {
 function ShownRun({ of, id }: { of: RunKind; id: string }): ReactNode {
   const { view, query } = useRunView(id);
   if (hasStatus(query.error, 404)) return <Gone of={of} />;
-  if (query.error instanceof ImportedRunError) return <Gone of={of} imported={query.error.id} />;
+  if (query.error instanceof ImportedRunError) return <Gone of={of} imported={query.error} />;
   if (!view) {
     return (
       <Page title={of.title}>
@@ -161,7 +162,7 @@ function LoadedRun({ of, view }: { of: RunKind; view: RunView }): ReactNode {
   );
 }
 
-function Gone({ of, imported }: { of: RunKind; imported?: string }): ReactNode {
+function Gone({ of, imported }: { of: RunKind; imported?: ImportedRunError }): ReactNode {
   const latest = (
     <Link to={`/${of.kind}`} className={buttonStyle()}>
       Open the latest {of.kind}
@@ -172,8 +173,13 @@ function Gone({ of, imported }: { of: RunKind; imported?: string }): ReactNode {
       {imported ? (
         <Imported
           title="This run was imported from another tool"
-          command={`pitwall runs show ${imported}`}
-          action={latest}
+          command={`pitwall runs show ${imported.id}`}
+          action={
+            <>
+              <ExplorerLink results={imported.results} className={buttonStyle('primary')} />
+              {latest}
+            </>
+          }
         />
       ) : (
         <Empty icon={SearchX} title="This run is not in the store" actions={latest}>

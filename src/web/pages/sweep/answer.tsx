@@ -7,6 +7,7 @@ import { doubtsOf } from '../../../core/standings.ts';
 import { sum } from '../../../core/stats.ts';
 import { isCrowded } from '../../../core/strokes.ts';
 import { visible } from '../../../core/text.ts';
+import { ExplorerLink } from '../../run/explorer-link.tsx';
 import { intervalBasis } from '../../run/figures.tsx';
 import { flagName } from '../../run/flags.tsx';
 import { LaneKey, LanePhase } from '../../run/lane.tsx';
@@ -80,7 +81,17 @@ export function CurvePanel({ view, baseline = [], compact = false }: CurveProps)
   // A fleet's lanes have cards of their own.
   const showsPhases = running && !lanes[0]?.seat;
   return (
-    <Panel title="Throughput against interactivity" aside={countOf(view)}>
+    <Panel
+      title="Throughput against interactivity"
+      aside={
+        <>
+          {countOf(view)}
+          {!running && (
+            <ExplorerLink results={results} className="ml-3 rounded font-medium text-link hover:underline" />
+          )}
+        </>
+      }
+    >
       {!running && <Verdicts view={view} />}
       <ul
         aria-label="Lanes"

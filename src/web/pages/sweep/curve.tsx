@@ -1,5 +1,8 @@
+import { useQuery } from '@tanstack/react-query';
 import type { CustomSeriesOption, LineSeriesOption } from 'echarts/charts';
 import { memo, type ReactNode } from 'react';
+import type { Names } from '../../../core/dashboard/names.ts';
+import { shapeOf, symbolOf } from '../../../core/dashboard/palette.ts';
 import { formatLoad, formatMs, formatNumber, plural } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
@@ -7,7 +10,8 @@ import { doubtsOf } from '../../../core/standings.ts';
 import { dashesOf, isCrowded } from '../../../core/strokes.ts';
 import { valueAxis } from '../../charts/axis.ts';
 import { Chart, type ChartOption, type Drawing } from '../../charts/chart.tsx';
-import { fontFamily, markerOf, themeColor, tooltip } from '../../charts/style.ts';
+import { fontFamily, themeColor, tooltip } from '../../charts/style.ts';
+import { dashboardQuery } from '../../dashboard/data.ts';
 import { flagName } from '../../run/flags.tsx';
 import { useChangeState } from '../../run/link.ts';
 import type { LaneView } from '../../run/view.ts';
@@ -37,7 +41,7 @@ function pointTip(name: string, point: Result): HTMLElement {
 
 const pointsOf = ({ results }: LaneView): Result[] => byLoad(results.filter(isPlotted));
 
-function lineOf(lane: LaneView, isBaseline: boolean, hasLoads = false): LineSeriesOption {
+function lineOf(lane: LaneView, names: Names | undefined, isBaseline: boolean, hasLoads = false): LineSeriesOption {
   const points = pointsOf(lane);
   const color = isBaseline ? themeColor('muted') : lane.color;
   const name = isBaseline ? `Baseline: ${lane.name}` : lane.name;
@@ -53,7 +57,7 @@ function lineOf(lane: LaneView, isBaseline: boolean, hasLoads = false): LineSeri
         itemStyle: { color: themeColor('panel'), borderColor: color, borderWidth: 2 },
       }),
     })),
-    symbol: markerOf(lane.precision),
+    symbol: symbolOf(names ? shapeOf(points[0]?.precision ?? null, names) : 'circle'),
     symbolSize: 10,
     lineStyle: { width: 2, type: dashesOf(lane.index), opacity: isBaseline ? 0.35 : 1 },
     label: {
@@ -143,7 +147,7 @@ function showsLoads(lane: LaneView, lanes: LaneView[]): boolean {
   return !isCrowded(lanes) || lanes.find((other) => loadsOf(other) === loadsOf(lane)) === lane;
 }
 
-function optionOf({ lanes, baseline }: Props): ChartOption {
+function optionOf({ lanes, baseline }: Props, names: Names | undefined): ChartOption {
   // Both axes start at zero, so that a small difference looks small.
   const axis = { ...valueAxis(), boundaryGap: [0, '6%'] as [number, string] };
   return {
@@ -151,9 +155,9 @@ function optionOf({ lanes, baseline }: Props): ChartOption {
     xAxis: { ...axis, boundaryGap: [0, '12%'], name: 'Interactivity (median tok/s per user)', nameGap: 30 },
     yAxis: { ...axis, name: 'Throughput (output tok/s in all)', nameGap: 38 },
     series: [
-      ...baseline.map((lane) => lineOf(lane, true)),
+      ...baseline.map((lane) => lineOf(lane, names, true)),
       ...lanes.map(errorBarsOf),
-      ...lanes.map((lane) => lineOf(lane, false, showsLoads(lane, lanes))),
+      ...lanes.map((lane) => lineOf(lane, names, false, showsLoads(lane, lanes))),
       ...(isCrowded(lanes) ? [numbersOf(lanes)] : []),
     ],
   };
@@ -161,9 +165,11 @@ function optionOf({ lanes, baseline }: Props): ChartOption {
 
 function CurveChart(props: Props): ReactNode {
   const change = useChangeState(props.run);
+  // Not polled, since a sweep may be running on these cores.
+  const names = useQuery({ ...dashboardQuery<Names>('names'), refetchInterval: false }).data;
   return (
     <Chart
-      option={optionOf(props)}
+      option={optionOf(props, names)}
       label={`Throughput against interactivity: ${plural(props.lanes.flatMap(pointsOf).length, 'point')}`}
       onPick={(point): void => change({ point })}
     />
