@@ -34,12 +34,12 @@ function variantOf({ setup: { n_shot, limit, chat_template, dtype } }: Result): 
   return words.filter(Boolean).join(' · ') || null;
 }
 
-function evalOf(result: Result, is_overlay: boolean): Eval {
+export function evalOf(result: Result): Eval {
   const { id, run_id, date, hardware, framework, concurrency } = result;
   const is_failed = result.status !== 'ok';
   const speculation = result.spec_method?.toLowerCase() ?? 'none';
   return {
-    ...{ id: is_overlay ? `o${id}` : id, run_id, date, is_overlay, is_failed, hardware, framework, concurrency },
+    ...{ id, run_id, date, is_failed, hardware, framework, concurrency },
     model: modelOf(result),
     task: taskOf(result.setup),
     precision: result.precision ?? UNKNOWN,
@@ -51,9 +51,4 @@ function evalOf(result: Result, is_overlay: boolean): Eval {
     score_name: result.metrics.score === undefined ? null : scoreNameOf(result),
     scores: is_failed ? {} : scoresOf(result),
   };
-}
-
-/** Of the results that are evals, failed ones too. */
-export function evalsOf(results: readonly Result[], isOverlay = false): Eval[] {
-  return results.filter(({ kind }) => kind === 'eval').map((result) => evalOf(result, isOverlay));
 }

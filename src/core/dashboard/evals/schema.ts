@@ -14,7 +14,6 @@ const evalSchema = z.object({
   id: z.string().describe("The result's"),
   run_id: z.string(),
   date: text,
-  is_overlay: z.boolean(),
   is_failed: z.boolean(),
   model: z.string(),
   task: z.string(),

@@ -1,0 +1,27 @@
+// Results of kind `eval`, failed ones too.
+import type { Result } from '../../core/result.ts';
+import { type JoinedRow, selectResults } from '../result-rows.ts';
+import type { ConfigsTable, Store } from '../schema.ts';
+
+export interface EvalTally {
+  config: ConfigsTable;
+  setup: Result['setup'];
+  evals: number;
+}
+
+/** The task is inside `setup`, which the two databases have no common way to open. */
+export async function evalTallies(store: Store): Promise<EvalTally[]> {
+  const rows = await store
+    .selectFrom('results')
+    .innerJoin('configs', 'configs.id', 'results.config_id')
+    .selectAll('configs')
+    .select(({ fn }) => ['setup', fn.countAll().as('evals')])
+    .where('kind', '=', 'eval')
+    .groupBy(['configs.id', 'setup'])
+    .execute();
+  return rows.map(({ setup, evals, ...config }) => ({ config, setup: JSON.parse(setup), evals: Number(evals) }));
+}
+
+export function evalRowsOf(store: Store, configId: string): Promise<JoinedRow[]> {
+  return selectResults(store).where('config_id', '=', configId).where('kind', '=', 'eval').execute();
+}
