@@ -1,3 +1,6 @@
 import type { App, Services } from '../shared.ts';
+import { publishedFitRoutes } from './published-fit.ts';
 
-export function pointDetailRoutes(_app: App, _services: Services): void {}
+export function pointDetailRoutes(app: App, services: Services): void {
+  publishedFitRoutes(app, services);
+}
