@@ -44,7 +44,9 @@ export function interpolate(knots: readonly Placed[], x: number): number | undef
   if (!a || !b) return undefined;
   const [h, t] = [b.x - a.x, (x - a.x) / (b.x - a.x)];
   const bend = h * t * (1 - t) * ((1 - t) * slopeAt(knots, after - 1) - t * slopeAt(knots, after));
-  return a.y + (b.y - a.y) * t * t * (3 - 2 * t) + bend;
+  const y = a.y + (b.y - a.y) * t * t * (3 - 2 * t) + bend;
+  // Rounding alone can carry it past a neighbour.
+  return Math.min(Math.max(y, Math.min(a.y, b.y)), Math.max(a.y, b.y));
 }
 
 export type AtTarget =

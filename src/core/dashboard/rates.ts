@@ -39,7 +39,12 @@ export const TIER_WORDS: Record<Tier, { label: string; meaning: string }> = {
   rental: { label: 'Rented, 3 years', meaning: 'rental on a three-year contract' },
 };
 
+/** A share as `62.5%`. */
+export const percent = (share: number): string =>
+  `${(100 * share).toLocaleString('en-US', { maximumSignificantDigits: 4 })}%`;
+
 /** For under a chart of costs. */
-export function termsInWords({ prices, tier }: Terms): string {
-  return `Listed prices are estimates from the set ${prices}: ${TIER_WORDS[tier].meaning}, at 100% utilisation.`;
+export function termsInWords({ prices, tier }: Terms, utilization = 1): string {
+  const { meaning } = TIER_WORDS[tier];
+  return `Listed prices are estimates from the set ${prices}: ${meaning}, at ${percent(utilization)} utilisation.`;
 }

@@ -1,6 +1,106 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { Beside } from '../../dashboard/beside.tsx';
+import { useCast } from '../../dashboard/cast.ts';
+import { type Field, useField } from '../../dashboard/field.ts';
+import { NoResults } from '../../dashboard/no-results.tsx';
+import { PointDialog } from '../../dashboard/point/dialog.tsx';
+import { choiceInWords } from '../../dashboard/slice-picker.tsx';
+import { Segments } from '../../dashboard/toggles.tsx';
+import { type ChangeView, oneOf, useView, type View } from '../../dashboard/view.ts';
 import { Page } from '../../ui/page.tsx';
+import { Pending } from '../../ui/states.tsx';
+import { Answer } from './answer.tsx';
+import { ApiPanel } from './api-panel.tsx';
+import { askedOf, TABS } from './asked.ts';
+import { Controls } from './controls.tsx';
+import { headlineOf } from './headline.ts';
+import { QuotesPanel } from './quotes-panel.tsx';
+import { RatiosPanel } from './ratios-panel.tsx';
+import { reckon } from './reckoning.ts';
+import { UsersPanel } from './users-panel.tsx';
+
+const PANELS = {
+  table: { label: 'Table', Panel: QuotesPanel },
+  ratios: { label: 'Ratios', Panel: RatiosPanel },
+  users: { label: 'Users', Panel: UsersPanel },
+  api: { label: 'Break-even', Panel: ApiPanel },
+};
+
+const SETTLE_MS = 200;
+
+/** The view with the slider's target, which reaches the link once it rests: Safari limits how often that may change. */
+function useSliding(view: View, change: ChangeView): [View, (target: number) => void] {
+  const [slid, slide] = useState<number>();
+  const target = slid?.toString();
+  if (target !== undefined && target === view.target) slide(undefined);
+  useEffect(() => {
+    if (target === undefined) return;
+    const timer = window.setTimeout(() => change({ target }, { replace: true }), SETTLE_MS);
+    return (): void => window.clearTimeout(timer);
+  }, [target, change]);
+  return [useMemo(() => (target === undefined ? view : { ...view, target }), [view, target]), slide];
+}
+
+function Calculator({ field }: { field: Field }): ReactNode {
+  const [linked, change] = useView();
+  const [view, slide] = useSliding(linked, change);
+  const cast = useCast(field.curves.series, field.names);
+  const reckoning = useMemo(() => reckon(field, cast, askedOf(view, field)), [field, cast, view]);
+  const tab = oneOf(view.show, TABS) ?? 'table';
+  const { Panel } = PANELS[tab];
+  const point = field.curves.points.find(({ id }) => id === view.point);
+  const member = cast.find(({ series }) => series.key === point?.series);
+  const { missed } = field.choice;
+  return (
+    <>
+      {missed.length > 0 && (
+        <p role="status" className="wrap-anywhere text-[13px] text-warn">
+          There are no results for {missed.join(' or ')}, so this is {choiceInWords(field)}.
+        </p>
+      )}
+      <section aria-label="Answer" aria-live="polite" aria-busy={field.isStale} className="stale-fades">
+        <p className="wrap-anywhere font-medium text-lg tabular-nums leading-snug tracking-tight">
+          {headlineOf(reckoning)}
+        </p>
+      </section>
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
+        <div className="flex min-w-0 flex-col gap-4">
+          <Answer reckoning={reckoning} change={change} />
+        </div>
+        <Controls reckoning={reckoning} cast={cast} onSlide={slide} />
+      </div>
+      {!field.catalog.slices.some(({ kind, imported }) => kind === 'sweep' && imported > 0) && (
+        <NoResults what="published results" isBanner />
+      )}
+      <Beside field={field} view={view} change={change} />
+      <div>
+        <Segments
+          label="Details"
+          options={TABS.map((key) => ({ key, label: PANELS[key].label }))}
+          value={tab}
+          onChange={(show): void => change({ show })}
+        />
+      </div>
+      <Panel reckoning={reckoning} view={view} />
+      {point && member && (
+        <PointDialog
+          {...{ point, member, field }}
+          measure={reckoning.measure}
+          onClose={(): void => change({ point: undefined })}
+        />
+      )}
+    </>
+  );
+}
 
 export function CalculatorPage(): ReactNode {
-  return <Page title="Calculator" />;
+  const [view] = useView();
+  const state = useField(view, { pool: view.pool === '1' || undefined });
+  return (
+    <Page title="Calculator">
+      {state.status === 'waiting' && <Pending what="The results" query={state.query} />}
+      {state.status === 'empty' && <NoResults what="sweeps" />}
+      {state.status === 'ready' && <Calculator field={state} />}
+    </Page>
+  );
 }

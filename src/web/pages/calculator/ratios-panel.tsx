@@ -1,0 +1,81 @@
+// Each bar against each other.
+import type { ReactNode } from 'react';
+import type { Point } from '../../../core/dashboard/curves.ts';
+import { creditsOf } from '../../../core/dashboard/editions.ts';
+import { formatMeasure } from '../../../core/dashboard/measures.ts';
+import { ChartPanel } from '../../dashboard/chart-panel.tsx';
+import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
+import { Scroller } from '../../ui/scroller.tsx';
+import { SeriesName } from './cells.tsx';
+import { isRough } from './notes.ts';
+import type { Bar, Reckoning } from './reckoning.ts';
+import { fileOf, ratiosSheet } from './sheets.ts';
+import { figureInWords, speedInWords, targetInWords } from './words.ts';
+
+const VERBS = { cost: 'costs', tput: 'serves', per_mw: 'serves, for each megawatt,' };
+
+export function RatiosPanel({ reckoning }: { reckoning: Reckoning }): ReactNode {
+  const { field, asked, measure, bars } = reckoning;
+  const ratio = (row: Bar, column: Bar): string =>
+    `${isRough(row) || isRough(column) ? '≈' : ''}${formatMeasure(row.value / column.value)}×`;
+  const isBetter = (row: Bar, column: Bar): boolean =>
+    measure.better === 'lower' ? row.value < column.value : row.value > column.value;
+  const [first, last] = [bars[0], bars.at(-1)];
+  const example =
+    first && last && first !== last
+      ? [`${last.label} ${VERBS[asked.metric]} ${ratio(last, first)} as much as ${first.label}.`]
+      : [];
+  return (
+    <ChartPanel
+      title={`Ratios at ${targetInWords(asked)}`}
+      subtitle={`${measure.title}: each row's divided by each column's, in bold where the row's is better`}
+      actions={<ExportMenu {...fileOf(reckoning, 'ratios')} sheet={(): Sheet => ratiosSheet(reckoning)} />}
+      notes={example}
+      credits={creditsOf(field.curves)}
+      isStale={field.isStale}
+    >
+      {bars.length < 2 ? (
+        <p className="px-4 py-8 text-center text-muted">
+          A ratio takes two bars. Add a precision or another series, or lower the target.
+        </p>
+      ) : (
+        <Scroller label="Ratios">
+          <table className="w-full text-right [&_:is(td,th)]:px-4 [&_:is(td,th)]:py-2.5">
+            <thead className="border-b">
+              <tr className="align-bottom text-xs *:font-medium">
+                <th scope="col" className="text-left">
+                  Series
+                </th>
+                {bars.map(({ series, label }) => (
+                  <th key={series.key} scope="col" className="min-w-28">
+                    {label}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody className="divide-y">
+              {bars.map((row) => (
+                <tr key={row.series.key} className="align-baseline">
+                  <th scope="row" className="sticky left-0 min-w-40 bg-panel text-left font-medium sm:min-w-72">
+                    <SeriesName row={row}>
+                      {figureInWords(row.value, asked.metric)}
+                      {row.quote.status === 'faster' && ` at ${speedInWords(row.quote.points[0] as Point, asked)}`}
+                    </SeriesName>
+                  </th>
+                  {bars.map((column) => (
+                    <td
+                      key={column.series.key}
+                      className={`tabular-nums ${isBetter(row, column) ? 'font-semibold' : 'text-muted'}`}
+                    >
+                      {row === column ? '–' : ratio(row, column)}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+      )}
+    </ChartPanel>
+  );
+}

@@ -1,0 +1,53 @@
+// Every series' answer to what was asked, in the order in which they are shown.
+import { type Doubt, doubtsOf } from '../../../core/dashboard/calculator/doubts.ts';
+import { figureOf, isMet, type Quote, quoteOf } from '../../../core/dashboard/calculator/quote.ts';
+import type { Point } from '../../../core/dashboard/curves.ts';
+import { groupBy } from '../../../core/dashboard/editions.ts';
+import { type Measure, measureOf, Y_MEASURES } from '../../../core/dashboard/measures.ts';
+import type { Member } from '../../dashboard/cast.ts';
+import type { Field } from '../../dashboard/field.ts';
+import type { Asked, Metric, Tokens } from './asked.ts';
+
+export interface Row extends Member {
+  /** All of the series'. */
+  points: Point[];
+  quote: Quote;
+  doubts: Doubt[];
+  /** Of the chosen measure. Absent where the target is missed, or the price or power is unknown. */
+  value?: number;
+}
+
+export type Bar = Row & { value: number };
+
+export interface Reckoning {
+  field: Field;
+  asked: Asked;
+  measure: Measure;
+  /** The best first, and those without a value last. */
+  rows: Row[];
+  bars: Bar[];
+}
+
+export const measureFor = (metric: Metric, tokens: Tokens): Measure =>
+  measureOf(`${metric}_${tokens}`, Y_MEASURES) as Measure;
+
+export const isBar = (row: Row): row is Bar => row.value !== undefined;
+
+export function reckon(field: Field, cast: readonly Member[], asked: Asked): Reckoning {
+  const measure = measureFor(asked.metric, asked.tokens);
+  const bySeries = groupBy(field.curves.points, ({ series }) => series);
+  const all = cast.map((member): Row => {
+    const points = bySeries.get(member.series.key) ?? [];
+    const quote = quoteOf(member.series, points, asked);
+    const value = isMet(quote) ? figureOf(quote, measure, asked) : undefined;
+    return { ...member, points, quote, doubts: doubtsOf(quote.points, asked.statistic), value };
+  });
+  const sign = measure.better === 'lower' ? 1 : -1;
+  const valued = all.filter(isBar).sort((a, b) => sign * (a.value - b.value));
+  // Each of the user's own series is there because they measured it, or asked for it.
+  const kinds = groupBy(valued, ({ series }) =>
+    asked.isEvery || series.origin !== 'imported' ? `series ${series.key}` : `hardware ${series.price_key}`,
+  );
+  const bars = [...kinds.values()].map(([best]) => best as Bar);
+  return { field, asked, measure, rows: [...valued, ...all.filter((row) => !isBar(row))], bars };
+}
