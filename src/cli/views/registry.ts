@@ -9,8 +9,11 @@ import { type Column, figure, table, text } from '../table.ts';
 import { paint } from '../terminal.ts';
 
 /** An entry of any kind, as `registry list` prints it. */
-export type Listed = { kind: Kind; key: string; origin: 'shipped' | 'changed' | 'own' } & Entry<'model'> &
-  Entry<'gpu'> &
+export type Listed = { kind: Kind; key: string; origin: 'shipped' | 'changed' | 'own' } & Omit<
+  Entry<'model'>,
+  'architecture'
+> &
+  Omit<Entry<'gpu'>, 'architecture'> &
   Entry<'precision'> &
   Entry<'sequence'>;
 

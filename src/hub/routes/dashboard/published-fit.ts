@@ -23,7 +23,7 @@ export function publishedFitRoutes(app: App, services: Services): void {
     async (c) => {
       const registry = await loadRegistry(store);
       const parts = (await partsOf(store, registry)).filter(
-        ({ is_own, method, model }) => !is_own && method.startsWith('inferencex') && model !== UNKNOWN,
+        ({ own, results, method, model }) => own < results && method.startsWith('inferencex') && model !== UNKNOWN,
       );
       const pairs = groupBy(parts, ({ model, precision }) => JSON.stringify([model, precision]));
       const published = [...pairs.values()].map(([first]) => first as Published);
