@@ -1,0 +1,18 @@
+// An axis of UTC days. Set `useUTC` beside it.
+import type { XAXisComponentOption } from 'echarts';
+import { DAY_MS } from '../../core/dashboard/trend/time.ts';
+import { valueAxis } from '../charts/axis.ts';
+
+const LABELS = { year: '{yyyy}', month: '{MMM} {yyyy}', day: '{d} {MMM}', hour: '{HH}:{mm}', minute: '{HH}:{mm}' };
+
+/** With room at both ends, so that a lone time has a span. */
+export function dayAxis(times: readonly number[]): XAXisComponentOption {
+  const { axisLabel, axisLine, axisTick } = valueAxis();
+  const [first, last] = [times.reduce((a, b) => Math.min(a, b), Infinity), times.reduce((a, b) => Math.max(a, b), 0)];
+  const room = last > first ? 0.03 * (last - first) : DAY_MS;
+  return {
+    ...{ type: 'time', axisLine, axisTick, splitNumber: 6 },
+    ...(times.length > 0 && { min: first - room, max: last + room }),
+    axisLabel: { ...axisLabel, formatter: LABELS },
+  } as XAXisComponentOption;
+}
