@@ -71,7 +71,7 @@ export function hardwareColor(hardware: string | null, names: Names, theme: Them
 }
 
 /** Hues as far apart as they can be, whatever the vendor. */
-const contrasting = (at: number, theme: Theme): string => shadeOf(25 + at * 137.5, at % 2 ? 2 : 0, theme);
+export const contrasting = (at: number, theme: Theme): string => shadeOf(25 + at * 137.5, at % 2 ? 2 : 0, theme);
 
 interface Context {
   names: Names;

@@ -1,5 +1,6 @@
 // Which model, workload and precisions a link means, or the nearest that have results.
-import type { Catalog, Slice } from '../../core/dashboard/curves.ts';
+import type { Catalog, Curves, Slice } from '../../core/dashboard/curves.ts';
+import { groupBy } from '../../core/dashboard/editions.ts';
 import { entryOf, type Names, UNKNOWN } from '../../core/dashboard/names.ts';
 import { listOf, type View } from './view.ts';
 
@@ -10,7 +11,12 @@ export interface Choice {
   missed: string[];
 }
 
-export const CATEGORIES = ['default', 'experimental', 'deprecated'] as const;
+/** A category of the user's own comes right after the default one. */
+const RANKS = new Map([
+  ['default', 0],
+  ['experimental', 2],
+  ['deprecated', 3],
+]);
 
 const sizeOf = ({ own, imported }: Slice): number => own + imported;
 
@@ -24,7 +30,7 @@ function isCalled(model: string, asked: string, names: Names): boolean {
 export function likeliest(slices: readonly Slice[], names: Names): Slice | undefined {
   const rankOf = ({ model }: Slice): number => {
     const entry = entryOf(names, 'model', model);
-    return entry ? CATEGORIES.indexOf(entry.category ?? 'experimental') : CATEGORIES.length;
+    return entry ? (RANKS.get(entry.category ?? 'experimental') ?? 1) : RANKS.size + 1;
   };
   const isUsual = ({ workload }: Slice): number => Number(workload === '8k1k');
   return slices.toSorted((a, b) => rankOf(a) - rankOf(b) || isUsual(b) - isUsual(a) || sizeOf(b) - sizeOf(a))[0];
@@ -91,4 +97,21 @@ export function choose(view: View, catalog: Catalog, names: Names, kind = 'sweep
     offered.includes('fp4') ? ['fp4'] : offered.slice(0, 1),
   ];
   return { slice, precisions: options.find(({ length }) => length > 0) ?? [], missed };
+}
+
+/** With a slice, or a precision, for whatever only the overlay has. */
+export function widened(catalog: Catalog, { series, points }: Curves): Catalog {
+  const keyOf = ({ kind, workload, model }: Pick<Slice, 'kind' | 'workload' | 'model'>): string =>
+    `${kind} ${workload} ${model}`;
+  const slices = new Map(catalog.slices.map((slice) => [keyOf(slice), slice]));
+  const counts = groupBy(points, (point) => point.series);
+  for (const one of series) {
+    const { kind, model, workload, isl, osl } = one;
+    const blank = { kind, model, workload, isl, osl, precisions: {}, own: 0, imported: 0, latest: null };
+    const slice: Slice = slices.get(keyOf(one)) ?? blank;
+    const precision = one.precision ?? UNKNOWN;
+    const count = (new Map(Object.entries(slice.precisions)).get(precision) ?? 0) + (counts.get(one.key)?.length ?? 0);
+    slices.set(keyOf(one), { ...slice, precisions: { ...slice.precisions, [precision]: count } });
+  }
+  return { ...catalog, slices: [...slices.values()] };
 }

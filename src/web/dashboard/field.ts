@@ -5,7 +5,7 @@ import type { Catalog, Curves, Series } from '../../core/dashboard/curves.ts';
 import { joined, narrowed } from '../../core/dashboard/editions.ts';
 import { type Names, UNKNOWN } from '../../core/dashboard/names.ts';
 import type { Terms } from '../../core/dashboard/rates.ts';
-import { type Choice, choose } from './choice.ts';
+import { type Choice, choose, widened } from './choice.ts';
 import { type CurvesAsk, useCatalog, useCurves, useNames } from './data.ts';
 import { termsOf } from './terms.ts';
 import { listOf, type View } from './view.ts';
@@ -15,7 +15,7 @@ export interface Field {
   catalog: Catalog;
   terms: Terms;
   choice: Choice;
-  /** The chosen precisions of the slice, and the user's series that `mine` names. */
+  /** The chosen precisions of the slice, and the user's series that `mine` names, with any overlay's. */
   curves: Curves;
   /** The user's series that are outside the choice, whether or not `mine` names them. */
   others: Series[];
@@ -30,18 +30,33 @@ export type FieldState =
 
 const NONE: Curves = { series: [], points: [], runs: [] };
 
-/** `date` and `run` reach only the slice: the user's other series stay at their newest. */
+/** An overlay adds to what can be chosen, and is what opens when the link asks for nothing. */
+export function useChoice(
+  { model, seq, prec }: View,
+  kind = 'sweep',
+  overlay: Curves | null = null,
+): { catalog?: Catalog; choice: Choice | null } {
+  const [names, stored] = [useNames().data, useCatalog().data];
+  const catalog = useMemo(() => (stored && overlay ? widened(stored, overlay) : stored), [stored, overlay]);
+  const choice = useMemo(() => {
+    if (!names || !catalog) return null;
+    const series = overlay?.series.filter((one) => one.kind === kind) ?? [];
+    const latest_sweep = series.length > 0 ? { run_id: '', series } : catalog.latest_sweep;
+    return choose({ model, seq, prec }, { ...catalog, latest_sweep }, names, kind);
+  }, [model, seq, prec, catalog, names, kind, overlay]);
+  return { catalog, choice };
+}
+
+/** `date` and `run` reach only the slice: the user's other series stay at their newest, and an overlay as it is. */
 export function useField(
   view: View,
   { kind = 'sweep', ...span }: Pick<CurvesAsk, 'kind' | 'date' | 'run' | 'pool'> = {},
+  overlay: Curves | null = null,
 ): FieldState {
   const [namesQuery, catalogQuery] = [useNames(), useCatalog()];
-  const [names, catalog] = [namesQuery.data, catalogQuery.data];
-  const { model, seq, prec, mine, prices, tier, price, power } = view;
-  const choice = useMemo(
-    () => (names && catalog ? choose({ model, seq, prec }, catalog, names, kind) : null),
-    [model, seq, prec, catalog, names, kind],
-  );
+  const names = namesQuery.data;
+  const { mine, prices, tier, price, power } = view;
+  const { catalog, choice } = useChoice(view, kind, overlay);
   const terms = useMemo(
     () => names && termsOf({ prices, tier, price, power }, names),
     [prices, tier, price, power, names],
@@ -54,10 +69,11 @@ export function useField(
 
   const fresh = useMemo(() => {
     if (!choice || !slice.data) return null;
-    const isChosen = ({ model, workload, precision }: Series): boolean =>
-      model === choice.slice.model &&
-      workload === choice.slice.workload &&
-      choice.precisions.includes(precision ?? UNKNOWN);
+    const isChosen = (series: Series): boolean =>
+      series.kind === choice.slice.kind &&
+      series.model === choice.slice.model &&
+      series.workload === choice.slice.workload &&
+      choice.precisions.includes(series.precision ?? UNKNOWN);
     const only = (curves: Curves, series: Series[]): Curves => {
       const keys = new Set(series.map(({ key }) => key));
       return narrowed(
@@ -70,8 +86,10 @@ export function useField(
       own.data ?? NONE,
       others.filter(({ key }) => listOf(mine).includes(key)),
     );
-    return { others, curves: joined([only(slice.data, slice.data.series.filter(isChosen)), added]) };
-  }, [choice, slice.data, own.data, mine]);
+    const chosen = [slice.data, overlay ?? NONE].map((curves) => only(curves, curves.series.filter(isChosen)));
+    // A run may be both stored and overlaid, and what is stored says more of it.
+    return { others, curves: joined([...chosen.reverse(), added]) };
+  }, [choice, slice.data, own.data, mine, overlay]);
   const shown = useLast(slice.isPlaceholderData ? null : fresh);
 
   if (!names || !terms) return { status: 'waiting', query: namesQuery };

@@ -1,6 +1,92 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect, useMemo } from 'react';
+import { useDays } from '../../dashboard/data.ts';
+import { type Field, useChoice, useField } from '../../dashboard/field.ts';
+import { NoResults } from '../../dashboard/no-results.tsx';
+import { OverlayControl, useOverlay } from '../../dashboard/overlay/overlay.tsx';
+import { type ChangeView, useView, type View } from '../../dashboard/view.ts';
 import { Page } from '../../ui/page.tsx';
+import { Pending, Problem } from '../../ui/states.tsx';
+import { Board } from './board.tsx';
+import { type Props, Question } from './controls.tsx';
+import { daysAsk, Filters } from './filters.tsx';
+import { useScene } from './scene.ts';
+import { type RunSpan, runSpanOf } from './span.ts';
+import { translated } from './their-links.ts';
+
+const PointDialog = lazy(async () => ({ default: (await import('../../dashboard/point/dialog.tsx')).PointDialog }));
+const Beside = lazy(async () => ({ default: (await import('../../dashboard/beside.tsx')).Beside }));
+
+/** The link in this page's own words, which then replace any of InferenceX's in the address. */
+function useOwnView(): [View, ChangeView] {
+  const [given, change] = useView();
+  const view = useMemo(() => translated(given), [given]);
+  useEffect(() => {
+    const cleared = Object.fromEntries(Object.keys(given).map((name) => [name, undefined]));
+    if (view !== given) change({ ...cleared, ...view }, { replace: true });
+  }, [given, view, change]);
+  return [view, change];
+}
 
 export function ExplorerPage(): ReactNode {
-  return <Page title="Explorer" />;
+  const [view, change] = useOwnView();
+  const overlay = useOverlay(view);
+  const { choice } = useChoice(view, 'sweep', overlay);
+  const days = useDays(choice && (view.date || view.run) ? daysAsk(choice) : null);
+  const { span, missed } = runSpanOf(view, days.data?.days);
+  const state = useField(view, span, overlay);
+  return (
+    <Page title="Explorer" actions={<OverlayControl view={view} change={change} />}>
+      {state.status === 'waiting' && <Pending what="The results" query={state.query} />}
+      {state.status === 'empty' && <NoResults what="sweeps" />}
+      {state.status === 'ready' && <Explorer field={state} {...{ view, change, span, missed }} />}
+    </Page>
+  );
+}
+
+interface ExplorerProps extends Omit<Props, 'scene'> {
+  field: Field;
+  span: RunSpan;
+  missed: string[];
+}
+
+function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNode {
+  const { field, view, change } = rest;
+  const scene = useScene(view, field);
+  const props = { ...rest, scene };
+  const missed = field.isStale ? [] : [...field.choice.missed, ...missedRuns, ...scene.missed];
+  return (
+    <>
+      {field.catalog.slices.every(({ imported }) => imported === 0) && <NoResults what="sweeps" isBanner />}
+      {missed.length > 0 && (
+        <p role="status" className="wrap-anywhere rounded-lg border border-warn bg-panel px-4 py-2.5 text-[13px]">
+          Not found here: {missed.join(', ')}. This is the nearest view.
+        </p>
+      )}
+      <div className="flex flex-col gap-4 max-sm:flex-col-reverse">
+        <Question {...props} />
+        <Board {...props} span={span} />
+      </div>
+      <Problem error={scene.histories.error} />
+      <Filters {...props} span={span} />
+      <Suspense>
+        <Beside field={field} view={view} change={change} />
+      </Suspense>
+      {view.point && <OpenPoint {...props} />}
+    </>
+  );
+}
+
+function OpenPoint({ field, scene, view, change }: Props): ReactNode {
+  const point = [...field.curves.points, ...scene.histories.curves.points].find(({ id }) => id === view.point);
+  const member = scene.cast.find(({ series }) => series.key === point?.series);
+  if (!point || !member || member.series.origin === 'overlay') return null;
+  return (
+    <Suspense>
+      <PointDialog
+        {...{ point, member, field }}
+        measure={scene.axes.y}
+        onClose={(): void => change({ point: undefined })}
+      />
+    </Suspense>
+  );
 }

@@ -1,0 +1,177 @@
+// The chart, as ECharts is told of it.
+import type { CustomSeriesOption, EChartsOption, LineSeriesOption, ScatterSeriesOption } from 'echarts';
+import { formatMeasure, type Measure, unitOf } from '../../../core/dashboard/measures.ts';
+import { symbolOf } from '../../../core/dashboard/palette.ts';
+import { formatLoad } from '../../../core/format.ts';
+import { isDoubt } from '../../../core/standings.ts';
+import { valueAxis } from '../../charts/axis.ts';
+import { fontFamily, themeColor, tooltip } from '../../charts/style.ts';
+import { logTicks } from '../../charts/ticks.ts';
+import type { Frame, Span } from './frame.ts';
+import { type Box, placeTags } from './tags.ts';
+import { type Dot, shortRun, type Trace } from './traces.ts';
+
+export const LABELS = ['names', 'load', 'parallelism', 'none'] as const;
+
+export interface Drawing {
+  traces: readonly Trace[];
+  x: Measure;
+  y: Measure;
+  labels: (typeof LABELS)[number];
+  isFrontierOnly: boolean;
+}
+
+/** With more points than this, those off the frontiers are drawn in bulk, and small. */
+export const CROWD = 400;
+/** More names than this could not be matched to their curves. */
+const MOST_TAGS = 16;
+
+export const gridAt = (width: number): Record<'left' | 'right' | 'top' | 'bottom', number> => ({
+  ...{ left: width < 500 ? 54 : 68, right: width < 500 ? 10 : 20 },
+  ...{ top: 14, bottom: 48 },
+});
+
+export const dotsOf = ({ traces, isFrontierOnly }: Drawing): Dot[] =>
+  traces.flatMap(({ dots, frontier }) => (isFrontierOnly ? frontier : dots));
+
+export const isFlagged = ({ point }: Dot): boolean => point.flags.some(isDoubt);
+
+export function axisName(measure: Measure, traces: readonly Trace[]): string {
+  const series = traces.map((trace) => trace.series);
+  return `${measure.title} (${unitOf(measure, series)})`;
+}
+
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 7 });
+const PLAIN = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 7 });
+
+function axisOf({ min, max, isLog }: Span): object {
+  const formatter = (value: number): string => (value < 0 ? '' : (max >= 1e4 ? COMPACT : PLAIN).format(value));
+  const customValues = isLog ? logTicks(min, max) : undefined;
+  const ends = isLog ? { customValues } : { showMinLabel: min === 0, showMaxLabel: false };
+  const axis = valueAxis({ formatter, ...ends });
+  return {
+    ...{ ...axis, type: isLog ? 'log' : 'value', min, max, splitNumber: 5 },
+    axisLine: { ...axis.axisLine, onZero: false },
+    axisTick: { show: false, customValues },
+    splitLine: { ...axis.splitLine, showMaxLine: isLog, showMinLine: isLog },
+  };
+}
+
+/** All that changes as the view moves. */
+export const axesOption = ({ x, y }: Frame): EChartsOption => ({ xAxis: axisOf(x), yAxis: axisOf(y) });
+
+function tipOf({ label, series }: Trace, dot: Dot, { x, y }: Drawing): HTMLElement {
+  const { point } = dot;
+  const figure = (measure: Measure, value: number): [string, string] => [
+    measure.group === 'More' ? measure.title : measure.group,
+    `${formatMeasure(value)} ${unitOf(measure, [series])}`,
+  ];
+  const hits = point.figures.server_gpu_cache_hit_rate;
+  const rows: [string, string | null][] = [
+    figure(y, dot.y),
+    figure(x, dot.x),
+    ['Load', point.concurrency === null && point.rate === null ? null : formatLoad(point)],
+    ['GPUs', point.gpus ? `${point.gpus}` : null],
+    ['Parallelism', point.parallelism],
+    ['Cache hits', hits === undefined || y.key === 'cache_hit' ? null : `${formatMeasure(100 * hits)}%`],
+    [series.origin === 'own' ? 'Version' : 'Image', point.version],
+    ['Run', [shortRun(point.run_id), point.date].filter(Boolean).join(' · ')],
+    ['Flags', point.flags.join(', ')],
+  ];
+  const tip = tooltip(
+    label,
+    rows.filter((row): row is [string, string] => Boolean(row[1])),
+  );
+  tip.classList.replace('max-w-64', 'max-w-80');
+  for (const value of tip.querySelectorAll('.tabular-nums')) value.classList.add('wrap-anywhere', 'text-right');
+  return tip;
+}
+
+function seriesOf(trace: Trace, drawing: Drawing, isCrowded: boolean): (LineSeriesOption | ScatterSeriesOption)[] {
+  const { id, label: name, look, dots, frontier } = trace;
+  const { color } = look;
+  const [panel, symbol] = [themeColor('panel'), symbolOf(look.shape)];
+  const hollow = { color: panel, borderColor: color, borderWidth: 1.5 };
+  const datumOf = ({ x, y, point }: Dot): object => ({ name: point.id, value: [x, y] });
+  const partOf = (part: string, some: Dot[]): object => ({
+    ...{ id: `${part} ${id}`, name, symbol },
+    tooltip: { formatter: ({ dataIndex }: { dataIndex: number }) => tipOf(trace, some[dataIndex] as Dot, drawing) },
+  });
+  const words = ({ point }: Dot): string =>
+    `${(drawing.labels === 'load' ? (point.concurrency ?? point.rate) : (point.parallelism ?? point.gpus)) ?? ''}`;
+  const line: LineSeriesOption = {
+    ...{ ...partOf('frontier', frontier), type: 'line', z: 3, symbolSize: isCrowded ? 6 : 9 },
+    data: frontier.map((dot) => ({ ...datumOf(dot), ...(isFlagged(dot) && { itemStyle: hollow }) })),
+    itemStyle: { color },
+    lineStyle: { color, width: isCrowded ? 1.5 : 2, type: look.dashes.length > 0 ? look.dashes : 'solid' },
+    emphasis: { focus: isCrowded ? 'none' : 'series', lineStyle: { width: 3 } },
+    label: {
+      ...{ show: drawing.labels === 'load' || drawing.labels === 'parallelism', fontSize: 11 },
+      ...{ color: themeColor('muted'), textBorderColor: panel, textBorderWidth: 3 },
+      formatter: ({ dataIndex }): string => words(frontier[dataIndex] as Dot),
+    },
+    labelLayout: { hideOverlap: true },
+  };
+  const best = new Set(frontier);
+  const rest = drawing.isFrontierOnly ? [] : dots.filter((dot) => !best.has(dot));
+  const scatter = (part: string, some: Dot[], more: ScatterSeriesOption): ScatterSeriesOption[] => {
+    const common = { ...partOf(part, some), symbolSize: isCrowded ? 5 : 7, progressive: 0, clip: true };
+    return some.length > 0 ? [{ type: 'scatter', ...common, data: some.map(datumOf), ...more }] : [];
+  };
+  // In bulk, ECharts can neither outline a marker nor draw one from a path.
+  const bulk = { large: isCrowded && !symbol.startsWith('path'), largeThreshold: 1 };
+  return [
+    line,
+    ...scatter(
+      'dominated',
+      rest.filter((dot) => !isFlagged(dot)),
+      { ...bulk, itemStyle: { color, opacity: 0.45 } },
+    ),
+    ...scatter('flagged', rest.filter(isFlagged), { itemStyle: { ...hollow, opacity: 0.7 } }),
+  ];
+}
+
+function tagsSeries({ traces, x }: Drawing): CustomSeriesOption {
+  const font = `600 12px ${fontFamily()}`;
+  const ruler = Object.assign(document.createElement('canvas').getContext('2d') as CanvasRenderingContext2D, { font });
+  const style = { font, fill: themeColor('ink'), stroke: themeColor('panel'), lineWidth: 3 };
+  const named = traces.filter(({ frontier }) => frontier.length > 0).slice(0, MOST_TAGS);
+  return {
+    ...{ id: 'names', type: 'custom', silent: true, z: 5, data: [[]] },
+    renderItem({ coordSys }, api): ReturnType<NonNullable<CustomSeriesOption['renderItem']>> {
+      const curves = named.map(({ frontier, tag }) => {
+        const path = frontier.map((dot) => api.coord([dot.x, dot.y]) as [number, number]);
+        // Curves part at their busy end, and run together at the other.
+        return { path: x.better === 'higher' ? path : path.reverse(), width: ruler.measureText(tag).width };
+      });
+      const children = placeTags(curves, coordSys as unknown as Box).flatMap((box, at) =>
+        box ? [{ type: 'text' as const, x: box.x, y: box.y + 1, style: { ...style, text: named[at]?.tag } }] : [],
+      );
+      return { type: 'group', children };
+    },
+  };
+}
+
+export function optionOf(drawing: Drawing, frame: Frame, width: number): EChartsOption {
+  const { traces, x, y, labels } = drawing;
+  const isCrowded = dotsOf(drawing).length > CROWD;
+  const grid = gridAt(width);
+  const upright =
+    width < 500
+      ? unitOf(
+          y,
+          traces.map(({ series }) => series),
+        )
+      : axisName(y, traces);
+  return {
+    // Gestures need to know where the plot is, so its labels may not push it about.
+    grid: { ...grid, outerBoundsMode: 'none' },
+    xAxis: { ...axisOf(frame.x), name: axisName(x, traces), nameGap: 28, nameMoveOverlap: false },
+    yAxis: { ...axisOf(frame.y), name: upright, nameGap: grid.left - 18, nameMoveOverlap: false },
+    tooltip: { trigger: 'item' },
+    series: [
+      ...traces.flatMap((trace) => seriesOf(trace, drawing, isCrowded)),
+      ...(labels === 'none' ? [] : [tagsSeries(drawing)]),
+    ],
+  };
+}
