@@ -18,15 +18,19 @@ const statsSchema = z
 /** InferenceX's repository, under either of its owners. */
 const PUBLISHER = /^https:\/\/github\.com\/(SemiAnalysisAI|InferenceMAX)\//i;
 
-function publishedOf(stored: StoredStats[], registry: Registry): Reliability['published'] {
-  const all = stored.flatMap(({ run_id, date, source: { format, url }, data }): Stats[] => {
+export function statsIn(stored: StoredStats[], registry: Registry): Stats[] {
+  return stored.flatMap(({ run_id, date, source: { format, url }, data }): Stats[] => {
     const stats = statsSchema.safeParse(data).data;
     if (!stats) return [];
     const { hardware: name, n_success: successes, total } = stats;
     const from = format === RELIABILITY.name ? 'api' : url && !PUBLISHER.test(url) ? 'elsewhere' : 'run';
     return [{ key: registry.keyOf('gpu', name) ?? name, name, run_id, date, successes, total, format, from }];
   });
-  return { ...countedOnce(all), credits: [...new Set(stored.flatMap(({ source }) => source.credit ?? []))].sort() };
+}
+
+function publishedOf(stored: StoredStats[], registry: Registry): Reliability['published'] {
+  const credits = [...new Set(stored.flatMap(({ source }) => source.credit ?? []))].sort();
+  return { ...countedOnce(statsIn(stored, registry)), credits };
 }
 
 /** Stands for the machines of engines that were only reached by their address. */

@@ -45,8 +45,11 @@ function ofGpu(all: Stats[]): Stats[] {
   return [...groupBy(placed, ({ date }) => date ?? '').values()].flatMap(ofDay);
 }
 
+export const withoutRepeats = (all: readonly Stats[]): Stats[] =>
+  [...groupBy(all, ({ key }) => key).values()].flatMap(ofGpu);
+
 /** By GPU and day, with how many jobs that leaves out. */
 export function countedOnce(all: readonly Stats[]): { counts: Count[]; repeated: number } {
-  const kept = [...groupBy(all, ({ key }) => key).values()].flatMap(ofGpu);
+  const kept = withoutRepeats(all);
   return { counts: added(kept), repeated: jobsIn(all) - jobsIn(kept) };
 }

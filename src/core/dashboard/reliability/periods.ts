@@ -44,7 +44,7 @@ export function extentOf(all: readonly Count[]): Days | null {
 
 /** A period ends on `until`, brought within the days that have jobs, and by default on the last of them. */
 export function daysOf(extent: Days, period: Period, until = extent.to): Days {
-  const to = until < extent.from ? extent.from : until > extent.to ? extent.to : until;
+  const [, to = until] = [extent.from, until, extent.to].sort();
   const { days } = PERIODS[period];
   return { from: days === null ? extent.from : dayAt(numberOf(to) - days + 1), to };
 }

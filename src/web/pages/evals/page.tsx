@@ -1,6 +1,53 @@
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { EvalSets, Evals } from '../../../core/dashboard/evals/schema.ts';
+import { dashboardQuery, useNames } from '../../dashboard/data.ts';
+import { NoResults } from '../../dashboard/no-results.tsx';
+import { OverlayControl } from '../../dashboard/overlay/overlay.tsx';
+import { useView } from '../../dashboard/view.ts';
 import { Page } from '../../ui/page.tsx';
+import { Pending } from '../../ui/states.tsx';
+import { EvalAnswer } from './answer.tsx';
+import { setOf } from './choice.ts';
+
+const NONE: Evals = { evals: [], runs: [] };
+
+function Body(): ReactNode {
+  const [view] = useView();
+  const [names, stored] = [useNames(), useQuery(dashboardQuery<EvalSets>('eval-sets'))];
+  const overlay = NONE;
+  // An overlay's come first, so that the page opens on what it was given.
+  const sets = [...overlay.evals, ...(stored.data?.sets ?? [])];
+  const set = setOf(sets, view);
+  const query = useQuery({
+    ...dashboardQuery<Evals>('evals', stored.data && set ? { model: set.model, task: set.task } : null),
+    // The controls stay, and keep the keyboard's focus, while another model loads.
+    placeholderData: (before): Evals | undefined => before,
+  });
+  if (!names.data) return <Pending what="The registry" query={names} />;
+  if (!stored.data) return <Pending what="The evals" query={stored} />;
+  if (!set) return <NoResults what="evals" />;
+  if (!query.data) return <Pending what="The evals" query={query} />;
+  const shown = (query.isPlaceholderData && query.data.evals[0]) || set;
+  const laid = overlay.evals
+    .filter(({ model, task }) => model === shown.model && task === shown.task)
+    .map((one) => ({ ...one, id: `overlay ${one.id}`, is_overlay: true }));
+  const [all, runs] = [
+    [...query.data.evals, ...laid],
+    [...overlay.runs, ...query.data.runs],
+  ];
+  return <EvalAnswer {...{ sets, all, runs }} set={shown} names={names.data} />;
+}
 
 export function EvalsPage(): ReactNode {
-  return <Page title="Evals" />;
+  const [view, change] = useView();
+  return (
+    <Page
+      title="Evals"
+      summary="Whether a faster way to serve a model still gets the answers right."
+      actions={<OverlayControl {...{ view, change }} />}
+    >
+      <Body />
+    </Page>
+  );
 }

@@ -1,0 +1,66 @@
+// What a link asks of the evals, brought to the nearest that there is.
+import { groupBy } from '../../../core/dashboard/editions.ts';
+import type { EvalSet } from '../../../core/dashboard/evals/schema.ts';
+import { type Grouping, kindsOf, type Shown } from '../../../core/dashboard/evals/scores.ts';
+import { dayOf, listOf, oneOf, type View } from '../../dashboard/view.ts';
+
+/** The link's model comes before its task. */
+export function setOf<Set extends Omit<EvalSet, 'evals'>>(sets: readonly Set[], view: View): Set | undefined {
+  const ofModel = sets.filter(({ model }) => model === view.model?.toLowerCase());
+  const among = ofModel.length > 0 ? ofModel : sets;
+  return among.find(({ task }) => task === view.task?.toLowerCase()) ?? among[0];
+}
+
+export const FILTERS = ['prec', 'gpus', 'engines'] as const;
+
+export type Filter = (typeof FILTERS)[number];
+
+const KEYS: Record<Filter, (one: Shown) => string> = {
+  prec: ({ precision }) => precision,
+  gpus: ({ hardware }) => hardware ?? 'unknown',
+  engines: ({ framework }) => framework ?? 'unknown',
+};
+
+export const CHARTS = ['dots', 'bars', 'time'] as const;
+
+export interface Choice {
+  /** Where none is chosen, all are shown. */
+  filters: Record<Filter, { options: string[]; chosen: string[] }>;
+  kinds: string[];
+  kind: string;
+  /** Newest first. */
+  days: string[];
+  date: string | undefined;
+  grouping: Grouping;
+  chart: (typeof CHARTS)[number];
+  /** How many standard errors a bar reaches on each side. */
+  reach: number;
+  evals: Shown[];
+  /** How many the date left out for having none. */
+  undated: number;
+}
+
+export function choiceOf(all: readonly Shown[], view: View): Choice {
+  let evals = [...all];
+  // Each filter offers what the ones before it left, so that no link can choose nothing.
+  const filters = FILTERS.map((filter) => {
+    const options = [...groupBy(evals, KEYS[filter]).keys()].sort();
+    const chosen = listOf(view[filter]?.toLowerCase()).filter((key) => options.includes(key));
+    if (chosen.length > 0) evals = evals.filter((one) => chosen.includes(KEYS[filter](one)));
+    return [filter, { options, chosen }];
+  });
+  const days = [...new Set(evals.flatMap(({ date, is_overlay }) => (is_overlay ? [] : (date ?? []))))].sort().reverse();
+  const asked = dayOf(view.date);
+  const date = asked && (days.find((day) => day <= asked) ?? days.at(-1));
+  const kinds = kindsOf(evals);
+  return {
+    ...{ filters: Object.fromEntries(filters), kinds, days, date },
+    kind: oneOf(view.score, kinds) ?? kinds[0] ?? 'score',
+    grouping: oneOf(view.by, ['configuration']) ?? 'series',
+    chart: oneOf(view.chart, CHARTS) ?? 'dots',
+    reach: view.error === '95' ? 1.96 : 1,
+    // An overlay is there to be compared with any day.
+    evals: evals.filter((one) => !date || one.is_overlay || (one.date !== null && one.date <= date)),
+    undated: date ? evals.filter((one) => one.date === null && !one.is_overlay).length : 0,
+  };
+}

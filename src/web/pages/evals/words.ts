@@ -1,0 +1,66 @@
+// What the page of evals says of them.
+import { type Grouping, type Shown, type Standing, scoreOf } from '../../../core/dashboard/evals/scores.ts';
+import { labelOf, type Names, seriesName } from '../../../core/dashboard/names.ts';
+import { formatCount, formatLoad, plural } from '../../../core/format.ts';
+import { summarize } from '../../../core/stats.ts';
+import type { Choice } from './choice.ts';
+
+const KINDS = new Map([
+  ['em_strict', 'Exact match, strict'],
+  ['em_flexible', 'Exact match, flexible'],
+  ['acc', 'Accuracy'],
+  ['acc_norm', 'Accuracy, normalised by length'],
+  ['score', 'Score'],
+]);
+
+export const kindName = (kind: string): string => KINDS.get(kind) ?? kind;
+
+export const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
+
+export const deploymentOf = ({ parallelism, concurrency }: Shown): string =>
+  [parallelism, concurrency !== null && formatLoad({ concurrency, rate: null })].filter(Boolean).join(' · ');
+
+export function evalName(one: Shown, grouping: Grouping, names: Names): string {
+  const rest = [grouping === 'configuration' && deploymentOf(one), one.is_overlay && 'overlay'];
+  return [seriesName(one, names), labelOf(names, 'precision', one.precision), ...rest].filter(Boolean).join(' · ');
+}
+
+export function verdictOf(standings: readonly Standing[], grouping: Grouping): string {
+  const scores = standings.flatMap(({ score }) => score ?? []);
+  const values = scores.map(({ value }) => value);
+  const median = summarize(values)?.median;
+  if (median === undefined) return 'None of these evals has a score.';
+  if (scores.length === 1) return `One ${grouping} scores ${percent(median)}.`;
+  const count = grouping === 'series' ? `${formatCount(scores.length)} series` : plural(scores.length, grouping);
+  const range = `${count} score ${percent(Math.min(...values))} to ${percent(Math.max(...values))}.`;
+  if (scores.some(({ se }) => se === null)) return range;
+  const low = scores.filter(({ value, se }) => median - value > 2 * (se ?? 0)).length;
+  const those = low === 0 ? 'None is' : low === 1 ? 'One is' : `${formatCount(low)} are`;
+  return `${range} ${those} more than two standard errors under the median, ${percent(median)}.`;
+}
+
+export function errorNote({ reach }: Choice): string {
+  return reach === 1
+    ? "Error bars are one standard error on each side, as the source gives it: the doubt from the task's having only so many questions."
+    : "Error bars are 95% intervals: 1.96 times the source's standard error on each side.";
+}
+
+export const REPEATS =
+  'The evals of one run are averaged. They answer the same questions, so their mean keeps the error of one.';
+
+/** What is not drawn, or not in the usual way. */
+export function countNotes({ evals, kind, undated, chart }: Choice): string[] {
+  const count = (isSo: (one: Shown) => unknown): number => evals.filter(isSo).length;
+  const notes: [number, string][] = [
+    [count(({ is_failed }) => is_failed), 'that failed'],
+    [count((one) => !one.is_failed && !scoreOf(one, kind)), 'without this kind of score'],
+    [undated + (chart === 'time' ? count((one) => one.date === null && scoreOf(one, kind)) : 0), 'with no date'],
+  ];
+  const left = notes.flatMap(([some, why]) => (some > 0 ? `${plural(some, 'eval')} ${why}` : []));
+  const [old, bare] = [count(({ date }) => date === null), count((one) => scoreOf(one, kind)?.se === null)];
+  return [
+    left.length > 0 && `Left out: ${left.join('; ')}.`,
+    old > 0 && chart !== 'time' && `Taken as the oldest: ${plural(old, 'eval')} with no date.`,
+    bare > 0 && `No error is given for ${plural(bare, 'eval')}.`,
+  ].filter((note) => note !== false);
+}
