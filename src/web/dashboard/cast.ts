@@ -3,10 +3,10 @@ import { useMemo } from 'react';
 import { machineColors } from '../../core/colors.ts';
 import type { Series } from '../../core/dashboard/curves.ts';
 import { entryOf, type Names, seriesLabels } from '../../core/dashboard/names.ts';
+import { inOrder, type Look, looksOf } from '../../core/dashboard/palette.ts';
 import { useKnownMembers } from '../fleet/colors.ts';
 import { vendorOf } from '../fleet/vendor.ts';
 import { useTheme } from '../shell/theme.ts';
-import { inOrder, type Look, looksOf } from './looks.ts';
 
 export interface Member {
   series: Series;

@@ -1,7 +1,7 @@
 // A chart as a file that stands alone: with its title, legend, notes and credit.
 import { init } from 'echarts/core';
+import { type Look, SHAPE_PATHS } from '../../core/dashboard/palette.ts';
 import { fontFamily, themeColor } from '../charts/style.ts';
-import { type Look, SHAPE_PATHS } from './looks.ts';
 import { type Draw, optionAt } from './plot.tsx';
 
 export interface Picture {

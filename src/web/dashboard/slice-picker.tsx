@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import type { Slice } from '../../core/dashboard/curves.ts';
 import { groupBy } from '../../core/dashboard/editions.ts';
 import { entryOf, labelOf, type Names, workloadName } from '../../core/dashboard/names.ts';
+import { SHAPE_PATHS, shapeOf } from '../../core/dashboard/palette.ts';
 import { SelectField } from '../form/fields.tsx';
 import { precisionsOf } from './choice.ts';
 import type { Field } from './field.ts';
-import { SHAPE_PATHS, shapeOf } from './looks.ts';
 import { Chips } from './toggles.tsx';
 import { type ChangeView, listed } from './view.ts';
 

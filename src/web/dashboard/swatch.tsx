@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Look, SHAPE_PATHS } from './looks.ts';
+import { type Look, SHAPE_PATHS } from '../../core/dashboard/palette.ts';
 
 /** A series' line and marker, for beside its name. */
 export function Swatch({ look: { color, shape, dashes } }: { look: Look }): ReactNode {

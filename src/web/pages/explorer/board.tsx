@@ -11,14 +11,16 @@ import { choiceInWords, pinnedOf } from '../../dashboard/slice-picker.tsx';
 import { Segments } from '../../dashboard/toggles.tsx';
 import { Loading } from '../../ui/states.tsx';
 import { Chart } from './chart.tsx';
-import { Display, type Props } from './controls.tsx';
+import { Display } from './controls.tsx';
+import { Dates } from './dates.tsx';
+import { filtersInWords } from './facets.ts';
 import { Prices } from './filters.tsx';
 import { shareOf } from './frame.ts';
 import { Legend } from './legend.tsx';
 import { leftOut, notesOf } from './notes.ts';
 import { CROWD, dotsOf, optionOf } from './option.ts';
 import { PoolHint } from './pool-hint.tsx';
-import type { Scene } from './scene.ts';
+import type { Props, Scene } from './scene.ts';
 import { spelled } from './selection.ts';
 import { sheetOf } from './sheet.ts';
 import type { RunSpan } from './span.ts';
@@ -55,7 +57,8 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
 
   const isTable = view.show === 'table';
   const title = `${y.title}, against ${x.group === 'Load' ? 'concurrency' : x.group.toLowerCase()}`;
-  const subtitle = choiceInWords(field);
+  const source = span.run ? `run ${span.run}` : [span.pool && 'runs pooled', span.date && `as of ${span.date}`];
+  const subtitle = [choiceInWords(field), source, filtersInWords(scene.filters)].flat().filter(Boolean).join(' · ');
   const ids = new Set(dots.map(({ point }) => point.run_id));
   const runs = [...field.curves.runs, ...histories.curves.runs].filter(({ id }) => ids.has(id));
   const credits = creditsOf({ runs });
@@ -86,6 +89,7 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
   const isStale = field.isStale || histories.isPending;
   return (
     <ChartPanel {...{ title, subtitle, actions, notes, credits, isStale }}>
+      {scene.dates.length > 0 && <Dates {...props} />}
       <div className="grid grid-cols-1 lg:grid-cols-[minmax(0,1fr)_19rem]">
         <div className="min-w-0 lg:min-h-[26rem]">
           {isTable ? (

@@ -1,22 +1,17 @@
 // What is charted, above the chart, and how it is drawn, below.
-import type { ReactNode } from 'react';
+import { SlidersHorizontal } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import type { Measure } from '../../../core/dashboard/measures.ts';
-import type { Field } from '../../dashboard/field.ts';
 import { SlicePicker } from '../../dashboard/slice-picker.tsx';
 import { Check, Segments } from '../../dashboard/toggles.tsx';
-import { type ChangeView, listOf, type View } from '../../dashboard/view.ts';
-import { SelectField } from '../../form/fields.tsx';
+import { listOf, type View } from '../../dashboard/view.ts';
+import { CONTROL, SelectField } from '../../form/fields.tsx';
 import { NO_FILTERS } from './facets.ts';
-import type { Scene } from './scene.ts';
+import { Filters } from './filters.tsx';
+import type { Props } from './scene.ts';
 import { afterPrecisions } from './selection.ts';
-
-export interface Props {
-  field: Field;
-  scene: Scene;
-  view: View;
-  change: ChangeView;
-}
+import type { RunSpan } from './span.ts';
 
 /** What another model or workload makes meaningless. */
 export const FRESH = {
@@ -48,23 +43,40 @@ function MeasurePicker({ label, offered, value, onChange }: MeasureProps): React
   );
 }
 
-export function Question({ field, scene: { axes, shown }, view, change }: Props): ReactNode {
+export function Question({ span, ...props }: Props & { span: RunSpan }): ReactNode {
+  const { field, scene, view, change } = props;
+  const { axes, shown, filters, dates } = scene;
+  const [isOpen, setOpen] = useState(false);
+  const set = [span.date, span.run ?? span.pool, dates[0], ...filters.map(({ chosen }) => chosen[0])].filter(Boolean);
   function choose(patch: View): void {
     const kept = afterPrecisions(view, shown, field.choice.precisions, listOf(patch.prec));
     change({ ...kept, ...patch });
   }
   return (
-    <div className="grid grid-cols-2 gap-3 max-sm:[&>:nth-child(3)]:col-span-2 sm:grid-cols-3 lg:grid-cols-[1fr_0.8fr_auto_1.15fr_1.15fr]">
+    <div className="grid grid-cols-2 items-end gap-3 sm:grid-cols-3 lg:grid-cols-[1fr_0.8fr_auto_1.15fr_1.15fr_auto]">
       <SlicePicker field={field} change={choose} reset={FRESH} />
       {(['y', 'x'] as const).map((side) => (
-        <MeasurePicker
-          key={side}
-          label={`${side.toUpperCase()} axis`}
-          offered={axes.offered[side]}
-          value={axes[side]}
-          onChange={(key): void => change({ [side]: key, zoom: undefined })}
-        />
+        <div key={side} className="min-w-0 max-sm:-order-1 max-sm:col-span-2">
+          <MeasurePicker
+            label={`${side.toUpperCase()} axis`}
+            offered={axes.offered[side]}
+            value={axes[side]}
+            onChange={(key): void => change({ [side]: key, zoom: undefined })}
+          />
+        </div>
       ))}
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        className={`${CONTROL} cursor-pointer whitespace-nowrap hover:bg-inset aria-expanded:bg-inset`}
+        onClick={(): void => setOpen(!isOpen)}
+      >
+        <span className="flex items-center gap-2">
+          <SlidersHorizontal className="size-3.5 shrink-0 text-muted" />
+          Runs and filters{set.length > 0 && ` (${set.length})`}
+        </span>
+      </button>
+      {isOpen && <Filters {...props} span={span} />}
     </div>
   );
 }

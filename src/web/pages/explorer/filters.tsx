@@ -7,9 +7,9 @@ import { PriceControls } from '../../dashboard/price-controls.tsx';
 import { Check, Chips } from '../../dashboard/toggles.tsx';
 import { listed } from '../../dashboard/view.ts';
 import { SelectField } from '../../form/fields.tsx';
-import { Panel } from '../../ui/panel.tsx';
+import { PANEL } from '../../ui/panel.tsx';
 import { FIRST_AND_LATEST } from './compare.ts';
-import type { Props } from './controls.tsx';
+import type { Props } from './scene.ts';
 import type { RunSpan } from './span.ts';
 import { shortRun } from './traces.ts';
 
@@ -30,8 +30,8 @@ export function Filters({ field, scene, view, change, span }: Props & { span: Ru
   const isComparing = scene.dates.length > 0;
   const facets = scene.filters.filter(({ offered, chosen }) => offered.length > 1 || chosen.length > 0);
   return (
-    <Panel title="Runs and filters">
-      <div className="grid grid-cols-2 items-end gap-3 p-4 lg:grid-cols-4">
+    <div className={`${PANEL} col-span-full`}>
+      <div className="grid grid-cols-2 items-end gap-3 px-4 py-3 lg:grid-cols-4">
         <SelectField
           label="As of"
           value={span.date ?? ''}
@@ -75,7 +75,7 @@ export function Filters({ field, scene, view, change, span }: Props & { span: Ru
         </div>
       </div>
       {facets.length > 0 && (
-        <div className="flex flex-wrap gap-x-8 gap-y-3 border-t p-4">
+        <div className="flex flex-wrap gap-x-8 gap-y-3 border-t px-4 py-3">
           {facets.map(({ name, label, offered, chosen, wordsFor }) => (
             <Chips
               key={name}
@@ -87,7 +87,7 @@ export function Filters({ field, scene, view, change, span }: Props & { span: Ru
           ))}
         </div>
       )}
-    </Panel>
+    </div>
   );
 }
 

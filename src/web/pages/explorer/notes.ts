@@ -2,7 +2,6 @@
 import { termsInWords } from '../../../core/dashboard/rates.ts';
 import { plural } from '../../../core/format.ts';
 import type { Field } from '../../dashboard/field.ts';
-import { filtersInWords } from './facets.ts';
 import { dotsOf, isFlagged } from './option.ts';
 import type { Scene } from './scene.ts';
 import type { RunSpan } from './span.ts';
@@ -45,7 +44,7 @@ export function notesOf(scene: Scene, { terms }: Field, span: RunSpan): string[]
   const dots = dotsOf(drawing);
   const bases = new Set(y.needs === 'price' ? dots.map(({ rate }) => rate.basis) : []);
   const dominated = traces.reduce((sum, trace) => sum + trace.dots.length - trace.frontier.length, 0);
-  const [filters, flagged] = [filtersInWords(scene.filters), dots.filter(isFlagged).length];
+  const flagged = dots.filter(isFlagged).length;
   const lines = [
     [
       'Lines join the points that no other of their series beats on both axes.',
@@ -53,7 +52,6 @@ export function notesOf(scene: Scene, { terms }: Field, span: RunSpan): string[]
       flagged > 0 && `Hollow: ${plural(flagged, 'flagged point')}.`,
       runsInWords(scene, span),
     ],
-    [filters.length > 0 && `Filtered by ${filters.join('; ')}.`],
     [
       bases.has(terms.tier) && termsInWords(terms),
       bases.has('owned') && 'Your machines are priced by what they cost to own and run.',

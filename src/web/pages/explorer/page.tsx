@@ -7,13 +7,15 @@ import { type ChangeView, useView, type View } from '../../dashboard/view.ts';
 import { Page } from '../../ui/page.tsx';
 import { Pending, Problem } from '../../ui/states.tsx';
 import { Board } from './board.tsx';
-import { type Props, Question } from './controls.tsx';
-import { daysAsk, Filters } from './filters.tsx';
-import { useScene } from './scene.ts';
+import { Question } from './controls.tsx';
+import { daysAsk } from './filters.tsx';
+import { PresetMenu } from './preset-menu.tsx';
+import { type Props, useScene } from './scene.ts';
 import { type RunSpan, runSpanOf } from './span.ts';
 import { translated } from './their-links.ts';
 
 const PointDialog = lazy(async () => ({ default: (await import('../../dashboard/point/dialog.tsx')).PointDialog }));
+const Changelog = lazy(async () => ({ default: (await import('./changelog.tsx')).Changelog }));
 const Beside = lazy(async () => ({ default: (await import('../../dashboard/beside.tsx')).Beside }));
 
 /** The link in this page's own words, which then replace any of InferenceX's in the address. */
@@ -32,10 +34,16 @@ export function ExplorerPage(): ReactNode {
   const overlay = useOverlay(view);
   const { choice } = useChoice(view, 'sweep', overlay);
   const days = useDays(choice && (view.date || view.run) ? daysAsk(choice) : null);
-  const { span, missed } = runSpanOf(view, days.data?.days);
+  const { span, missed } = runSpanOf(view.dates ? {} : view, days.data?.days);
   const state = useField(view, span, overlay);
+  const actions = (
+    <>
+      {state.status === 'ready' && <PresetMenu field={state} change={change} />}
+      <OverlayControl view={view} change={change} />
+    </>
+  );
   return (
-    <Page title="Explorer" actions={<OverlayControl view={view} change={change} />}>
+    <Page title="Explorer" actions={actions}>
       {state.status === 'waiting' && <Pending what="The results" query={state.query} />}
       {state.status === 'empty' && <NoResults what="sweeps" />}
       {state.status === 'ready' && <Explorer field={state} {...{ view, change, span, missed }} />}
@@ -63,11 +71,11 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
         </p>
       )}
       <div className="flex flex-col gap-4 max-sm:flex-col-reverse">
-        <Question {...props} />
+        <Question {...props} span={span} />
         <Board {...props} span={span} />
       </div>
       <Problem error={scene.histories.error} />
-      <Filters {...props} span={span} />
+      <Suspense>{(scene.dates.length > 0 || span.run || span.date) && <Changelog {...props} span={span} />}</Suspense>
       <Suspense>
         <Beside field={field} view={view} change={change} />
       </Suspense>
@@ -79,7 +87,7 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
 function OpenPoint({ field, scene, view, change }: Props): ReactNode {
   const point = [...field.curves.points, ...scene.histories.curves.points].find(({ id }) => id === view.point);
   const member = scene.cast.find(({ series }) => series.key === point?.series);
-  if (!point || !member || member.series.origin === 'overlay') return null;
+  if (!point || !member) return null;
   return (
     <Suspense>
       <PointDialog

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatCount } from '../../../core/format.ts';
-import type { Props } from './controls.tsx';
+import type { Props } from './scene.ts';
 import type { RunSpan } from './span.ts';
 
 /** A curve of fewer points than this is likely a part of its series. */

@@ -4,7 +4,7 @@ import type { Series } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Member, useCast } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
-import { oneOf, type View } from '../../dashboard/view.ts';
+import { type ChangeView, oneOf, type View } from '../../dashboard/view.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { type Axes, axesOf } from './axes.ts';
 import { datesOf, editionsOn, MOST_COMPARED } from './compare.ts';
@@ -32,6 +32,14 @@ export interface Scene {
   dates: string[];
   histories: Histories;
   missed: string[];
+}
+
+/** What each part of the page is handed. */
+export interface Props {
+  field: Field;
+  scene: Scene;
+  view: View;
+  change: ChangeView;
 }
 
 const SCALES = ['none', 'x', 'y', 'xy'] as const;

@@ -103,8 +103,7 @@ export function PointTable({ drawing, view, change }: { drawing: Drawing; view: 
                 <th scope="row" className="min-w-56 text-left font-normal">
                   <button
                     type="button"
-                    disabled={row.trace.series.origin === 'overlay'}
-                    className="wrap-anywhere flex min-h-6 items-center gap-2 text-left enabled:cursor-pointer enabled:hover:underline"
+                    className="wrap-anywhere flex min-h-6 items-center gap-2 text-left cursor-pointer hover:underline"
                     onClick={(): void => change({ point: row.point.id })}
                   >
                     <Swatch look={row.trace.look} /> {row.trace.label}
