@@ -3,12 +3,14 @@ import { logSchema, pointDetailSchema } from '../../../core/dashboard/point-deta
 import { readLog, readPoint } from '../../../services/dashboard/point.ts';
 import { type App, failure, json, type Services } from '../shared.ts';
 import { publishedFitRoutes } from './published-fit.ts';
+import { trendRoutes } from './trend.ts';
 
 const query = z.object({ id: z.string('is needed').max(200, 'must be at most 200 characters') });
 
 export function pointDetailRoutes(app: App, services: Services): void {
   const { store } = services;
   publishedFitRoutes(app, services);
+  trendRoutes(app, services);
 
   app.openapi(
     createRoute({

@@ -6,6 +6,11 @@ import { listed, type View } from '../view.ts';
 
 type Chart = Pick<Field, 'catalog' | 'names' | 'choice' | 'curves'>;
 
+/** What a link said of the chart before, which would hide the new one's series. */
+const FORGOTTEN: View = Object.fromEntries(
+  ['series', 'point', 'step', 'date', 'run', 'page'].map((name) => [name, undefined]),
+);
+
 export const publishedSlices = ({ catalog }: Pick<Field, 'catalog'>): Slice[] =>
   catalog.slices.filter(({ kind, imported }) => kind === 'sweep' && imported > 0);
 
@@ -32,6 +37,3 @@ export function besideView(slice: Slice, { choice, curves }: Chart, precision?: 
   const prec = precision ?? liked ?? offered[0];
   return { model: slice.model, seq: slice.workload, prec, mine: listed(own.map(({ key }) => key)), ...FORGOTTEN };
 }
-
-/** What belonged to the chart before. */
-const FORGOTTEN: View = {};

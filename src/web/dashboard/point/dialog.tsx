@@ -77,8 +77,8 @@ function LogSection({ detail, isOverlay }: { detail?: PointDetail; isOverlay: bo
     <Section title="Server log">
       <Note>
         {isOverlay
-          ? 'An overlay has no logs. Import its run with --logs to read them here.'
-          : "None of its job's was imported. A GitHub run's come with pitwall import --logs."}
+          ? 'An overlay has no logs. Import its run to read them here.'
+          : "None was imported for its job. Importing its GitHub run brings it, until the run's artifacts expire."}
       </Note>
     </Section>
   );

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { groupBy } from '../../../core/dashboard/editions.ts';
+import { trendMeasures } from '../../../core/dashboard/trend/measures.ts';
+import { AmountField } from '../../dashboard/amount-field.tsx';
+import type { Member } from '../../dashboard/cast.ts';
+import type { Field } from '../../dashboard/field.ts';
+import { PriceControls } from '../../dashboard/price-controls.tsx';
+import { SlicePicker } from '../../dashboard/slice-picker.tsx';
+import type { ChangeView } from '../../dashboard/view.ts';
+import { SelectField } from '../../form/fields.tsx';
+import { PANEL } from '../../ui/panel.tsx';
+import { type Asked, TARGET, THRESHOLD } from './asked.ts';
+
+interface Props {
+  field: Field;
+  asked: Asked;
+  /** The one that is drawn, which the hub chose if the link did not. */
+  target: number | undefined;
+  cast: readonly Member[];
+  change: ChangeView;
+}
+
+export const OF_A_SLICE = { series: undefined, step: undefined };
+
+export function Controls({ field, asked, target, cast, change }: Props): ReactNode {
+  const { kind, measure, threshold } = asked;
+  return (
+    <section
+      aria-label="Question"
+      className={`${PANEL} grid grid-cols-2 gap-3 p-4 lg:grid-cols-[repeat(4,minmax(0,3fr))_repeat(2,minmax(0,2fr))]`}
+    >
+      <SlicePicker field={field} change={change} reset={OF_A_SLICE} />
+      <SelectField label="Measure" value={measure.key} onChange={(event): void => change({ y: event.target.value })}>
+        {[...groupBy(trendMeasures(kind), ({ group }) => group)].map(([group, measures]) => (
+          <optgroup key={group} label={group}>
+            {measures.map(({ key, title }) => (
+              <option key={key} value={key}>
+                {title}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </SelectField>
+      {kind === 'sweep' && (
+        <AmountField
+          label="At tok/s per user"
+          limits={TARGET}
+          value={target}
+          onChange={(value): void => change({ target: value?.toString() })}
+        />
+      )}
+      <AmountField
+        label="Threshold, %"
+        limits={THRESHOLD}
+        value={threshold}
+        onChange={(value): void => change({ threshold: value?.toString() })}
+      />
+      {measure.needs && <PriceControls field={field} cast={cast} change={change} />}
+    </section>
+  );
+}
