@@ -9,11 +9,11 @@ import { isRough, warningsOf } from './notes.ts';
 import type { Bar, Reckoning } from './reckoning.ts';
 import { deploymentInWords, figureInWords, speedInWords, termsOfRow } from './words.ts';
 
-const ROW = 44;
+const ROW = 46;
 const THICKNESS = 14;
 const [TOP, BOTTOM, SIDE] = [14, 50, 16];
 /** Of a digit in a bar's label, in pixels. */
-const LETTER = 7;
+const LETTER = 8;
 
 export const heightOf = ({ bars }: Reckoning): number => TOP + BOTTOM + ROW * bars.length;
 
@@ -38,8 +38,9 @@ export function drawBars(reckoning: Reckoning): Draw {
   const labels = bars.map((bar) => labelOf(bar, reckoning));
   const series = bars.map((bar) => bar.series);
   const tick = (value: number): string =>
-    (asked.metric === 'cost' ? '$' : '') +
-    value.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+    asked.metric === 'cost'
+      ? `$${value.toLocaleString('en-US', { minimumFractionDigits: value % 1 ? 2 : 0, maximumFractionDigits: 8 })}`
+      : value.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
   return (width): EChartsOption => {
     const room = width - 2 * SIDE;
     // The axis reaches as far as it must for every label to fit after its bar.
@@ -68,7 +69,7 @@ export function drawBars(reckoning: Reckoning): Draw {
         axisLine: { show: false },
         axisTick: { show: false },
         axisLabel: {
-          ...{ inside: true, interval: 0, margin: 0, verticalAlign: 'bottom', padding: [0, 0, THICKNESS / 2 + 3, 0] },
+          ...{ inside: true, interval: 0, margin: 0, verticalAlign: 'bottom', padding: [0, 0, THICKNESS / 2 + 5, 0] },
           ...{ color: themeColor('ink'), fontSize: 12, width: room, overflow: 'truncate' },
         },
       },

@@ -12,11 +12,11 @@ import { deploymentInWords, speedInWords } from './words.ts';
 
 export function SeriesName({ row, children }: { row: Row; children?: ReactNode }): ReactNode {
   return (
-    <div className="flex gap-2">
-      <span className="mt-1 max-sm:hidden">
+    <div className="relative sm:pl-11">
+      <span className="absolute top-1 left-0 max-sm:hidden">
         <Swatch look={{ ...row.look, dashes: [] }} />
       </span>
-      <div className="wrap-anywhere min-w-0">
+      <div className="wrap-anywhere">
         {row.label}
         <div className="font-normal text-muted text-xs leading-5">{children}</div>
       </div>
@@ -52,10 +52,13 @@ export function Between({ points: [low, high], asked }: { points: readonly Point
 
 export function Doubts({ doubts }: { doubts: readonly Doubt[] }): ReactNode {
   if (doubts.length === 0) return null;
+  const words = doubts.map((doubt) => doubt.words).join('. ');
+  // Most published frontiers change deployment from point to point, and a warning on each would hide the rest.
+  if (doubts.every(({ code }) => code === 'unlike')) return <p>{words}</p>;
   return (
     <p className="flex gap-1.5 text-warn">
       <TriangleAlert className="mt-1 size-3 shrink-0" />
-      {doubts.map(({ words }) => words).join('. ')}
+      {words}
     </p>
   );
 }

@@ -50,14 +50,10 @@ export function Controls({ reckoning: { field, asked }, cast, onSlide }: Props):
       <div className={`${GROUP} *:col-span-2`}>
         <SlicePicker field={field} change={change} reset={{ point: undefined }} />
       </div>
-      <div className={GROUP}>
-        <div className="col-span-2 grid grid-cols-[2fr_3fr] gap-3">
-          <PriceControls field={field} cast={cast} change={change} />
-          <div className="col-start-1 row-start-2">
-            <LinkField name="util" label="Utilisation, %" placeholder="100" />
-          </div>
-        </div>
-        <p className="col-span-2 text-muted text-xs">
+      <div className="grid grid-cols-[6.75rem_2rem_1fr] gap-3 p-4 *:nth-2:col-span-2 *:nth-3:col-span-2">
+        <PriceControls field={field} cast={cast} change={change} />
+        <LinkField name="util" label="Utilisation, %" placeholder="100" />
+        <p className="col-span-3 text-muted text-xs">
           Utilisation is the share of paid hours spent serving.{hasOwned && ' A machine that you own keeps its own.'}
         </p>
       </div>

@@ -1,7 +1,8 @@
 // The answer in a sentence.
 import { isMet, speedOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
-import { labelOf } from '../../../core/dashboard/names.ts';
+import { groupBy } from '../../../core/dashboard/editions.ts';
+import { entryOf, labelOf } from '../../../core/dashboard/names.ts';
 import { isRough } from './notes.ts';
 import type { Bar, Reckoning, Row } from './reckoning.ts';
 import { figureInWords, PER_WORDS, speedInWords, TOKEN_WORDS, targetInWords } from './words.ts';
@@ -24,23 +25,35 @@ function withoutBars({ rows, asked, measure }: Reckoning): string {
   return `Nothing here was measured at ${targetInWords(asked)}${limit}.${nearest ?? ''}`;
 }
 
-/** The best, then the user's own, then the runners-up. */
+/** What a reader of this one line must not miss about a figure. */
+function caveatsOf({ series, quote, doubts }: Bar, { asked, field }: Reckoning): string {
+  const { model, workload } = field.choice.slice;
+  const caveats = [
+    series.model !== model ? 'another model' : series.workload !== workload && 'another workload',
+    quote.status === 'faster' && `at ${speedInWords(quote.points[0] as Point, asked)}`,
+    doubts.some(({ code }) => code === 'long_wait') && 'slow to start',
+  ].filter(Boolean);
+  return caveats.length > 0 ? ` (${caveats.join(', ')})` : '';
+}
+
+/** Names the best, the user's own, and each other vendor's best, and then the runners-up while there is room. */
 export function headlineOf(reckoning: Reckoning): string {
   const { bars, asked, field } = reckoning;
-  const [best, ...rest] = bars;
-  if (!best) return withoutBars(reckoning);
+  if (bars.length === 0) return withoutBars(reckoning);
   const placeOf = ({ series }: Bar): string => series.machine ?? labelOf(field.names, 'gpu', series.hardware);
-  const isOwn = ({ series }: Bar): number => Number(series.origin === 'own');
-  const named = [best, ...rest.toSorted((a, b) => isOwn(b) - isOwn(a))]
-    .filter((bar, at, all) => all.findIndex((one) => placeOf(one) === placeOf(bar)) === at)
-    .slice(0, MOST_NAMED);
+  const vendorOf = ({ series }: Bar): string => entryOf(field.names, 'gpu', series.hardware)?.vendor ?? '';
+  const firsts = (some: Bar[], keyOf: (bar: Bar) => string): Bar[] =>
+    [...groupBy(some, keyOf).values()].map(([first]) => first as Bar);
+  const own = bars.filter(({ series }) => series.origin === 'own');
+  const theirs = bars.filter((bar) => !own.includes(bar));
+  const ranked = [...bars.slice(0, 1), ...own.slice(0, 1), ...firsts(theirs, vendorOf), ...bars];
+  const named = firsts(ranked, placeOf).slice(0, MOST_NAMED);
   const parts = bars
     .filter((bar) => named.includes(bar))
     .map((bar) => {
       const each = asked.metric === 'tput' ? ` per ${PER_WORDS[bar.series.per]}` : '';
       const figure = `${isRough(bar) ? 'about ' : ''}${figureInWords(bar.value, asked.metric)}${each}`;
-      const faster = bar.quote.status === 'faster' ? ` (at ${speedInWords(bar.quote.points[0] as Point, asked)})` : '';
-      return `${figure} on ${placeOf(bar)}${faster}`;
+      return `${figure} on ${placeOf(bar)}${caveatsOf(bar, reckoning)}`;
     });
   const tokens = TOKEN_WORDS[asked.tokens];
   const what = {

@@ -1,7 +1,7 @@
 // What would put more bars on the chart.
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { isMet, speedOf } from '../../../core/dashboard/calculator/quote.ts';
+import { isMet, LONG_WAIT_S, speedOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Series } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { labelOf, UNKNOWN } from '../../../core/dashboard/names.ts';
@@ -47,11 +47,12 @@ function useMissing({ choice, curves, names }: Field): { precision: string; hard
 }
 
 export function NextSteps({ reckoning, change }: { reckoning: Reckoning; change: ChangeView }): ReactNode {
-  const { field, asked, rows, measure } = reckoning;
+  const { field, asked, rows, bars, measure } = reckoning;
   const missing = useMissing(field);
   const unpriced = rows.filter(
     ({ series, quote }) => measure.needs === 'price' && series.origin === 'own' && isMet(quote) && !quote.rate.basis,
   );
+  const isKeptWaiting = bars.some(({ doubts }) => doubts.some(({ code }) => code === 'long_wait'));
   const best = Math.max(0, ...rows.map(({ quote }) => speedOf(quote.reading, asked.statistic) ?? 0));
   const reachable = rows.some(({ quote }) => isMet(quote)) ? 0 : Math.floor(10 * best) / 10;
   return (
@@ -68,6 +69,14 @@ export function NextSteps({ reckoning, change }: { reckoning: Reckoning; change:
           {row?.label} has no price. {row && <SetCost series={row.series} />}
         </p>
       ))}
+      {isKeptWaiting && (
+        <p>
+          Some bars rest on a point whose first token takes over {LONG_WAIT_S} s.{' '}
+          <button type="button" className={LINK} onClick={(): void => change({ wait: `${LONG_WAIT_S}` })}>
+            Leave such points out
+          </button>
+        </p>
+      )}
       {missing && (
         <p>
           Measured only at another precision: {missing.hardware.join(', ')}.{' '}

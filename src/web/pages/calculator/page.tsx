@@ -51,6 +51,7 @@ function Calculator({ field }: { field: Field }): ReactNode {
   const point = field.curves.points.find(({ id }) => id === view.point);
   const member = cast.find(({ series }) => series.key === point?.series);
   const { missed } = field.choice;
+  const hasPublished = field.catalog.slices.some(({ kind, imported }) => kind === 'sweep' && imported > 0);
   return (
     <>
       {missed.length > 0 && (
@@ -63,16 +64,16 @@ function Calculator({ field }: { field: Field }): ReactNode {
           {headlineOf(reckoning)}
         </p>
       </section>
-      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
-        <div className="flex min-w-0 flex-col gap-4">
-          <Answer reckoning={reckoning} change={change} />
+      <div className="grid items-start gap-x-4 lg:grid-cols-[minmax(0,1fr)_22rem] lg:grid-rows-[auto_1fr]">
+        <Answer reckoning={reckoning} change={change} />
+        <div className="min-w-0 max-lg:mt-4 lg:row-span-2">
+          <Controls reckoning={reckoning} cast={cast} onSlide={slide} />
         </div>
-        <Controls reckoning={reckoning} cast={cast} onSlide={slide} />
+        <div className="min-w-0 *:mt-4">
+          {!hasPublished && <NoResults what="published results" isBanner />}
+          <Beside field={field} view={view} change={change} />
+        </div>
       </div>
-      {!field.catalog.slices.some(({ kind, imported }) => kind === 'sweep' && imported > 0) && (
-        <NoResults what="published results" isBanner />
-      )}
-      <Beside field={field} view={view} change={change} />
       <div>
         <Segments
           label="Details"

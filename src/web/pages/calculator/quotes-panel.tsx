@@ -2,12 +2,12 @@
 import type { ReactNode } from 'react';
 import { figureOf, type Quote } from '../../../core/dashboard/calculator/quote.ts';
 import { creditsOf } from '../../../core/dashboard/editions.ts';
-import { unitOf } from '../../../core/dashboard/measures.ts';
-import { percent } from '../../../core/dashboard/rates.ts';
+import { type Measure, unitOf } from '../../../core/dashboard/measures.ts';
+import { percent, rateOf } from '../../../core/dashboard/rates.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
-import { METRICS } from './asked.ts';
+import { type Asked, METRICS } from './asked.ts';
 import { Between, Cell, Doubts, Reason, SeriesName } from './cells.tsx';
 import { isRough } from './notes.ts';
 import { measureFor, type Reckoning, type Row } from './reckoning.ts';
@@ -17,14 +17,17 @@ import {
   basisInWords,
   dollars,
   figureInWords,
-  PER_WORDS,
   TOKEN_WORDS,
   targetInWords,
   utilizationOf,
 } from './words.ts';
 
 const GROUPS: { statuses: Quote['status'][]; title: string; meaning: string }[] = [
-  { statuses: ['within'], title: 'At the target', meaning: 'Interpolated along each frontier.' },
+  {
+    statuses: ['within'],
+    title: 'At the target',
+    meaning: 'Interpolated along each frontier. The range under a figure is that of its two measured points.',
+  },
   {
     statuses: ['faster'],
     title: 'Faster than the target throughout',
@@ -40,6 +43,21 @@ const GROUPS: { statuses: Quote['status'][]; title: string; meaning: string }[] 
 
 const TITLES = { cost: 'Cost', tput: 'Throughput', per_mw: 'Per megawatt' };
 
+/** What the two points either side give, which is all that is known for certain. */
+function rangeOf({ quote, series }: Row, measure: Measure, asked: Asked): string | false {
+  const ends = quote.points.flatMap((reading) => {
+    const rate = rateOf(series, reading.figures, asked.terms, asked.names);
+    return figureOf({ ...quote, reading, rate }, measure, asked) ?? [];
+  });
+  return (
+    ends.length > 1 &&
+    ends
+      .sort((a, b) => a - b)
+      .map((end) => figureInWords(end, asked.metric))
+      .join(' to ')
+  );
+}
+
 function columnsOf({ asked }: Reckoning, rows: readonly Row[]): Column<Row>[] {
   const series = rows.map((row) => row.series);
   const figures = METRICS.map((metric): Column<Row> => {
@@ -49,7 +67,7 @@ function columnsOf({ asked }: Reckoning, rows: readonly Row[]): Column<Row>[] {
       const { usd_per_hour, kw } = row.quote.rate;
       if (measure.needs && !(measure.needs === 'price' ? usd_per_hour : kw)) return <Reason>No {measure.needs}</Reason>;
       return (
-        <Cell>
+        <Cell note={metric === asked.metric && rangeOf(row, measure, asked)}>
           {value !== undefined && isRough(row) && <span className="text-muted">≈</span>}
           <span className={metric === asked.metric ? 'font-semibold' : ''}>{figureInWords(value, metric)}</span>
         </Cell>
@@ -66,15 +84,16 @@ function columnsOf({ asked }: Reckoning, rows: readonly Row[]): Column<Row>[] {
         {share ? percent(share) : 'Its own'} utilisation
       </>
     );
-    const hour = rate.basis === 'owned' ? 'busy hour' : 'hour';
-    return (
-      <Cell note={note}>
-        {dollars(rate.usd_per_hour)}
-        {rate.basis && <span className="text-muted text-xs">{` a ${PER_WORDS[row.series.per]} ${hour}`}</span>}
-      </Cell>
-    );
+    return <Cell note={note}>{dollars(rate.usd_per_hour)}</Cell>;
   }
-  return [...figures, { title: 'Price', note: 'and its terms', cell: price }];
+  return [
+    ...figures,
+    {
+      title: 'Price',
+      note: `an hour, ${unitOf(measureFor('tput', 'total'), series).replace('tok/s ', '')}`,
+      cell: price,
+    },
+  ];
 }
 
 export function QuotesPanel({ reckoning }: { reckoning: Reckoning }): ReactNode {
@@ -93,7 +112,7 @@ export function QuotesPanel({ reckoning }: { reckoning: Reckoning }): ReactNode 
       credits={creditsOf(field.curves)}
       isStale={field.isStale}
     >
-      <div className="divide-y lg:[&_table]:table-fixed lg:[&_thead_th:first-child]:w-[46%]">
+      <div className="divide-y lg:[&_table]:table-fixed lg:[&_thead_th:first-child]:w-[44%] lg:[&_thead_th:last-child]:w-44">
         {GROUPS.map(({ statuses, title, meaning }) => {
           const some = rows.filter(({ quote }) => statuses.includes(quote.status));
           return (
