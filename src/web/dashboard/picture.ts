@@ -79,7 +79,8 @@ function svgOf({ title, subtitle, draw, height = 600, legend = [], notes = [], c
   y += height + 8;
 
   ruler.font = `12px ${fontFamily()}`;
-  for (const line of flow(legend, ({ label }) => 62 + ruler.measureText(label).width)) {
+  const column = legend.reduce((widest, { label }) => Math.max(widest, 62 + ruler.measureText(label).width), 0);
+  for (const line of flow(legend, () => column)) {
     y += LINE;
     for (const { piece, x } of line) {
       const { color, shape, dashes } = piece.look;

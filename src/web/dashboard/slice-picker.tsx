@@ -58,7 +58,10 @@ export function pinnedOf({ choice }: Field): Record<string, string | undefined> 
 
 /** `DeepSeek R1 0528 · 8k in / 1k out · FP4`. */
 export function choiceInWords({ choice: { slice, precisions }, names }: Field): string {
-  const named = precisions.map((precision) => labelOf(names, 'precision', precision)).join(', ');
+  const named = precisions
+    .toSorted()
+    .map((precision) => labelOf(names, 'precision', precision))
+    .join(', ');
   return [labelOf(names, 'model', slice.model), workloadName(slice, names), named].join(' · ');
 }
 

@@ -26,7 +26,7 @@ export function Segments<Key extends string>({ label, options, value, onChange }
       {options.map((option) => (
         <label
           key={option.key}
-          className={`${CHIP} h-7 has-checked:bg-panel has-checked:text-ink has-checked:shadow-sm`}
+          className={`${CHIP} h-7 has-checked:bg-panel has-checked:text-ink has-checked:ring-1 has-checked:ring-edge`}
         >
           <input
             type="radio"

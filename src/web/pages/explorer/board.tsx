@@ -5,7 +5,7 @@ import { differencesAmong } from '../../../core/dashboard/differences.ts';
 import { creditsOf } from '../../../core/dashboard/editions.ts';
 import { plural } from '../../../core/format.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
-import { ExportMenu } from '../../dashboard/export-menu.tsx';
+import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
 import { choiceInWords, pinnedOf } from '../../dashboard/slice-picker.tsx';
 import { Segments } from '../../dashboard/toggles.tsx';
@@ -46,7 +46,7 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
   const { field, scene, view, change } = props;
   const { drawing, frame, histories } = scene;
   const { traces, x, y } = drawing;
-  const [spotlit, setSpotlit] = useState<string | null>(null);
+  const [spotlit, setSpotlit] = useState<string[] | null>(null);
   const draw = useCallback((width: number) => optionOf(drawing, frame, width), [drawing, frame]);
   const dots = useMemo(() => dotsOf(drawing), [drawing]);
   const drawn = useMemo(() => traces.filter((trace) => trace.dots.length > 0), [traces]);
@@ -55,6 +55,7 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
     [drawn, field.names],
   );
 
+  const isStale = field.isStale || histories.isPending;
   const isTable = view.show === 'table';
   const title = `${y.title}, against ${x.group === 'Load' ? 'concurrency' : x.group.toLowerCase()}`;
   const source = span.run ? `run ${span.run}` : [span.pool && 'runs pooled', span.date && `as of ${span.date}`];
@@ -81,12 +82,11 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
       />
       <ExportMenu
         name={`${field.choice.slice.model} ${field.choice.slice.workload} ${y.key} ${x.key}`}
-        {...{ picture, pinned }}
-        sheet={(): ReturnType<typeof sheetOf> => sheetOf(drawing, runs, field.terms)}
+        pinned={pinned}
+        {...(!isStale && { picture, sheet: (): Sheet => sheetOf(drawing, runs, field.terms) })}
       />
     </>
   );
-  const isStale = field.isStale || histories.isPending;
   return (
     <ChartPanel {...{ title, subtitle, actions, notes, credits, isStale }}>
       {scene.dates.length > 0 && <Dates {...props} />}

@@ -1,7 +1,7 @@
 // Moves the view while a gesture lasts, without React, and reports where it came to rest.
 import type { ECharts } from 'echarts/core';
 import { themeColor } from '../../charts/style.ts';
-import { type Frame, shareOf } from './frame.ts';
+import { type Frame, shareOf, zoomText } from './frame.ts';
 import { axesOption, gridAt } from './option.ts';
 import type { Box } from './tags.ts';
 
@@ -16,6 +16,8 @@ export interface Camera {
   hold(isHeld: boolean): void;
   /** The chart has been drawn afresh. */
   drawn(frame: Frame, isCrowded: boolean): void;
+  /** Gives up a move that has not come to rest. */
+  abandon(): void;
   stop(): void;
 }
 
@@ -30,8 +32,8 @@ function slide(sheet: HTMLCanvasElement, picture: HTMLCanvasElement, area: Box, 
   const pixels = ({ x, y, width, height }: Box): [number, number, number, number] =>
     [x, y, width, height].map((value) => Math.round(value * ratio)) as [number, number, number, number];
   const parts: [Box, Partial<Box>][] = [
-    [{ ...area, y: area.y + area.height + 2, height: 22 }, across],
-    [{ ...area, x: 20, width: area.x - 22 }, up],
+    [{ ...area, y: area.y + area.height + 5, height: 19 }, across],
+    [{ ...area, x: 22, width: area.x - 27 }, up],
     [area, { ...across, ...up }],
   ];
   for (const [box, moved] of parts) {
@@ -47,7 +49,7 @@ function slide(sheet: HTMLCanvasElement, picture: HTMLCanvasElement, area: Box, 
 
 /** A small chart has its axes set on each frame. A crowded one slides as a picture, as a map does, on `sheet`. */
 export function cameraFor(chart: ECharts, sheet: HTMLCanvasElement, first: Frame, onRest: (at: Frame) => void): Camera {
-  let [painted, wanted] = [first, first];
+  let [settled, painted, wanted] = [first, first, first];
   let [isCrowded, isHeld, isMoving] = [false, false, false];
   let [request, timer] = [0, 0];
 
@@ -70,13 +72,20 @@ export function cameraFor(chart: ECharts, sheet: HTMLCanvasElement, first: Frame
     }
     slide(sheet, picture, area(), painted, wanted);
   }
+  function abandon(): void {
+    cancelAnimationFrame(request);
+    if (painted !== settled) chart.setOption(axesOption(settled));
+    [painted, wanted, isMoving, request, sheet.hidden] = [settled, settled, false, 0, true];
+  }
   function rest(): void {
     if (!isMoving) return;
     isMoving = false;
-    onRest(wanted);
+    if (zoomText(wanted) === zoomText(settled)) abandon();
+    else onRest(wanted);
   }
   return {
     area,
+    abandon,
     frame: (): Frame => wanted,
     move(to): void {
       if (!isMoving) chart.dispatchAction({ type: 'hideTip' });
@@ -91,7 +100,7 @@ export function cameraFor(chart: ECharts, sheet: HTMLCanvasElement, first: Frame
       if (!held) rest();
     },
     drawn(frame, crowded): void {
-      [painted, isCrowded, sheet.hidden] = [frame, crowded, true];
+      [settled, painted, isCrowded, sheet.hidden] = [frame, frame, crowded, true];
       if (isMoving) request ||= requestAnimationFrame(paint);
       else {
         cancelAnimationFrame(request);

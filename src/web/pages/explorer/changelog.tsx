@@ -4,6 +4,7 @@ import type { Changelog as Reply } from '../../../core/dashboard/changelogs.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { dashboardQuery } from '../../dashboard/data.ts';
+import { WebLink } from '../../dashboard/run-link.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { Scroller } from '../../ui/scroller.tsx';
 import { Problem } from '../../ui/states.tsx';
@@ -66,11 +67,7 @@ export function Changelog({ field, scene, span }: Props & { span: RunSpan }): Re
                 <div className="wrap-anywhere">
                   <p className="font-medium">{about}</p>
                   <p className="whitespace-pre-line">{text}</p>
-                  {link && /^https?:\/\//i.test(link) && (
-                    <a href={link} target="_blank" rel="noreferrer" className="text-link underline">
-                      Pull request
-                    </a>
-                  )}
+                  {link && <WebLink url={link}>{link}</WebLink>}
                 </div>
               </li>
             ))}

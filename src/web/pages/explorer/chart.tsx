@@ -14,8 +14,8 @@ interface Props {
   isZoomed: boolean;
   isCrowded: boolean;
   label: string;
-  /** The label of a curve to bring forward. */
-  spotlit: string | null;
+  /** The labels of the curves to bring forward. */
+  spotlit: string[] | null;
   /** Why nothing is in view. */
   blank: ReactNode;
   change: ChangeView;
@@ -30,7 +30,10 @@ export function Chart({ draw, frame, isZoomed, isCrowded, label, spotlit, blank,
   const [stage, band] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const sheet = useRef<HTMLCanvasElement>(null);
   const camera = useRef<Camera>(null);
-  const reset = (): void => change({ zoom: undefined }, { replace: !isZoomed });
+  function reset(): void {
+    camera.current?.abandon();
+    if (isZoomed) change({ zoom: undefined });
+  }
 
   const attach = useEffectEvent((ready: ECharts) => {
     const created = cameraFor(ready, sheet.current as HTMLCanvasElement, frame, onRest);
@@ -50,7 +53,7 @@ export function Chart({ draw, frame, isZoomed, isCrowded, label, spotlit, blank,
   useEffect(() => camera.current?.drawn(frame, isCrowded), [draw, frame, isCrowded]);
 
   useEffect(() => {
-    if (!chart || spotlit === null) return;
+    if (!chart || !spotlit?.length) return;
     chart.dispatchAction({ type: 'highlight', seriesName: spotlit });
     return (): void => void (chart.isDisposed() || chart.dispatchAction({ type: 'downplay', seriesName: spotlit }));
   }, [chart, spotlit]);

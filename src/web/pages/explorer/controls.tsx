@@ -17,7 +17,7 @@ import type { RunSpan } from './span.ts';
 export const FRESH = {
   ...NO_FILTERS,
   ...{ series: undefined, date: undefined, run: undefined, dates: undefined },
-  ...{ zoom: undefined, page: undefined, point: undefined },
+  ...{ zoom: undefined, page: undefined, point: undefined, apart: undefined },
 };
 
 interface MeasureProps {
@@ -88,7 +88,9 @@ const LABEL_MODES = [
   { key: 'none', label: 'None' },
 ] as const;
 
-export function Display({ scene: { drawing, frame }, view, change, isTable }: Props & { isTable: boolean }): ReactNode {
+export function Display({ scene, view, change, isTable }: Props & { isTable: boolean }): ReactNode {
+  const { drawing, frame, filters, dates } = scene;
+  const canPart = dates.length === 0 && filters.some(({ name, offered }) => name === 'offload' && offered.length > 1);
   const flag =
     (name: string) =>
     (isOn: boolean): void =>
@@ -98,6 +100,7 @@ export function Display({ scene: { drawing, frame }, view, change, isTable }: Pr
   return (
     <div className="flex flex-wrap items-center gap-x-5 gap-y-2 border-t px-4 py-2">
       <Check label="Hide dominated points" isOn={drawing.isFrontierOnly} onChange={flag('best')} />
+      {canPart && <Check label="Offloading apart" isOn={view.apart === '1'} onChange={flag('apart')} />}
       {!isTable && (
         <>
           <Check label="Log X" isOn={frame.x.isLog} onChange={(isOn): void => scale(isOn, frame.y.isLog)} />

@@ -20,6 +20,8 @@ export interface Filter extends Facet {
 /** Of two pools, the one that decodes, which sets the interactivity. */
 const lastPool = ({ parallelism }: Point): string => parallelism?.slice(parallelism.lastIndexOf('→') + 1) ?? '';
 
+export const isOffloaded = ({ parallelism }: Point): boolean => parallelism?.includes('+') ?? false;
+
 /** The first that fits names a point's kind. */
 const SPLITS = [
   { key: 'dpa', words: 'DP attention', pattern: /\bDPA\b/ },
@@ -46,7 +48,7 @@ const FACETS: Facet[] = [
   {
     name: 'offload',
     label: 'KV cache',
-    keyOf: ({ parallelism }): string => (parallelism?.includes('+') ? 'on' : 'off'),
+    keyOf: (point): string => (isOffloaded(point) ? 'on' : 'off'),
     wordsFor: (key): string => (key === 'on' ? 'Offloaded' : 'Not offloaded'),
   },
 ];

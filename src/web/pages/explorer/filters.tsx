@@ -63,7 +63,9 @@ export function Filters({ field, scene, view, change, span }: Props & { span: Ru
           <Check
             label="Pool all runs"
             isOn={view.pool === '1' && !isComparing}
-            onChange={(isOn): void => change({ pool: isOn ? '1' : undefined, run: undefined, dates: undefined })}
+            onChange={(isOn): void =>
+              change({ pool: isOn ? '1' : undefined, run: undefined, zoom: undefined, dates: undefined })
+            }
           />
           <Check
             label="Compare dates"

@@ -20,7 +20,7 @@ interface Props {
   names: Names;
   view: View;
   change: ChangeView;
-  onSpotlight(label: string | null): void;
+  onSpotlight(labels: string[] | null): void;
 }
 
 function groupOf({ series }: Member, names: Names): string {
@@ -55,7 +55,7 @@ export function Legend({ scene, names, view, change, onSpotlight }: Props): Reac
       <li
         key={key}
         className="group relative rounded-md px-2 py-0.5 hover:bg-inset"
-        onMouseEnter={(): void => onSpotlight(own.at(-1)?.label ?? null)}
+        onMouseEnter={(): void => onSpotlight(own.map((trace) => trace.label))}
         onMouseLeave={(): void => onSpotlight(null)}
       >
         <label className="flex min-h-6 cursor-pointer items-center gap-2 pr-8 text-[13px] leading-tight">
@@ -156,7 +156,7 @@ function Source({ trace, hasSwatch }: { trace: Trace; hasSwatch: boolean }): Rea
   return (
     <p className="flex items-center gap-2 pl-5.5 text-[11px] text-muted tabular-nums">
       {hasSwatch ? <Swatch look={look} /> : <span className="w-9 shrink-0" />}
-      {lost || provenanceOf(points)}
+      {lost || [trace.part, provenanceOf(points)].filter(Boolean).join(' · ')}
     </p>
   );
 }

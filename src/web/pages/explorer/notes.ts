@@ -31,7 +31,7 @@ export function leftOut({ drawing: { traces, x, y } }: Scene, { terms }: Field):
 
 function runsInWords({ dates }: Scene, { date, run, pool }: RunSpan): string {
   if (dates.length > 0) return 'Each curve is one run: the newest of its series on a chosen date.';
-  if (run) return `Only run ${run} is drawn.`;
+  if (run) return `The curves are of run ${run}.`;
   const by = date ? ` up to ${date}` : '';
   return pool
     ? `Each curve pools every run of its series${by}, so it may join different dates and images.`

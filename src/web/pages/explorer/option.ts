@@ -1,15 +1,16 @@
 // The chart, as ECharts is told of it.
 import type { CustomSeriesOption, EChartsOption, LineSeriesOption, ScatterSeriesOption } from 'echarts';
-import { formatMeasure, type Measure, unitOf } from '../../../core/dashboard/measures.ts';
+import { groupBy } from '../../../core/dashboard/editions.ts';
+import { type Measure, unitOf } from '../../../core/dashboard/measures.ts';
 import { symbolOf } from '../../../core/dashboard/palette.ts';
-import { formatLoad } from '../../../core/format.ts';
 import { isDoubt } from '../../../core/standings.ts';
 import { valueAxis } from '../../charts/axis.ts';
-import { fontFamily, themeColor, tooltip } from '../../charts/style.ts';
+import { fontFamily, themeColor } from '../../charts/style.ts';
 import { logTicks } from '../../charts/ticks.ts';
 import type { Frame, Span } from './frame.ts';
 import { type Box, placeTags } from './tags.ts';
-import { type Dot, shortRun, type Trace } from './traces.ts';
+import { tipOf } from './tip.ts';
+import type { Dot, Trace } from './traces.ts';
 
 export const LABELS = ['names', 'load', 'parallelism', 'none'] as const;
 
@@ -60,32 +61,10 @@ function axisOf({ min, max, isLog }: Span): object {
 /** All that changes as the view moves. */
 export const axesOption = ({ x, y }: Frame): EChartsOption => ({ xAxis: axisOf(x), yAxis: axisOf(y) });
 
-function tipOf({ label, series }: Trace, dot: Dot, { x, y }: Drawing): HTMLElement {
-  const { point } = dot;
-  const figure = (measure: Measure, value: number): [string, string] => [
-    measure.group === 'More' ? measure.title : measure.group,
-    `${formatMeasure(value)} ${unitOf(measure, [series])}`,
-  ];
-  const hits = point.figures.server_gpu_cache_hit_rate;
-  const rows: [string, string | null][] = [
-    figure(y, dot.y),
-    figure(x, dot.x),
-    ['Load', point.concurrency === null && point.rate === null ? null : formatLoad(point)],
-    ['GPUs', point.gpus ? `${point.gpus}` : null],
-    ['Parallelism', point.parallelism],
-    ['Cache hits', hits === undefined || y.key === 'cache_hit' ? null : `${formatMeasure(100 * hits)}%`],
-    [series.origin === 'own' ? 'Version' : 'Image', point.version],
-    ['Run', [shortRun(point.run_id), point.date].filter(Boolean).join(' · ')],
-    ['Flags', point.flags.join(', ')],
-  ];
-  const tip = tooltip(
-    label,
-    rows.filter((row): row is [string, string] => Boolean(row[1])),
-  );
-  tip.classList.replace('max-w-64', 'max-w-80');
-  for (const value of tip.querySelectorAll('.tabular-nums')) value.classList.add('wrap-anywhere', 'text-right');
-  return tip;
-}
+const captionOf = ({ point }: Dot, labels: Drawing['labels']): string =>
+  `${(labels === 'load' ? (point.concurrency ?? point.rate) : (point.parallelism ?? point.gpus)) ?? ''}`;
+
+const FADED = { itemStyle: { opacity: 0.25 }, lineStyle: { opacity: 0.25 } };
 
 function seriesOf(trace: Trace, drawing: Drawing, isCrowded: boolean): (LineSeriesOption | ScatterSeriesOption)[] {
   const { id, label: name, look, dots, frontier } = trace;
@@ -94,13 +73,13 @@ function seriesOf(trace: Trace, drawing: Drawing, isCrowded: boolean): (LineSeri
   const hollow = { color: panel, borderColor: color, borderWidth: 1.5 };
   const datumOf = ({ x, y, point }: Dot): object => ({ name: point.id, value: [x, y] });
   const partOf = (part: string, some: Dot[]): object => ({
-    ...{ id: `${part} ${id}`, name, symbol },
+    ...{ id: `${part} ${id}`, name, symbol, blur: FADED },
     tooltip: { formatter: ({ dataIndex }: { dataIndex: number }) => tipOf(trace, some[dataIndex] as Dot, drawing) },
   });
-  const words = ({ point }: Dot): string =>
-    `${(drawing.labels === 'load' ? (point.concurrency ?? point.rate) : (point.parallelism ?? point.gpus)) ?? ''}`;
+  // Shapes with arms look smaller than solid ones.
+  const size = symbol.startsWith('path') ? 1.4 : 1;
   const line: LineSeriesOption = {
-    ...{ ...partOf('frontier', frontier), type: 'line', z: 3, symbolSize: isCrowded ? 6 : 9 },
+    ...{ ...partOf('frontier', frontier), type: 'line', z: 3, symbolSize: size * (isCrowded ? 6 : 9) },
     data: frontier.map((dot) => ({ ...datumOf(dot), ...(isFlagged(dot) && { itemStyle: hollow }) })),
     itemStyle: { color },
     lineStyle: { color, width: isCrowded ? 1.5 : 2, type: look.dashes.length > 0 ? look.dashes : 'solid' },
@@ -108,14 +87,14 @@ function seriesOf(trace: Trace, drawing: Drawing, isCrowded: boolean): (LineSeri
     label: {
       ...{ show: drawing.labels === 'load' || drawing.labels === 'parallelism', fontSize: 11 },
       ...{ color: themeColor('muted'), textBorderColor: panel, textBorderWidth: 3 },
-      formatter: ({ dataIndex }): string => words(frontier[dataIndex] as Dot),
+      formatter: ({ dataIndex }): string => captionOf(frontier[dataIndex] as Dot, drawing.labels),
     },
     labelLayout: { hideOverlap: true },
   };
   const best = new Set(frontier);
   const rest = drawing.isFrontierOnly ? [] : dots.filter((dot) => !best.has(dot));
   const scatter = (part: string, some: Dot[], more: ScatterSeriesOption): ScatterSeriesOption[] => {
-    const common = { ...partOf(part, some), symbolSize: isCrowded ? 5 : 7, progressive: 0, clip: true };
+    const common = { ...partOf(part, some), symbolSize: size * (isCrowded ? 5 : 7), progressive: 0, clip: true };
     return some.length > 0 ? [{ type: 'scatter', ...common, data: some.map(datumOf), ...more }] : [];
   };
   // In bulk, ECharts can neither outline a marker nor draw one from a path.
@@ -131,22 +110,43 @@ function seriesOf(trace: Trace, drawing: Drawing, isCrowded: boolean): (LineSeri
   ];
 }
 
-function tagsSeries({ traces, x }: Drawing): CustomSeriesOption {
+/** Of too many curves to name, the fullest of each GPU or machine. */
+function worthNaming(traces: readonly Trace[]): Trace[] {
+  const drawn = traces.filter(({ frontier }) => frontier.length > 0);
+  if (drawn.length <= MOST_TAGS) return drawn;
+  const places = groupBy(drawn, ({ series }) => `${series.machine} ${series.hardware} ${series.origin}`);
+  const fullest = [...places.values()].map((some) => some.toSorted((a, b) => b.frontier.length - a.frontier.length)[0]);
+  return fullest.slice(0, MOST_TAGS) as Trace[];
+}
+
+function tagsSeries({ traces, x, labels }: Drawing): CustomSeriesOption {
   const font = `600 12px ${fontFamily()}`;
   const ruler = Object.assign(document.createElement('canvas').getContext('2d') as CanvasRenderingContext2D, { font });
   const style = { font, fill: themeColor('ink'), stroke: themeColor('panel'), lineWidth: 3 };
-  const named = traces.filter(({ frontier }) => frontier.length > 0).slice(0, MOST_TAGS);
+  const named = worthNaming(traces);
   return {
     ...{ id: 'names', type: 'custom', silent: true, z: 5, data: [[]] },
     renderItem({ coordSys }, api): ReturnType<NonNullable<CustomSeriesOption['renderItem']>> {
+      const pixelOf = (dot: Dot): [number, number] => api.coord([dot.x, dot.y]) as [number, number];
       const curves = named.map(({ frontier, tag }) => {
-        const path = frontier.map((dot) => api.coord([dot.x, dot.y]) as [number, number]);
+        const path = frontier.map(pixelOf);
         // Curves part at their busy end, and run together at the other.
-        return { path: x.better === 'higher' ? path : path.reverse(), width: ruler.measureText(tag).width };
+        const isReversed = x.better === 'lower' || x.group === 'Load';
+        return { path: isReversed ? path.reverse() : path, width: ruler.measureText(tag).width };
       });
-      const children = placeTags(curves, coordSys as unknown as Box).flatMap((box, at) =>
-        box ? [{ type: 'text' as const, x: box.x, y: box.y + 1, style: { ...style, text: named[at]?.tag } }] : [],
-      );
+      const captions = (labels === 'names' ? [] : named.flatMap(({ frontier }) => frontier)).map((dot) => {
+        const [[left, top], { width }] = [pixelOf(dot), ruler.measureText(captionOf(dot, labels))];
+        return { x: left - 0.42 * width, y: top - 21, width: 0.84 * width, height: 15 };
+      });
+      const children = placeTags(curves, coordSys as unknown as Box, captions).flatMap((box, at) => {
+        const text = {
+          x: box?.x,
+          y: box?.y,
+          style: { ...style, text: named[at]?.tag },
+          blur: { style: { opacity: 1 } },
+        };
+        return box ? [{ type: 'text' as const, ...text }] : [];
+      });
       return { type: 'group', children };
     },
   };

@@ -1,10 +1,12 @@
 import { lazy, type ReactNode, Suspense, useEffect, useMemo } from 'react';
+import { oneLine } from '../../../core/text.ts';
 import { useDays } from '../../dashboard/data.ts';
 import { type Field, useChoice, useField } from '../../dashboard/field.ts';
 import { NoResults } from '../../dashboard/no-results.tsx';
 import { OverlayControl, useOverlay } from '../../dashboard/overlay/overlay.tsx';
 import { type ChangeView, useView, type View } from '../../dashboard/view.ts';
 import { Page } from '../../ui/page.tsx';
+import { PANEL } from '../../ui/panel.tsx';
 import { Pending, Problem } from '../../ui/states.tsx';
 import { Board } from './board.tsx';
 import { Question } from './controls.tsx';
@@ -16,6 +18,9 @@ import { translated } from './their-links.ts';
 
 const PointDialog = lazy(async () => ({ default: (await import('../../dashboard/point/dialog.tsx')).PointDialog }));
 const Changelog = lazy(async () => ({ default: (await import('./changelog.tsx')).Changelog }));
+const Architecture = lazy(async () => ({
+  default: (await import('../../dashboard/point/architecture.tsx')).ArchitectureSection,
+}));
 const Beside = lazy(async () => ({ default: (await import('../../dashboard/beside.tsx')).Beside }));
 
 /** The link in this page's own words, which then replace any of InferenceX's in the address. */
@@ -61,13 +66,23 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
   const { field, view, change } = rest;
   const scene = useScene(view, field);
   const props = { ...rest, scene };
-  const missed = field.isStale ? [] : [...field.choice.missed, ...missedRuns, ...scene.missed];
+  const { curves, choice, names } = field;
+  const point = view.point && [...curves.points, ...scene.histories.curves.points].find(({ id }) => id === view.point);
+  const member = point && scene.cast.find(({ series }) => series.key === point.series);
+  const lost = [...choice.missed, ...missedRuns, ...scene.missed, ...(view.point && !member ? ['its point'] : [])];
+  const missed = field.isStale || scene.histories.isPending ? [] : lost;
+  const close = (): void => change({ point: undefined });
   return (
     <>
       {field.catalog.slices.every(({ imported }) => imported === 0) && <NoResults what="sweeps" isBanner />}
       {missed.length > 0 && (
         <p role="status" className="wrap-anywhere rounded-lg border border-warn bg-panel px-4 py-2.5 text-[13px]">
-          Not found here: {missed.join(', ')}. This is the nearest view.
+          Not found here:{' '}
+          {missed
+            .map((words) => oneLine(words, 80))
+            .slice(0, 8)
+            .join(', ')}
+          . This is the nearest view.
         </p>
       )}
       <div className="flex flex-col gap-4 max-sm:flex-col-reverse">
@@ -79,22 +94,14 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
       <Suspense>
         <Beside field={field} view={view} change={change} />
       </Suspense>
-      {view.point && <OpenPoint {...props} />}
+      <Suspense>
+        <div className={`${PANEL} px-4 py-3 empty:hidden [&>details]:border-0 [&>details]:pt-0`}>
+          <Architecture model={choice.slice.model} names={names} />
+        </div>
+      </Suspense>
+      <Suspense>
+        {point && member && <PointDialog {...{ point, member, field }} measure={scene.axes.y} onClose={close} />}
+      </Suspense>
     </>
-  );
-}
-
-function OpenPoint({ field, scene, view, change }: Props): ReactNode {
-  const point = [...field.curves.points, ...scene.histories.curves.points].find(({ id }) => id === view.point);
-  const member = scene.cast.find(({ series }) => series.key === point?.series);
-  if (!point || !member) return null;
-  return (
-    <Suspense>
-      <PointDialog
-        {...{ point, member, field }}
-        measure={scene.axes.y}
-        onClose={(): void => change({ point: undefined })}
-      />
-    </Suspense>
   );
 }

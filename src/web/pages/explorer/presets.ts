@@ -5,6 +5,7 @@ import { labelOf, type Names, seriesName, UNKNOWN } from '../../../core/dashboar
 import { AGENTIC } from '../../../core/dashboard/workload.ts';
 import { listed, type View } from '../../dashboard/view.ts';
 import { FIRST_AND_LATEST } from './compare.ts';
+import { isOffloaded } from './facets.ts';
 import { firstOfEach, ranked, vendorOf } from './selection.ts';
 
 export interface Preset {
@@ -76,9 +77,12 @@ function agentic(best: readonly Series[], { points }: Curves): Preset[] {
   const all = viewOf(best.slice(0, MOST_CURVES));
   const cache = { title: 'Cache hits under load', about: 'Where more sessions no longer fit the GPUs’ cache' };
   const wait = { title: 'The wait for each turn', about: 'Throughput against the p90 time to first token' };
+  const offload = { title: 'What offloading buys', about: 'With the KV cache offloaded, and without' };
+  const isMixed = new Set(points.map(isOffloaded)).size > 1;
   return [
-    has('server_gpu_cache_hit_rate') && { ...cache, view: { ...all, y: 'cache_hit', x: 'concurrency' } },
-    has('p90_ttft_ms') && { ...wait, view: { ...all, y: 'tput_total', x: 'p90_ttft', labels: 'parallelism' } },
+    isMixed && { ...offload, view: { ...viewOf(best.slice(0, 3)), apart: '1' } },
+    has('server_gpu_cache_hit_rate') && { ...cache, view: { ...all, y: 'cache_hit', x: 'concurrency', apart: '1' } },
+    has('p90_ttft_ms') && { ...wait, view: { ...all, y: 'tput_total', x: 'p90_ttft' } },
   ].filter((preset) => preset !== false);
 }
 

@@ -12,7 +12,7 @@ import { type Filter, filtersOf } from './facets.ts';
 import { type Frame, frameOf, isWide, spanOf } from './frame.ts';
 import { type Drawing, dotsOf, LABELS } from './option.ts';
 import { ranked, selectionOf } from './selection.ts';
-import { acrossDates, strandsOf } from './strands.ts';
+import { acrossDates, apartByOffload, strandsOf } from './strands.ts';
 import { traceOf } from './traces.ts';
 import { type Histories, useHistories } from './use-histories.ts';
 
@@ -68,7 +68,7 @@ export function useScene(view: View, { curves, names, terms, catalog }: Field): 
   const editions = dates.length > 0 ? histories.editions : null;
   const axes = useMemo(() => axesOf({ x, y }, curves), [x, y, curves]);
 
-  const isHighContrast = view.contrast === '1';
+  const [isHighContrast, isApart] = [view.contrast === '1', view.apart === '1'];
   const traces = useMemo(() => {
     const { members } = chosen;
     // Where the dash tells the date, only colour and the names are left to tell the series.
@@ -76,12 +76,12 @@ export function useScene(view: View, { curves, names, terms, catalog }: Field): 
     const context = { names, theme, isHighContrast: isHighContrast || isMuddled };
     const strands = strandsOf(members, filtered.points, context).flatMap((strand) => {
       const own = editions?.get(strand.id);
-      if (!own) return [strand];
+      if (!own) return isApart ? apartByOffload(strand) : [strand];
       const dated = editionsOn(own, dates).map((one) => ({ ...one, points: one.points.filter(filtered.passes) }));
       return acrossDates(strand, dated, members.length === 1);
     });
     return strands.map((strand) => traceOf(strand, { ...axes, terms, names }));
-  }, [chosen, filtered, editions, dates, axes, terms, names, theme, isHighContrast]);
+  }, [chosen, filtered, editions, dates, axes, terms, names, theme, isHighContrast, isApart]);
 
   const [labels, isFrontierOnly] = [oneOf(view.labels, LABELS) ?? LABELS[0], view.best === '1'];
   const drawing = useMemo(

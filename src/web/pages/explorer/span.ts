@@ -12,7 +12,7 @@ export interface RunSpan {
 export function runSpanOf(view: View, days: Days['days'] | undefined): { span: RunSpan; missed: string[] } {
   const pool = view.pool === '1' || undefined;
   const isKnown = days?.some(({ run_id }) => run_id === view.run) ?? true;
-  if (view.run && isKnown) return { span: { run: view.run, pool: true }, missed: [] };
+  if (view.run && isKnown) return { span: { run: view.run, pool }, missed: [] };
   const asked = dayOf(view.date);
   const first = days ? days.findLast(({ date }) => date !== null)?.date : asked;
   const date = asked && first ? [asked, first].sort()[1] : undefined;

@@ -6,6 +6,7 @@ import { contrasting } from '../../../core/dashboard/palette.ts';
 import { dashesOf } from '../../../core/strokes.ts';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Theme } from '../../shell/theme.ts';
+import { isOffloaded } from './facets.ts';
 import { type Strand, tagsOf } from './traces.ts';
 
 const DASH_COUNT = 5;
@@ -55,4 +56,19 @@ export function acrossDates(strand: Strand, editions: readonly Edition[], isAlon
       look: { ...strand.look, dashes: dashesOf(editions.length - 1 - at) },
     };
   });
+}
+
+/** A series that was measured with and without offloading its KV cache, as two curves. */
+export function apartByOffload(strand: Strand): Strand[] {
+  const offloaded = strand.points.filter(isOffloaded);
+  if (offloaded.length === 0) return [strand];
+  const rest = strand.points.filter((point) => !isOffloaded(point));
+  const part = 'offloaded';
+  const words = { id: `${strand.id} ${part}`, label: `${strand.label} · ${part}`, tag: `${strand.tag} ${part}`, part };
+  const dashed = (at: number): Strand['look'] => ({ ...strand.look, dashes: dashesOf(at) });
+  const both = [
+    { ...strand, points: rest, look: dashed(0) },
+    { ...strand, ...words, points: offloaded, look: dashed(2) },
+  ];
+  return both.filter(({ points }) => points.length > 0);
 }

@@ -50,8 +50,8 @@ function boxesAround([x, y]: Pixel, width: number): Box[] {
 }
 
 /** A box for each, or null where there is no room. Earlier ones choose first. */
-export function placeTags(curves: readonly Tagged[], area: Box): (Box | null)[] {
-  const taken: Box[] = [];
+export function placeTags(curves: readonly Tagged[], area: Box, occupied: readonly Box[] = []): (Box | null)[] {
+  const taken = [...occupied];
   const crossings = (box: Box): number =>
     curves.filter(({ path }) => path.some((to, at) => isCrossed(box, path[at - 1] ?? to, to))).length;
   return curves.map(({ path, width }) => {

@@ -14,6 +14,8 @@ export interface Strand {
   label: string;
   /** For on the chart, where there is little room. */
   tag: string;
+  /** Which part of its series it is, where its date does not say. */
+  part?: string;
   look: Look;
   points: readonly Point[];
 }
@@ -84,7 +86,8 @@ export function tagsOf(all: readonly Series[], names: Names): Map<string, string
 export function provenanceOf(points: readonly Point[]): string {
   const runs = [...new Set(points.map(({ run_id }) => run_id))];
   const dates = [...new Set(points.flatMap(({ date }) => date ?? []))].sort();
-  const when = dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : (dates[0] ?? 'undated');
+  const dated = dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : dates[0];
+  const when = [dated, points.some(({ date }) => date === null) && 'undated'].filter(Boolean).join(' and ');
   return `${when} · ${runs.length === 1 ? `run ${shortRun(runs[0] as string)}` : plural(runs.length, 'run')}`;
 }
 

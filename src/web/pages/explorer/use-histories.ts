@@ -1,4 +1,5 @@
 import { type UseQueryResult, useQueries } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import type { Curves, Series } from '../../../core/dashboard/curves.ts';
 import { type Edition, editionsOf, joined } from '../../../core/dashboard/editions.ts';
 import { UNKNOWN } from '../../../core/dashboard/names.ts';
@@ -12,10 +13,17 @@ export interface Histories {
   error: Error | null;
 }
 
-function combine(queries: UseQueryResult<Curves>[]): Histories {
-  const curves = joined(queries.flatMap(({ data }) => data ?? []));
-  const error = queries.find((query) => query.error && !query.data)?.error ?? null;
-  return { editions: editionsOf(curves), curves, isPending: queries.some(({ isPending }) => isPending), error };
+interface Replies extends Pick<Histories, 'isPending' | 'error'> {
+  replies: Curves[];
+}
+
+/** Plain data, which keeps its identity across a poll that brings nothing new. */
+function combine(queries: UseQueryResult<Curves>[]): Replies {
+  return {
+    replies: queries.flatMap(({ data }) => data ?? []),
+    isPending: queries.some(({ isPending }) => isPending),
+    error: queries.find(({ error, data }) => error && !data)?.error ?? null,
+  };
 }
 
 /** Every run of these series. */
@@ -30,5 +38,10 @@ export function useHistories(series: readonly Series[]): Histories {
       pool: true,
     }),
   );
-  return useQueries({ queries, combine });
+  const { replies, ...state } = useQueries({ queries, combine });
+  const found = useMemo(() => {
+    const curves = joined(replies);
+    return { curves, editions: editionsOf(curves) };
+  }, [replies]);
+  return { ...found, ...state };
 }
