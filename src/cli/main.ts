@@ -33,7 +33,7 @@ const COMMANDS: Record<string, string> = {
 };
 
 /** Beside those that follow PITWALL_HUB, these would pass for the hub's answer. */
-const LOCAL_ONLY = ['runs', 'export', 'imports', 'registry'];
+const LOCAL_ONLY = ['runs', 'export', 'imports', 'registry', 'report', 'mcp'];
 
 interface CommandModule {
   define(command: Command): void;

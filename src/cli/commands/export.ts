@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
-import { PitwallError, systemCode } from '../../core/errors.ts';
+import { PitwallError } from '../../core/errors.ts';
 import { plural } from '../../core/format.ts';
 import { oneLine } from '../../core/text.ts';
-import { writeWhole } from '../../machine/whole-file.ts';
 import { runsNamed } from '../../services/chosen-runs.ts';
 import { exportRuns, nothingExported } from '../../services/export-run.ts';
 import type { Store } from '../../store/schema.ts';
-import { interruption } from '../interrupt.ts';
 import { note, printJson, write } from '../terminal.ts';
+import { toFile } from '../to-file.ts';
 import { withStoreBriefly } from '../with-store.ts';
 
 interface Options {
@@ -21,23 +20,6 @@ interface Options {
 
 const REGISTRY = 'Your registry entries are not in it: they travel by `pitwall registry export`.';
 
-const CAUSES: Record<string, string> = {
-  ABORT_ERR: 'the export was stopped. Run it again',
-  ENOENT: 'its folder does not exist. Make it, or name another',
-  EISDIR: 'it is a folder. Name a file',
-  ENOSPC: 'its disk is full. Free some space',
-};
-
-async function toFile(path: string, pieces: AsyncIterable<string>): Promise<void> {
-  try {
-    await writeWhole(path, pieces, interruption());
-  } catch (error) {
-    const code = systemCode(error) ?? '';
-    const cause = CAUSES[code] ?? (/^E[A-Z]+$/.test(code) && `the system refused (${code}). Name another file`);
-    throw cause ? new PitwallError('disk', `Nothing was written to ${path}: ${cause}.`, { cause: error }) : error;
-  }
-}
-
 async function exportStore(
   store: Store,
   { run, model, hardware, output = '-', requests, json }: Options,
@@ -48,7 +30,7 @@ async function exportStore(
   const runs = run && (await runsNamed(store, run));
   const pieces = exportRuns(store, { runs, model, hardware, withoutRequests: !requests }, counts);
   if (output === '-') for await (const piece of pieces) await write(piece);
-  else await toFile(output, pieces);
+  else await toFile(output, pieces, 'export');
 
   const held = [plural(counts.results, 'result'), plural(counts.requests, 'request record')].join(', ');
   const where = output === '-' ? '' : ` to ${oneLine(output)}`;

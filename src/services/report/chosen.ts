@@ -1,0 +1,119 @@
+// Reads all that a report is written from.
+import type { AnyRunWithResults } from '../../core/api.ts';
+import type { CurveRun } from '../../core/dashboard/curves.ts';
+import { groupBy } from '../../core/dashboard/editions.ts';
+import type { Names } from '../../core/dashboard/names.ts';
+import type { Terms } from '../../core/dashboard/rates.ts';
+import { PitwallError } from '../../core/errors.ts';
+import { formatCount } from '../../core/format.ts';
+import { shortModel } from '../../core/lane-names.ts';
+import { choosePrices } from '../../core/registry/cost.ts';
+import { fold, type Registry } from '../../core/registry/registry.ts';
+import type { Result } from '../../core/result.ts';
+import type { AnyRun } from '../../core/run.ts';
+import { runsOf } from '../../store/dashboard/curves.ts';
+import { loadRegistry } from '../../store/registry.ts';
+import { streamResults } from '../../store/results.ts';
+import { everyRun } from '../../store/runs.ts';
+import type { Store } from '../../store/schema.ts';
+import { runsNamed } from '../chosen-runs.ts';
+import { namesOf } from '../dashboard/catalog.ts';
+import { runDetail } from '../read-runs.ts';
+
+/** Each is a row of a table, and many more would make a file that no one opens twice. */
+export const MOST_RESULTS = 10_000;
+
+export interface ReportOrder {
+  /** Ids, or their starts. By default every run that has a matching result. */
+  runs?: readonly string[];
+  model?: string;
+  hardware?: string;
+  prices?: string;
+  tier?: string;
+  /** US dollars for an hour of one GPU, by any of its names. */
+  usd?: ReadonlyMap<string, number>;
+  /** The tokens a second for each user at which curves are compared. */
+  target?: number;
+  title?: string;
+  /** With races' written prompts, their replies, and errors that may quote them. */
+  withText?: boolean;
+}
+
+export interface Chosen {
+  order: ReportOrder;
+  runs: AnyRunWithResults[];
+  results: Result[];
+  sources: CurveRun[];
+  registry: Registry;
+  names: Names;
+  terms: Terms;
+  /** By result. Empty unless they were asked for. */
+  replies: Map<string, string>;
+}
+
+async function resultsOf(store: Store, { model, hardware }: ReportOrder, runs: AnyRun[] | null): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const runId of runs?.map(({ id }) => id) ?? [undefined]) {
+    for await (const result of streamResults(store, { model, hardware, runId })) {
+      if (results.push(result) <= MOST_RESULTS) continue;
+      const problem = `A report takes at most ${formatCount(MOST_RESULTS)} results, and more than that match.`;
+      throw new PitwallError('usage', `${problem} Name fewer runs, or narrow it with --model or --hardware.`);
+    }
+  }
+  const load = ({ rate, concurrency }: Result): number => rate ?? concurrency ?? 0;
+  return results.sort((a, b) => a.lane - b.lane || (a.isl ?? 0) - (b.isl ?? 0) || load(a) - load(b));
+}
+
+/** An unregistered model is shown as it was written, and a file without the folders that tell of its owner. */
+function namesFor(results: readonly Result[], registry: Registry): Names {
+  const names = namesOf(registry);
+  const labels = results.flatMap(({ model, model_raw, unregistered }) => {
+    if (!model || !model_raw || !unregistered.includes('model')) return [];
+    return [[model, { label: withoutFolders(model_raw) }]];
+  });
+  return { ...names, entries: { ...names.entries, model: { ...Object.fromEntries(labels), ...names.entries.model } } };
+}
+
+export function withoutFolders(model: string): string {
+  return /^([/\\~.]|[a-z]:[/\\])/i.test(model) ? (model.match(/[^/\\]+/g)?.at(-1) ?? model) : shortModel(model);
+}
+
+function termsOf(order: ReportOrder, results: readonly Result[], registry: Registry): Terms {
+  const { prices, tier } = choosePrices(registry, order);
+  const usd = [...(order.usd ?? [])].map(([name, price]): [string, number] => {
+    const key = registry.keyOf('gpu', name) ?? fold(name);
+    if (results.some(({ hardware }) => hardware === key)) return [key, price];
+    throw new PitwallError('usage', `--price names "${name}", on which none of these results ran. Check the name.`);
+  });
+  return { prices, tier, usd: new Map(usd), kw: new Map() };
+}
+
+async function repliesOf(store: Store, runs: readonly AnyRun[]): Promise<Map<string, string>> {
+  const replies = new Map<string, string>();
+  for (const { id } of runs.filter(({ kind }) => kind === 'race')) {
+    for (const { result_id, text, reasoning } of (await runDetail(store, id)).outputs) {
+      replies.set(result_id, text || reasoning);
+    }
+  }
+  return replies;
+}
+
+export async function readChosen(store: Store, order: ReportOrder): Promise<Chosen> {
+  const registry = await loadRegistry(store);
+  const named = order.runs?.length ? await runsNamed(store, order.runs) : null;
+  const results = await resultsOf(store, order, named);
+  const terms = termsOf(order, results, registry);
+  if (results.length === 0) {
+    const remedy = '`pitwall runs` lists what is stored, and `pitwall race`, `sweep` and `import` make more.';
+    throw new PitwallError('not_found', `No results match, so there is nothing to report. ${remedy}`);
+  }
+  const byRun = groupBy(results, ({ run_id }) => run_id);
+  const runs = named ?? [];
+  if (!named) for await (const run of everyRun(store)) if (byRun.has(run.id)) runs.push(run);
+  return {
+    ...{ order, results, registry, terms, names: namesFor(results, registry) },
+    runs: runs.map((run) => ({ run, results: byRun.get(run.id) ?? [] })),
+    sources: await runsOf(store, results),
+    replies: order.withText ? await repliesOf(store, runs) : new Map(),
+  };
+}

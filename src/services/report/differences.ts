@@ -1,0 +1,95 @@
+// How the chosen runs differ: in what they measured, and for two of a kind, in what they found.
+import type { AnyRunWithResults } from '../../core/api.ts';
+import { compareRuns } from '../../core/compare/compare.ts';
+import { DEFAULT_THRESHOLD } from '../../core/compare/comparison.ts';
+import { COMPARISON_COLUMNS, type Row, rowsOf } from '../../core/compare/report.ts';
+import { collect } from '../../core/dashboard/collect.ts';
+import { differencesAmong } from '../../core/dashboard/differences.ts';
+import { labelOf } from '../../core/dashboard/names.ts';
+import { formatLengths } from '../../core/format.ts';
+import type { Result } from '../../core/result.ts';
+import { listSome } from '../../core/text.ts';
+import { type Chosen, withoutFolders } from './chosen.ts';
+import { type Content, html } from './html.ts';
+import { modelLabel } from './lanes.ts';
+import { type Column, distinct, fold, list, type Section, shortId, table } from './parts.ts';
+
+/** Past this, a table with a row for each run says no more than the list of runs. */
+const MOST_SIDE_BY_SIDE = 12;
+
+const runName = ({ run }: AnyRunWithResults): string => [shortId(run.id), run.label].filter(Boolean).join(' · ');
+
+function aspectsOf({ names }: Chosen): Record<string, (result: Result) => string | null> {
+  return {
+    Kind: ({ kind }): string => kind,
+    Model: (result): string => modelLabel(result, names),
+    Hardware: ({ hardware }): string => labelOf(names, 'gpu', hardware),
+    Machine: ({ machine }): string | null => machine,
+    Engine: ({ framework }): string | null => framework && labelOf(names, 'framework', framework),
+    Version: ({ engine, details }): string | null =>
+      engine?.version ?? (typeof details.image === 'string' ? details.image : null),
+    Precision: ({ precision }): string | null => precision && labelOf(names, 'precision', precision),
+    Lengths: (result): string | null => formatLengths(result) || null,
+    Method: ({ method }): string => method,
+  };
+}
+
+/** Null for one run, and for several that are alike in all that is known of them. */
+export function howRunsDiffer(chosen: Chosen): Content {
+  const runs = chosen.runs.filter(({ results }) => results.length > 0);
+  if (runs.length < 2) return null;
+  const columns = Object.entries(aspectsOf(chosen)).flatMap(([title, read]): Column<AnyRunWithResults>[] => {
+    const valuesOf = ({ results }: AnyRunWithResults): string[] => distinct(results.map(read)).sort();
+    const isAlike = distinct(runs.map((run) => valuesOf(run).join('\n'))).length === 1;
+    return isAlike ? [] : [{ title, isText: true, cell: (run): string => listSome(valuesOf(run), 3) }];
+  });
+  const { series } = collect(
+    chosen.results.filter(({ kind }) => kind === 'sweep' || kind === 'race'),
+    chosen.registry,
+  );
+  const sentences = differencesAmong(series, chosen.names);
+  if (columns.length + sentences.length === 0)
+    return html`<p>They are alike in model, hardware, engine, precision, lengths and method.</p>`;
+  const hasTable = columns.length > 0 && runs.length <= MOST_SIDE_BY_SIDE;
+  return [
+    list(sentences, 'plain'),
+    hasTable &&
+      table('What differs between the runs', [{ title: 'Run', isText: true, cell: runName }, ...columns], runs),
+  ];
+}
+
+/** A comparison names its points after their lanes' models. */
+function unpathed({ run, results }: AnyRunWithResults): AnyRunWithResults {
+  if (!run.spec) return { run, results };
+  const lanes = run.spec.lanes.map((lane) => ({ ...lane, model: withoutFolders(lane.model) }));
+  return { run: { ...run, spec: { ...run.spec, lanes } }, results };
+}
+
+/** `pitwall compare` of the later against the earlier, where just two runs were chosen and have points in common. */
+export function changeSections({ runs }: Chosen): Section[] {
+  const [a, b, third] = runs.toSorted((one, other) =>
+    (one.run.started_at ?? '').localeCompare(other.run.started_at ?? ''),
+  );
+  if (!a?.run.spec || !b?.run.spec || third || a.run.kind !== b.run.kind) return [];
+  const comparison = compareRuns(unpathed(a), unpathed(b), { threshold: DEFAULT_THRESHOLD });
+  if (!comparison.points.some(({ changes }) => changes.length > 0)) return [];
+  const rows = rowsOf(comparison);
+  const columns = COMPARISON_COLUMNS.map(
+    ({ key, title, isFigure }): Column<Row> => ({
+      title,
+      isText: !isFigure,
+      cell: ({ cells }): string => cells[key] || ' ',
+    }),
+  );
+  // Every row needs a heading, where a terminal leaves the repeated ones blank.
+  for (const [at, { cells }] of rows.entries()) cells.point ||= rows[at - 1]?.cells.point ?? '';
+  return [
+    {
+      title: 'What changed',
+      about: `A is ${runName(a)}, and B is the later ${runName(b)}`,
+      verdicts: [comparison.summary],
+      body: [fold(rows.length, 'figure', table('B against A', columns, rows)), list(comparison.notes, 'notes')],
+      omissions: [],
+    },
+  ];
+}

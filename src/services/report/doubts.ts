@@ -1,0 +1,94 @@
+// The flags that the results carry, and all that the report leaves out.
+import type { AnyRunWithResults } from '../../core/api.ts';
+import { groupBy } from '../../core/dashboard/editions.ts';
+import { NOT_TRIED } from '../../core/errors.ts';
+import { formatCount, formatLoad, plural } from '../../core/format.ts';
+import type { Flag, Result } from '../../core/result.ts';
+import type { RunSpec } from '../../core/spec.ts';
+import { listSome, oneLine } from '../../core/text.ts';
+import type { Chosen } from './chosen.ts';
+import { type Content, html } from './html.ts';
+import { namerOf } from './lanes.ts';
+import { type Column, distinct, shortId, table } from './parts.ts';
+
+const DRAWN_KINDS = ['race', 'sweep', 'eval'];
+
+/** An engine's error may quote its request, and a flag may quote the error. Generated prompts are no one's. */
+function hasOwnText(spec: RunSpec | null): boolean {
+  if (spec === null) return false;
+  if (spec.kind === 'plan') return spec.sweeps.some(hasOwnText);
+  return spec.extra_body !== null || (spec.kind === 'race' ? spec.prompt : spec.dataset) !== null;
+}
+
+const mayQuote = ({ run, results }: AnyRunWithResults, { order }: Chosen): boolean =>
+  order.withText === true ||
+  // A run that came without its spec may have had any prompt.
+  !(run.spec ? hasOwnText(run.spec) : results.some(({ kind, workload }) => kind === 'race' || workload !== null));
+
+interface Raised extends Flag {
+  name: string;
+  result: Result;
+}
+
+export function flagTable(chosen: Chosen): Content {
+  const raised = chosen.runs.flatMap((run) => {
+    const [nameOf, isOpen] = [namerOf(run, chosen.names), mayQuote(run, chosen)];
+    return run.results.flatMap((result) =>
+      result.flags.map(({ code, message }): Raised => {
+        const said = code === 'failures' && !isOpen ? 'Some requests failed.' : message;
+        return { code, message: said, name: nameOf(result), result };
+      }),
+    );
+  });
+  const meaning = (some: Raised[]): string => {
+    const { message, name, result } = some.at(-1) as Raised;
+    const isGeneral = some.every((one) => one.message === message);
+    return `${isGeneral ? '' : `For one, ${name} at ${formatLoad(result)}: `}${oneLine(message, 600)}`;
+  };
+  const columns: Column<Raised[]>[] = [
+    { title: 'Flag', isText: true, cell: ([first]): Content => html`<code>${first?.code}</code>` },
+    { title: 'Results', cell: (some): string => formatCount(some.length) },
+    { title: 'Of', isText: true, cell: (some): string => listSome(distinct(some.map(({ name }) => name)), 3) },
+    { title: 'Why', isText: true, cell: meaning },
+  ];
+  return raised.length > 0 && table('Flags', columns, [...groupBy(raised, ({ code }) => code).values()]);
+}
+
+function failuresOf(whole: AnyRunWithResults, chosen: Chosen): string[] {
+  const { run, results } = whole;
+  const [nameOf, isOpen] = [namerOf(whole, chosen.names), mayQuote(whole, chosen)];
+  const causeOf = (error: string | null): string =>
+    error && isOpen ? ` ${oneLine(error.replace(NOT_TRIED, ''), 300)}` : '';
+  const lost = groupBy(
+    results.filter(({ status }) => status !== 'ok'),
+    ({ status, error }) => `${status}.${causeOf(error)}`,
+  );
+  const state = { ok: null, running: 'had not ended', failed: 'failed', cancelled: 'was cancelled' }[run.status];
+  return [
+    ...(results.length === 0 ? [`Run ${shortId(run.id)} has no matching results.`] : []),
+    ...(state ? [`Run ${shortId(run.id)} ${state}, so it may lack points.`] : []),
+    ...[...lost].map(([how, some]) => {
+      const where = some.map(
+        (result) => `${nameOf(result)}${result.kind === 'sweep' ? ` at ${formatLoad(result)}` : ''}`,
+      );
+      return `In run ${shortId(run.id)}, ${plural(some.length, 'result')} (${listSome(distinct(where), 3)}): ${how}`;
+    }),
+  ];
+}
+
+/** What no section says of itself. */
+export function omissionsOf(chosen: Chosen): string[] {
+  const { model, hardware } = chosen.order;
+  const others = groupBy(
+    chosen.results.filter(({ kind, status }) => status === 'ok' && !DRAWN_KINDS.includes(kind)),
+    ({ kind }) => kind,
+  );
+  return [
+    ...(model ? [`Results of any model but ${model}.`] : []),
+    ...(hardware ? [`Results on any hardware but ${hardware}.`] : []),
+    ...chosen.runs.flatMap((run) => failuresOf(run, chosen)),
+    ...[...others].map(
+      ([kind, some]) => `${plural(some.length, 'result')} of the kind ${kind}, which a report does not draw.`,
+    ),
+  ];
+}
