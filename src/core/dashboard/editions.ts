@@ -27,7 +27,7 @@ const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 const numberOf = (id: string): number => (/^\d{1,15}$/.test(id) ? Number(id) : 0);
 
 /** Oldest first, and the undated before those. Zero where nothing says which of two runs came first. */
-export function byAge(runs: readonly CurveRun[]): (a: Dated, b: Dated) => number {
+export function byAge(runs: readonly Pick<CurveRun, 'id' | 'started_at'>[]): (a: Dated, b: Dated) => number {
   const starts = new Map(runs.map(({ id, started_at }) => [id, started_at ?? '']));
   // A start that is only a day says nothing of the order within it.
   const timeOf = ({ run_id }: Dated): string => (starts.get(run_id) ?? '').slice(11);

@@ -1,0 +1,117 @@
+// Keeps the views' database in step with the store. Only a row that has changed is resolved and written again.
+import { hash } from 'node:crypto';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { byAge } from '../../core/dashboard/editions.ts';
+import { parallelismOf } from '../../core/dashboard/parallelism.ts';
+import { seriesOf } from '../../core/pareto.ts';
+import { choosePrices, type PriceChoice } from '../../core/registry/cost.ts';
+import type { Registry } from '../../core/registry/registry.ts';
+import type { Result } from '../../core/result.ts';
+import { loadRegistry } from '../registry.ts';
+import { type JoinedRow, selectResults } from '../result-rows.ts';
+import { resultsOf } from '../results.ts';
+import type { Store } from '../schema.ts';
+import { CONFIG_FIELDS, configIdOf, outerName, RESULT_FIELDS } from './rows.ts';
+import { CREATE, PUT_CONFIG, PUT_RESULT } from './schema.ts';
+
+const BATCH = 500;
+
+export type AskedPrices = Partial<Record<'prices' | 'tier', string>>;
+
+interface Copied extends Pick<Result, 'id' | 'run_id' | 'date'> {
+  /** Of its row in the store. */
+  digest: string;
+  /** The same for results that measured one point. Null for one that can be no point's latest. */
+  point: string | null;
+}
+
+interface Changed {
+  row: JoinedRow;
+  digest: string;
+}
+
+const digestOf = (text: string): string => hash('sha1', text, 'base64');
+
+export class Copy {
+  readonly path: string;
+  readonly database: DatabaseSyncInstance;
+  /** Every metric that a result has had. */
+  readonly metrics = new Set<string>();
+  #registry: Registry | undefined;
+  #copied = new Map<string, Copied>();
+
+  constructor(path: string) {
+    this.path = path;
+    this.database = new DatabaseSync(path);
+    this.database.exec(CREATE);
+  }
+
+  #writer(registry: Registry, prices: PriceChoice): (changed: Changed[]) => Copied[] {
+    const [putConfig, putResult] = [this.database.prepare(PUT_CONFIG), this.database.prepare(PUT_RESULT)];
+    const configs = new Map<string, string>();
+    const copy = (result: Result, digest: string): Copied => {
+      const values = CONFIG_FIELDS.map(({ read }) => read(result));
+      const key = JSON.stringify(values);
+      const config = configs.get(key) ?? configIdOf(values);
+      if (!configs.has(key)) putConfig.run(config, ...values);
+      configs.set(key, config);
+      putResult.run(config, ...RESULT_FIELDS.map(({ read }) => read(result)));
+      for (const name in result.metrics) this.metrics.add(outerName(name));
+      const { id, run_id, date, kind, status, gpus, concurrency, rate } = result;
+      const isPoint = status === 'ok' && (kind === 'sweep' || kind === 'race');
+      // Formats spell one deployment's roles out differently, so its split stands for them.
+      const split = parallelismOf(result);
+      const point = isPoint ? digestOf(`${seriesOf(result)} ${gpus} ${split} ${concurrency} ${rate}`) : null;
+      return { id, run_id, date, digest, point };
+    };
+    return (changed) => {
+      const rows = changed.map(({ row }) => row);
+      return resultsOf(rows, registry, prices).map((result, at) => copy(result, (changed[at] as Changed).digest));
+    };
+  }
+
+  async #markLatest(store: Store): Promise<void> {
+    const older = byAge(await store.selectFrom('runs').select(['id', 'started_at']).execute());
+    const latest = new Map<string, Copied>();
+    for (const one of this.#copied.values()) {
+      if (one.point === null) continue;
+      const other = latest.get(one.point);
+      if (!other || (older(other, one) || (other.id < one.id ? -1 : 1)) < 0) latest.set(one.point, one);
+    }
+    this.database.exec('delete from latest_ids');
+    const put = this.database.prepare('insert into latest_ids values (?)');
+    for (const { id } of latest.values()) put.run(id);
+  }
+
+  /** Nothing may read it meanwhile, and after a failure it is fit only to be closed. */
+  async update(store: Store, asked: AskedPrices): Promise<Registry> {
+    const registry = await loadRegistry(store);
+    const write = this.#writer(registry, choosePrices(registry, asked));
+    // A change of the registry may rename or price any of them.
+    const [before, isRenamed] = [this.#copied, registry !== this.#registry];
+    const now = new Map<string, Copied>();
+    const changed: Changed[] = [];
+    const flush = async (): Promise<void> => {
+      for (const one of write(changed.splice(0))) now.set(one.id, one);
+      await breathe();
+    };
+    this.database.exec('begin');
+    let read = 0;
+    for await (const row of selectResults(store).stream()) {
+      const [digest, known] = [digestOf(Object.values(row).join('\0')), before.get(row.id)];
+      before.delete(row.id);
+      if (!isRenamed && known?.digest === digest) now.set(row.id, known);
+      else changed.push({ row, digest });
+      if (++read % BATCH === 0) await flush();
+    }
+    await flush();
+    const remove = this.database.prepare('delete from results where id = ?');
+    for (const id of before.keys()) remove.run(id);
+    this.database.exec('delete from configs where not exists (select 1 from results where config_id = configs.id)');
+    [this.#copied, this.#registry] = [now, registry];
+    await this.#markLatest(store);
+    this.database.exec('commit');
+    return registry;
+  }
+}

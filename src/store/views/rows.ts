@@ -1,0 +1,105 @@
+// All that an assistant may see of a result. A field that is not listed here never reaches the views' database.
+import { hash } from 'node:crypto';
+import { modelOf } from '../../core/dashboard/collect.ts';
+import { parallelismOf } from '../../core/dashboard/parallelism.ts';
+import { DERIVED_METRICS } from '../../core/registry/cost.ts';
+import type { Result } from '../../core/result.ts';
+
+export type Value = string | number | null;
+
+export interface Field {
+  name: string;
+  type: 'text' | 'integer' | 'real';
+  /** For the overview, where the name does not say it all. */
+  about?: string;
+  read(result: Result): Value;
+}
+
+const fieldOf =
+  (type: Field['type']) =>
+  (name: string, read: (result: Result) => unknown, about?: string): Field => ({
+    ...{ name, type, about },
+    read(result: Result): Value {
+      const value = read(result);
+      if (typeof value === 'boolean') return Number(value);
+      return typeof value === (type === 'text' ? 'string' : 'number') ? (value as Value) : null;
+    },
+  });
+
+const [text, integer, real] = [fieldOf('text'), fieldOf('integer'), fieldOf('real')];
+
+const LATENCY = /^([\w.]+_(?:ttft|tpot|itl|e2el))_ms$/;
+const renamed = new Map<string, string>();
+
+/** InferenceX's name for a metric, under which a latency is in seconds. */
+export function outerName(name: string): string {
+  const known = renamed.get(name) ?? name.replace(LATENCY, '$1');
+  renamed.set(name, known);
+  return known;
+}
+
+function outerMetrics({ metrics }: Result): string {
+  const outer: Result['metrics'] = {};
+  for (const name in metrics) {
+    const [key, value] = [outerName(name), metrics[name] as number];
+    outer[key] = key === name ? value : value / 1000;
+  }
+  return JSON.stringify(outer);
+}
+
+/** As in InferenceX, one engine stands in both roles. The `tp` of an early disaggregated row is no width. */
+function roleFields(side: 'prefill' | 'decode'): Field[] {
+  const own = (name: string) => ({ setup, disagg }: Result): unknown => setup[`${side}_${name}`] ?? (disagg ? null : setup[name]);
+  return [
+    integer(`${side}_tp`, own('tp')),
+    integer(`${side}_ep`, own('ep')),
+    integer(`${side}_dp_attention`, own('dp_attention')),
+    integer(`${side}_num_workers`, own('workers')),
+    integer(`num_${side}_gpu`, ({ setup, disagg, gpus }) => (disagg ? setup[`${side}_gpus`] : gpus)),
+  ];
+}
+
+const NAMES: Field[] = [
+  text('hardware', ({ hardware }) => hardware),
+  text('framework', ({ framework }) => framework),
+  text('model', modelOf),
+  text('precision', ({ precision }) => precision),
+  text('spec_method', ({ spec_method }) => spec_method?.toLowerCase() ?? 'none'),
+  integer('disagg', ({ disagg }) => disagg ?? false, '1 where prefill and decode have GPUs of their own'),
+  text('machine', ({ machine }) => machine, "the user's machine; null for published results"),
+  integer('num_gpu', ({ gpus }) => gpus, 'all GPUs of the deployment; 0 on a CPU'),
+  text('parallelism', parallelismOf, 'such as TP8 EP8 DPA'),
+];
+
+export const CONFIG_FIELDS: Field[] = [...NAMES, ...roleFields('prefill'), ...roleFields('decode')];
+
+export const configIdOf = (values: readonly Value[]): string => hash('sha256', JSON.stringify(values)).slice(0, 16);
+
+export const RESULT_FIELDS: Field[] = [
+  text('id', ({ id }) => id),
+  text('run_id', ({ run_id }) => run_id),
+  text('kind', ({ kind }) => kind, 'sweep, race or eval'),
+  text('status', ({ status }) => status, 'ok, failed or cancelled'),
+  // An engine's own words may quote a prompt.
+  text('error', ({ status }) => (status === 'ok' ? null : status), 'null on success, else the status'),
+  text('date', ({ date }) => date, 'YYYY-MM-DD; null when unknown'),
+  text('label', ({ label }) => label),
+  text('method', ({ method }) => method, 'results of different methods are not like for like'),
+  ...NAMES,
+  integer('isl', ({ isl }) => isl, 'input tokens'),
+  integer('osl', ({ osl }) => osl, 'output tokens'),
+  integer('conc', ({ concurrency }) => concurrency, 'users at once'),
+  real('rate', ({ rate }) => rate, 'requests a second, where the load was a rate'),
+  text('image', ({ details, engine }) => details.image ?? engine?.version, "or the engine's version"),
+  text('task', ({ setup }) => setup.task, "an eval's"),
+  text('flags', ({ flags }) => JSON.stringify(flags.map(({ code }) => code)), 'JSON list of reasons for doubt'),
+  text('run_url', ({ source }) => source?.url),
+  text('credit', ({ source }) => source?.credit, 'whose data it is'),
+  text('prices', ({ pricing }) => pricing?.prices, "the price set of its costs, or own for the user's machine"),
+  text('tier', ({ pricing }) => pricing?.tier),
+  ...['median_intvty', 'tput_per_gpu', 'output_throughput', ...DERIVED_METRICS].map((name) =>
+    real(name, ({ metrics }) => metrics[name]),
+  ),
+  // Last, so that SQLite reads the others without passing over it.
+  text('metrics', outerMetrics, 'JSON object of every metric'),
+];

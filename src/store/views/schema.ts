@@ -1,0 +1,29 @@
+// The views' own database. It holds nothing but what `rows.ts` lists, so no query of it can find more.
+import { CONFIG_FIELDS, type Field, RESULT_FIELDS } from './rows.ts';
+
+/** What each is, for the overview. */
+export const VIEWS = {
+  results: 'every result, of any kind and status',
+  benchmark_results: 'those of sweeps and races, of all dates, failures included',
+  latest_benchmarks: 'of those, the newest success for each configuration, lengths and load',
+  eval_results: 'those of evals',
+  configs: 'each distinct deployment; join its id to config_id',
+};
+
+const columnsOf = (fields: readonly Field[]): string => fields.map(({ name, type }) => `${name} ${type}`).join(', ');
+const slotsOf = (fields: readonly Field[]): string => `(?${', ?'.repeat(fields.length)})`;
+
+// It can be made again, so it needs no journal.
+export const CREATE = `
+  pragma page_size = 16384; pragma journal_mode = off; pragma synchronous = off; pragma temp_store = memory;
+  create table configs (id text primary key, ${columnsOf(CONFIG_FIELDS)});
+  create table results (config_id text, ${columnsOf(RESULT_FIELDS)}, primary key (id));
+  create table latest_ids (id text primary key) without rowid;
+  create index results_by_config on results (config_id);
+  create view benchmark_results as select * from results where kind in ('sweep', 'race');
+  create view latest_benchmarks as select * from results where id in (select id from latest_ids);
+  create view eval_results as select * from results where kind = 'eval';
+`;
+
+export const PUT_CONFIG = `insert or ignore into configs values ${slotsOf(CONFIG_FIELDS)}`;
+export const PUT_RESULT = `insert or replace into results values ${slotsOf(RESULT_FIELDS)}`;
