@@ -36,8 +36,16 @@ const input = z.strictObject({
   num_gpu: count('All GPUs of the deployment'),
   sort_by: nameOf('Any metric, such as tput_per_gpu, median_ttft or usd_per_mtok_total'),
   sort_order: z.enum(['asc', 'desc']).optional().describe('By default the best first'),
-  metrics: z.array(z.string().max(200)).max(200).optional().describe(`By default ${USUAL_METRICS.join(', ')}. ["all"] gives every one, under \`metrics\``),
-  limit: z.int().min(1).optional().describe(`Rows: ${USUAL_ROWS} by default, and never more than ${formatCount(MOST_ROWS)}`),
+  metrics: z
+    .array(z.string().max(200))
+    .max(200)
+    .optional()
+    .describe(`By default ${USUAL_METRICS.join(', ')}. ["all"] gives every one, under \`metrics\``),
+  limit: z
+    .int()
+    .min(1)
+    .optional()
+    .describe(`Rows: ${USUAL_ROWS} by default, and never more than ${formatCount(MOST_ROWS)}`),
 });
 
 /** To four decimals, or to five digits where that keeps more. */
@@ -56,7 +64,9 @@ function rowOf(latest: Latest, filters: Filters, wanted: readonly string[] | nul
     ...(latest.method !== 'inferencex' && { method: latest.method }),
     ...(flags.length > 0 && { flags }),
     // A metric that was asked for by a field's name must not blank that field.
-    ...(figures ? Object.fromEntries(figures.filter(([name]) => ![...FIELDS, ...EXTRAS].includes(name as string))) : { metrics }),
+    ...(figures
+      ? Object.fromEntries(figures.filter(([name]) => ![...FIELDS, ...EXTRAS].includes(name as string)))
+      : { metrics }),
   };
 }
 
@@ -66,16 +76,28 @@ function latest(asked: z.output<typeof input>, fresh: Fresh): object {
   const noSuch = (names: string[]): string =>
     `No result has ${listSome(names.map((name) => oneLine(name, 60)))}. get_overview lists the metrics; latencies are in seconds, with no _ms.`;
   if (sort_by !== undefined && isUnknown(sort_by)) throw new PitwallError('usage', noSuch([sort_by]));
-  const order = sort_by ? { metric: sort_by, isDescending: sort_order ? sort_order === 'desc' : IS_SPEED.test(sort_by) } : null;
-  const wanted = metrics.includes('all') ? null : [...(metrics.length > 0 ? metrics : USUAL_METRICS), ...(sort_by ? [sort_by] : [])];
+  const order = sort_by
+    ? { metric: sort_by, isDescending: sort_order ? sort_order === 'desc' : IS_SPEED.test(sort_by) }
+    : null;
+  const wanted = metrics.includes('all')
+    ? null
+    : [...(metrics.length > 0 ? metrics : USUAL_METRICS), ...(sort_by ? [sort_by] : [])];
   const [filters, most] = [resolved(given, fresh), Math.min(limit, MOST_ROWS)];
   const found = latestIn(fresh.copy, filters, order, most + 1);
-  const { rows, truncated } = firstRows(found.map((one) => rowOf(one, filters, wanted)), most);
+  const { rows, truncated } = firstRows(
+    found.map((one) => rowOf(one, filters, wanted)),
+    most,
+  );
   const unknown = wanted?.filter(isUnknown) ?? [];
-  const more = rows.length < most ? 'ask for fewer metrics' : most < MOST_ROWS ? 'raise limit' : 'aggregate with query_sql';
-  const hint = [truncated && `More rows match. Add filters, or ${more}.`, unknown.length > 0 && noSuch(unknown)].filter(Boolean);
+  const more =
+    rows.length < most ? 'ask for fewer metrics' : most < MOST_ROWS ? 'raise limit' : 'aggregate with query_sql';
+  const hint = [truncated && `More rows match. Add filters, or ${more}.`, unknown.length > 0 && noSuch(unknown)].filter(
+    Boolean,
+  );
   const hasCosts = wanted?.some((name) => name.startsWith('usd_')) ?? true;
-  const bases = found.slice(0, rows.length).flatMap(({ prices, tier }) => (prices === null ? [] : [prices === tier ? prices : `${prices} ${tier}`]));
+  const bases = found
+    .slice(0, rows.length)
+    .flatMap(({ prices, tier }) => (prices === null ? [] : [prices === tier ? prices : `${prices} ${tier}`]));
   return {
     ...(Object.keys(filters).length > 0 && { filters }),
     ...{ rows, count: rows.length, truncated },

@@ -9,7 +9,11 @@ import { tool } from './tool.ts';
 const text = (about: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(about);
 const figure = (about: string): z.ZodType => z.union([z.number(), z.string()]).optional().describe(about);
 const flag = (about: string): z.ZodType => z.boolean().optional().describe(about);
-const names = (about: string): z.ZodType => z.union([z.string(), z.array(z.string())]).optional().describe(about);
+const names = (about: string): z.ZodType =>
+  z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .describe(about);
 
 export const fit = tool({
   name: 'fit',

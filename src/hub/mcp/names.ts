@@ -28,7 +28,8 @@ export function resolved(filters: Filters, fresh: Fresh): Filters {
   return { ...filters, ...Object.fromEntries(keys) };
 }
 
-export const nameOf = (about: string): z.ZodOptional<z.ZodString> => z.string().min(1).max(4096).optional().describe(about);
+export const nameOf = (about: string): z.ZodOptional<z.ZodString> =>
+  z.string().min(1).max(4096).optional().describe(about);
 
 export const HARDWARE = nameOf('A key from list_hardware, such as h200, or any of its aliases');
 export const MODEL = nameOf('A key from list_models, such as dsr1, or any of its aliases');
@@ -52,5 +53,6 @@ export const listConfigs = tool({
   title: 'List configurations',
   description: 'Each combination of hardware, framework, model, precision, spec_method and disagg that has results.',
   input: z.strictObject({ hardware: HARDWARE, model: MODEL }),
-  answer: (filters, { views }): Promise<unknown> => views.read((fresh) => configsIn(fresh.copy, resolved(filters, fresh))),
+  answer: (filters, { views }): Promise<unknown> =>
+    views.read((fresh) => configsIn(fresh.copy, resolved(filters, fresh))),
 });

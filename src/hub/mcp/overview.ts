@@ -53,7 +53,8 @@ function namesOf(column: NameColumn, { copy, registry }: Fresh): string {
 
 function overview(fresh: Fresh, { prices, seconds, caveats }: Workplace): string {
   const held = talliesIn(fresh.copy).map(
-    ({ kind, results, first, last }) => `${kind}: ${plural(results, 'result')}${first ? `, dated ${first} to ${last}` : ''}`,
+    ({ kind, results, first, last }) =>
+      `${kind}: ${plural(results, 'result')}${first ? `, dated ${first} to ${last}` : ''}`,
   );
   const choice = choosePrices(fresh.registry, prices);
   const costs = [
@@ -85,6 +86,7 @@ function overview(fresh: Fresh, { prices, seconds, caveats }: Workplace): string
 export const getOverview = tool({
   name: 'get_overview',
   title: 'Get an overview',
-  description: "What is stored, its names, metrics, units and prices, and query_sql's views with their columns and examples.",
+  description:
+    "What is stored, its names, metrics, units and prices, and query_sql's views with their columns and examples.",
   answer: (_, workplace): Promise<unknown> => workplace.views.read((fresh) => overview(fresh, workplace)),
 });

@@ -57,8 +57,10 @@ export const proposeRegistryEntries = tool({
     run: nameOf('In place of a source, the id of a run that is stored'),
   }),
   async answer({ source, repo, run }, { store }, signal): Promise<unknown> {
-    if (source !== undefined && run !== undefined) throw new PitwallError('usage', 'Give `source` or `run`, and not both.');
-    if (source === undefined && repo !== undefined) throw new PitwallError('usage', "`repo` goes with a run's id in `source`.");
+    if (source !== undefined && run !== undefined)
+      throw new PitwallError('usage', 'Give `source` or `run`, and not both.');
+    if (source === undefined && repo !== undefined)
+      throw new PitwallError('usage', "`repo` goes with a run's id in `source`.");
     const registry = await loadRegistry(store);
     // With no store, so that a run which was imported already is read all the same.
     const options = sourceOptions(null, { repo, flags: {}, signal, onProgress: (): void => {} });
@@ -67,11 +69,15 @@ export const proposeRegistryEntries = tool({
     const { sightings, rows, unread } = await (source === undefined ? stored() : surveyOf(source, registry, reading));
     const draft = propose(sightings, registry);
     const proposals = draft.proposals();
-    const from = source && `pitwall add --from ${shellWord(withoutSecrets(source))}${repo ? ` --repo ${shellWord(repo)}` : ''}`;
+    const from =
+      source && `pitwall add --from ${shellWord(withoutSecrets(source))}${repo ? ` --repo ${shellWord(repo)}` : ''}`;
     return {
       proposals: proposals.map(({ kind, key, action, entry, evidence }) => ({ kind, key, action, ...entry, evidence })),
       ...{ rows, doubts: draft.doubts, unread },
-      ...(proposals.length > 0 && { accept: from ?? 'Save `yaml` as FILE, and run: pitwall registry import FILE', yaml: yamlOf(proposals) }),
+      ...(proposals.length > 0 && {
+        accept: from ?? 'Save `yaml` as FILE, and run: pitwall registry import FILE',
+        yaml: yamlOf(proposals),
+      }),
     };
   },
 });

@@ -16,7 +16,16 @@ import { proposeRegistryEntries } from './propose.ts';
 import { querySql } from './sql.ts';
 import type { Tool, Workplace } from './tool.ts';
 
-const TOOLS = [getOverview, listHardware, listModels, listConfigs, getLatestBenchmarks, querySql, fit, proposeRegistryEntries];
+const TOOLS = [
+  getOverview,
+  listHardware,
+  listModels,
+  listConfigs,
+  getLatestBenchmarks,
+  querySql,
+  fit,
+  proposeRegistryEntries,
+];
 
 /** What is said around an answer's rows. */
 const MARGIN_BYTES = 2 ** 18;
@@ -24,7 +33,12 @@ const MARGIN_BYTES = 2 ** 18;
 /** For calls that were piped in just before the input ended. The SDK's client waits 2 s before it signals. */
 const LAST_CALLS_MS = 1500;
 
-async function call(tool: Tool, asked: Record<string, unknown>, workplace: Workplace, signal: AbortSignal): Promise<CallToolResult> {
+async function call(
+  tool: Tool,
+  asked: Record<string, unknown>,
+  workplace: Workplace,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
   try {
     const answer = await tool.answer(asked, workplace, signal);
     const text = typeof answer === 'string' ? answer : JSON.stringify(answer);

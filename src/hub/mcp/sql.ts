@@ -11,7 +11,10 @@ export const querySql = tool({
   title: 'Query with SQL',
   description: `One SQLite SELECT, for what get_latest_benchmarks cannot answer: aggregates, history and evals. It sees only ${Object.keys(VIEWS).join(', ')}, whose columns get_overview lists. ${CUT}.`,
   input: z.strictObject({
-    sql: z.string().max(LONGEST_SQL).describe("Such as: select hardware, min(metrics->>'median_ttft') from latest_benchmarks group by 1"),
+    sql: z
+      .string()
+      .max(LONGEST_SQL)
+      .describe("Such as: select hardware, min(metrics->>'median_ttft') from latest_benchmarks group by 1"),
   }),
   async answer({ sql }, { views, seconds }, signal): Promise<unknown> {
     const { rows, truncated } = await views.query(sql, seconds, signal);

@@ -2,8 +2,8 @@
 import type { z } from 'zod';
 import type { FitQuestion } from '../../core/fit/question.ts';
 import type { FitReport } from '../../core/fit/report.ts';
-import type { AskedPrices } from '../../store/views/copy.ts';
 import type { Store } from '../../store/schema.ts';
+import type { AskedPrices } from '../../store/views/copy.ts';
 import type { Views } from '../../store/views/views.ts';
 
 export interface Workplace {

@@ -4,7 +4,7 @@ import { compareRuns } from '../../core/compare/compare.ts';
 import { DEFAULT_THRESHOLD } from '../../core/compare/comparison.ts';
 import { COMPARISON_COLUMNS, type Row, rowsOf } from '../../core/compare/report.ts';
 import { collect } from '../../core/dashboard/collect.ts';
-import { differencesAmong } from '../../core/dashboard/differences.ts';
+import { differencesAmong, methodName } from '../../core/dashboard/differences.ts';
 import { labelOf } from '../../core/dashboard/names.ts';
 import { formatLengths } from '../../core/format.ts';
 import type { Result } from '../../core/result.ts';
@@ -30,7 +30,7 @@ function aspectsOf({ names }: Chosen): Record<string, (result: Result) => string
       engine?.version ?? (typeof details.image === 'string' ? details.image : null),
     Precision: ({ precision }): string | null => precision && labelOf(names, 'precision', precision),
     Lengths: (result): string | null => formatLengths(result) || null,
-    Method: ({ method }): string => method,
+    Method: ({ method }): string => methodName(method),
   };
 }
 

@@ -1,5 +1,6 @@
 // Where each run's figures come from: its machines, engines and settings, or its source.
 import type { AnyRunWithResults } from '../../core/api.ts';
+import { methodName } from '../../core/dashboard/differences.ts';
 import { formatBytes, formatCount, plural } from '../../core/format.ts';
 import { lengthsName, loadsName } from '../../core/lane-names.ts';
 import type { Machine } from '../../core/machine.ts';
@@ -36,7 +37,7 @@ const raceFacts = ({ isl, max_tokens }: RaceSpec): Words => ({
 });
 
 const sweepFacts = (spec: SweepSpec): Words => ({
-  Method: spec.method === 'inferencex' ? "InferenceX's" : "Pitwall's",
+  Method: methodName(spec.method),
   [spec.dataset ? 'Dataset' : 'Tokens in/out']: lengthsName(spec),
   'Shared prefix': spec.shared_prefix > 0 ? plural(spec.shared_prefix, 'token') : null,
   Load: loadsName(spec).replaceAll(',', ', '),
@@ -121,7 +122,7 @@ function importedRuns(runs: AnyRunWithResults[], { sources }: Chosen): Markup {
     { title: 'Name', isText: true, cell: ({ run }): string | null => run.label },
     { title: 'Date', isText: true, cell: ({ results }): string => daysOf(results) },
     { title: 'Results', cell: ({ results }): string => formatCount(results.length) },
-    { title: 'Method', isText: true, cell: some(({ method }) => method) },
+    { title: 'Method', isText: true, cell: some(({ method }) => methodName(method)) },
     {
       title: 'Engine version or image',
       isText: true,

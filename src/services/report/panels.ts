@@ -49,14 +49,17 @@ function gather(all: readonly Series[]): Series[][] {
   return [...apart, ...shared.sort(byName)];
 }
 
-/** By precision, and then in equal parts. */
+/** By precision, and then in equal parts. A few of the user's series stay beside each part. */
 function split(all: Series[]): { series: Series[]; part: string }[] {
   if (all.length <= MOST_CURVES) return [{ series: all, part: '' }];
-  return [...groupBy(all, ({ precision }) => `${precision}`).values()].flatMap((some) => {
-    const parts = Math.ceil(some.length / MOST_CURVES);
+  const own = all.filter(({ origin }) => origin === 'own');
+  const kept = own.length <= MOST_CURVES / 3 ? own : [];
+  const rest = all.filter((series) => !kept.includes(series));
+  return [...groupBy(rest, ({ precision }) => `${precision}`).values()].flatMap((some) => {
+    const parts = Math.ceil(some.length / (MOST_CURVES - kept.length));
     const edge = (at: number): number => Math.ceil((at * some.length) / parts);
     return Array.from({ length: parts }, (_, at) => ({
-      series: some.slice(edge(at), edge(at + 1)),
+      series: [...kept, ...some.slice(edge(at), edge(at + 1))],
       part: parts > 1 ? ` (${at + 1} of ${parts})` : '',
     }));
   });
@@ -64,7 +67,8 @@ function split(all: Series[]): { series: Series[]; part: string }[] {
 
 function titleOf(all: readonly Series[], names: Names): string {
   const models = listSome(distinct(all.map(({ model }) => labelOf(names, 'model', model))), 3);
-  const [precision, other] = new Set(all.map((series) => series.precision));
+  const published = all.filter(({ origin }) => origin !== 'own');
+  const [precision, other] = new Set((published.length > 0 ? published : all).map((series) => series.precision));
   const shared = precision && other === undefined ? labelOf(names, 'precision', precision) : null;
   return [models, shared, workloadName(all[0] as Series, names)].filter(Boolean).join(' · ');
 }

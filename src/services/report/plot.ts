@@ -18,11 +18,13 @@ export interface Placed {
 export interface Trace {
   curve: DrawnCurve;
   placed: Placed[];
+  /** What the tables would give at an interactivity between its points. */
+  along(x: number): number | undefined;
 }
 
 /** Once in a report, for every marker to refer to. */
 export const MARKERS: Markup = html`<svg class="markers" aria-hidden="true"><defs>${Object.entries(SHAPE_PATHS).map(
-  ([shape, path]) => html`<path id="marker-${shape}" d="${path}" transform="scale(.62) translate(-6 -6)"/>`,
+  ([shape, path]) => html`<path id="marker-${shape}" d="${path}" transform="scale(.7) translate(-6 -6)"/>`,
 )}</defs></svg>`;
 
 const dashed = ({ dashes }: DrawnCurve): Markup | false =>
@@ -41,7 +43,7 @@ interface Spot {
 /** The room that a curve's number takes, as percentages of the narrowest chart. */
 const TAG = { width: 5, height: 5 };
 
-/** Above and beside the point, and higher still while another number is there. */
+/** Level with the point, or as near as other numbers allow. */
 function freeSpot({ left, top }: Spot, taken: Spot[]): Spot {
   const isFree = (tried: Spot): boolean =>
     taken.every(
@@ -51,6 +53,20 @@ function freeSpot({ left, top }: Spot, taken: Spot[]): Spot {
   const spot = tries.find((tried) => tried.top >= 0 && tried.top <= 100 && isFree(tried)) ?? { left, top };
   taken.push(spot);
   return spot;
+}
+
+const STEPS = 6;
+
+/** So that a figure read off the line is the one in the table. */
+function smoothed(frontier: readonly Placed[], along: Trace['along']): Omit<Placed, 'point'>[] {
+  return frontier.flatMap((from, at) => {
+    const to = frontier[at + 1];
+    if (!to) return [from];
+    const between = Array.from({ length: STEPS - 1 }, (_, step) => from.x + ((to.x - from.x) * (step + 1)) / STEPS);
+    const known = between.map((x) => ({ x, y: along(x) ?? Number.NaN }));
+    // A cost has a frontier of its own where power was metered, and a line must not leave its two points' range.
+    return [from, ...known.filter(({ y }) => (y - from.y) * (y - to.y) <= 0)];
+  });
 }
 
 function axes(across: Scale, up: Scale): Markup {
@@ -72,24 +88,30 @@ export function plot(traces: readonly Trace[], x: Measure, y: Measure, target: n
   const valuesOf = (axis: 'x' | 'y'): number[] => all.map((one) => one[axis]);
   const [across, up] = [scaleOf(valuesOf('x'), false), scaleOf(valuesOf('y'), y.better === 'lower')];
   const [xUnit, yUnit] = [unitOf(x, series), unitOf(y, series)];
-  const spotOf = (one: Placed): Spot => ({ left: across.at(one.x), top: Number((100 - up.at(one.y)).toFixed(2)) });
+  const spotOf = (one: Omit<Placed, 'point'>): Spot => ({
+    left: across.at(one.x),
+    top: Number((100 - up.at(one.y)).toFixed(2)),
+  });
   const taken: Spot[] = [];
-  const drawings = traces.flatMap(({ curve, placed }) => {
+  const drawings = traces.flatMap(({ curve, placed, along }) => {
     const frontier = frontierOf(placed, x.better, y.better);
-    const last = frontier.at(-1);
-    if (!last) return [];
+    // Curves lie furthest apart at their highest ends.
+    const end = frontier.at(y.better === 'higher' ? 0 : -1);
+    if (!end) return [];
     const marks = placed.map((one) => {
       const { left, top } = spotOf(one);
       const words = `${curve.label}, ${formatLoad(one.point)}: ${formatMeasure(one.x)} ${xUnit}, ${formatMeasure(one.y)} ${unitOf(y, [curve.series])}`;
       return html`<use href="#marker-${curve.shape}" x="${left}%" y="${top}%"${!frontier.includes(one) && html` class="beaten"`}><title>${words}</title></use>`;
     });
-    const line = frontier.map(spotOf).map(({ left, top }) => `${left},${top}`);
-    const tag = freeSpot(spotOf(last), taken);
+    const line = smoothed(frontier, along)
+      .map(spotOf)
+      .map(({ left, top }) => `${left},${top}`);
+    const tag = freeSpot(spotOf(end), taken);
     return {
       lines: html`<g class="ink" style="${styleOf(curve.ink)}"><svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline class="line" points="${line.join(' ')}"${dashed(curve)}/></svg>${marks}</g>\n`,
       tag:
         traces.length > 1 &&
-        html`<text class="tag" x="${tag.left}%" y="${tag.top.toFixed(2)}%" dx="7" dy="4">${curve.number}</text>`,
+        html`<text class="tag" x="${tag.left}%" y="${tag.top.toFixed(2)}%" dx="${y.better === 'higher' ? -16 : 8}" dy="4">${curve.number}</text>`,
     };
   });
   const aim = target === null ? null : across.at(target);

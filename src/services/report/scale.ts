@@ -25,7 +25,14 @@ export function linearScale(from: number, to: number): Scale {
 /** For positive values, of which there is at least one. */
 export function scaleOf(values: readonly number[], mayBeLog: boolean): Scale {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  if (!mayBeLog || most / least <= WIDEST_LINEAR) return linearScale(0, most * 1.03);
+  if (!mayBeLog || most / least <= WIDEST_LINEAR) {
+    const end = most * 1.06;
+    return {
+      at: (value): number => rounded(value / end),
+      ticks: evenSteps(0, end).filter((tick) => tick <= end),
+      isLog: false,
+    };
+  }
   const [from, to] = [least / 1.3, most * 1.3];
   const at = (value: number): number => rounded(Math.log(value / from) / Math.log(to / from));
   return { at, ticks: logTicks(from, to), isLog: true };

@@ -62,11 +62,12 @@ svg { overflow: visible }
 table { width: 100%; border-collapse: collapse; font-size: 13px }
 th, td { padding: 6px 0 6px 16px; border-bottom: 1px solid var(--line); text-align: right; vertical-align: baseline; font-weight: 400 }
 th:first-child { padding-left: 0 }
-td, tbody th { white-space: nowrap }
+td, th { white-space: nowrap }
 thead th { border-color: var(--edge); font-weight: 600; vertical-align: top }
 thead small { display: block; font-size: 11px }
 .text { text-align: left; white-space: normal }
-tbody .text { min-width: 7rem }
+td.text { padding-left: 24px; min-width: 8rem }
+thead .text:not(:first-child) { padding-left: 24px }
 tbody th.text { min-width: 12rem }
 summary { cursor: pointer; font-weight: 600 }
 summary h3 { display: inline }
@@ -97,6 +98,7 @@ blockquote { padding: 10px 14px; border-radius: 6px; background: var(--inset); w
   .verdicts { font-size: 12px }
   table, thead small, dl, .bars, .notes { font-size: 9px }
   th, td { padding: 3px 0 3px 7px }
-  tbody .text, tbody th.text { min-width: 0 }
+  td.text, tbody th.text { min-width: 0 }
+  th, td.text, thead .text:not(:first-child) { padding-left: 7px; white-space: normal }
 }
 `);

@@ -87,6 +87,10 @@ function sectionOf(panel: Panel, results: ReadonlyMap<string, Result>, chosen: C
         const [x, y] = [across, measure].map((one) => figureOf(one, point, curve.series, chosen));
         return x && y ? [{ x, y, point }] : [];
       }),
+      along(x: number): number | undefined {
+        const found = atTarget(curve.points, x, across.key);
+        return found.status === 'within' ? figureOf(measure, found, curve.series, chosen) : undefined;
+      },
     }));
   const [speeds, costs] = [tracesOf(THROUGHPUT), tracesOf(COST)];
   const target = chosen.order.target ?? usualTarget(curves, across.key);
@@ -110,8 +114,9 @@ function sectionOf(panel: Panel, results: ReadonlyMap<string, Result>, chosen: C
   const isAimed = target !== null && (curves.length > 1 || own.length === 0 || chosen.order.target !== undefined);
   const omissions = omissionsOf(panel, speeds, costs);
   const notes = [
-    ...differencesAmong(distinct(curves.map(({ series }) => series)), chosen.names),
+    ...differencesAmong(distinct(curves.map(({ series }) => series)), chosen.names, points),
     ...omissions,
+    own.length > 0 && "A lane's own verdict counts output tokens, and the charts count input too.",
     charts.length > 0 &&
       target !== null &&
       `Figures at ${target} tok/s per user, the dotted line, are interpolated along each frontier and never beyond it.`,

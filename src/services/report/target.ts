@@ -26,7 +26,7 @@ export function figureOf(of: Measure, reading: Reading, series: Series, { terms,
   return measured(of, reading, rateOf(series, reading.figures, terms, names), series);
 }
 
-/** 50 tok/s is what the Calculator opens on. The rest are in the order in which they stand in for it. */
+/** In tok/s, the likeliest to be asked about first. */
 const USUAL_TARGETS = [50, 40, 60, 30, 75, 25, 100, 20, 125, 150, 15, 200, 10, 250, 300, 5, 400, 500, 2, 1];
 
 /** The usual one that most curves span. Null where none spans any. */
@@ -93,11 +93,12 @@ export function targetVerdicts(
     );
   }
   if (cheapest) {
+    const lead = verdicts.length > 0 ? 'There,' : opening;
     const among = costs.length < rest.length + 2 ? ' of those with a price' : '';
     verdicts.push(
       second
-        ? `${opening} ${cheapest.curve.label} is the cheapest${among}: ${price}. Next is ${second.curve.label}, at ${formatUsd(second.value)}${where(second)}.`
-        : `${opening} ${cheapest.curve.label} costs ${price}. No other curve that is as fast has a price.`,
+        ? `${lead} ${cheapest.curve.label} is the cheapest${among}: ${price}. Next is ${second.curve.label}, at ${formatUsd(second.value)}${where(second)}.`
+        : `${lead} ${cheapest.curve.label} costs ${price}. No other curve that is as fast has a price.`,
     );
   }
   return verdicts;

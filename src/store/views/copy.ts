@@ -65,7 +65,7 @@ export class Copy {
       const point = isPoint ? digestOf(`${seriesOf(result)} ${gpus} ${split} ${concurrency} ${rate}`) : null;
       return { id, run_id, date, digest, point };
     };
-    return (changed) => {
+    return (changed): Copied[] => {
       const rows = changed.map(({ row }) => row);
       return resultsOf(rows, registry, prices).map((result, at) => copy(result, (changed[at] as Changed).digest));
     };

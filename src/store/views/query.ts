@@ -35,8 +35,14 @@ function isSeveral(sql: string): boolean {
 const REMEDIES: [RegExp, string][] = [
   [/not authorized|authorization denied|prohibited|cannot modify|may not be|readonly/, ONLY_SELECT],
   [/no such table/, `There are only ${Object.keys(VIEWS).join(', ')}.`],
-  [/no such column/, "get_overview lists the columns. A metric is read as metrics->>'median_ttft', and text goes in single quotes."],
-  [/unrecognized token: ":"|near ":|no such function|ilike/i, "This is SQLite. It has no :: casts, and metrics->>'median_ttft' is a number already."],
+  [
+    /no such column/,
+    "get_overview lists the columns. A metric is read as metrics->>'median_ttft', and text goes in single quotes.",
+  ],
+  [
+    /unrecognized token: ":"|near ":|no such function|ilike/i,
+    "This is SQLite. It has no :: casts, and metrics->>'median_ttft' is a number already.",
+  ],
   [/too big/, `One value may take ${MOST_BYTES / 2 ** 20} MiB.`],
 ];
 

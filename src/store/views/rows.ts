@@ -49,7 +49,10 @@ function outerMetrics({ metrics }: Result): string {
 
 /** As in InferenceX, one engine stands in both roles. The `tp` of an early disaggregated row is no width. */
 function roleFields(side: 'prefill' | 'decode'): Field[] {
-  const own = (name: string) => ({ setup, disagg }: Result): unknown => setup[`${side}_${name}`] ?? (disagg ? null : setup[name]);
+  const own =
+    (name: string) =>
+    ({ setup, disagg }: Result): unknown =>
+      setup[`${side}_${name}`] ?? (disagg ? null : setup[name]);
   return [
     integer(`${side}_tp`, own('tp')),
     integer(`${side}_ep`, own('ep')),

@@ -7,8 +7,8 @@ import { ensureFolder, writeError } from '../../machine/home.ts';
 import { revisionOf } from '../revision.ts';
 import type { Store } from '../schema.ts';
 import { type AskedPrices, Copy } from './copy.ts';
-import { queryApart } from './query-apart.ts';
 import type { Rows } from './query.ts';
+import { queryApart } from './query-apart.ts';
 
 export interface Fresh {
   copy: Copy;
