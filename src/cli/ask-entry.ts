@@ -2,6 +2,7 @@
 import { confirm, isCancel, log, select, text } from '@clack/prompts';
 import { z } from 'zod';
 import { PitwallError } from '../core/errors.ts';
+import { CATEGORIES } from '../core/registry/categories.ts';
 import { defaultPrices } from '../core/registry/cost.ts';
 import { type Entry, type Kind, patched } from '../core/registry/entries.ts';
 import { checkEntry, entryWith, fromText, schemaAt, valueAt } from '../core/registry/fields.ts';
@@ -46,9 +47,9 @@ async function ask(kind: Kind, { path, about }: Field): Promise<unknown> {
   const schema = schemaAt(kind, path);
   const message = about.charAt(0).toUpperCase() + about.slice(1);
   if (schema instanceof z.ZodBoolean) return (await askWhether(`${message}?`, false)) || undefined;
-  if (schema instanceof z.ZodEnum) {
-    return answered(select({ message, options: schema.options.map((value) => ({ value: String(value) })), output }));
-  }
+  const choices = schema instanceof z.ZodEnum ? schema.options : path[0] === 'category' && CATEGORIES;
+  if (choices)
+    return answered(select({ message, options: choices.map((value) => ({ value: String(value) })), output }));
   const read = (typed: string): unknown => (schema instanceof z.ZodArray ? [typed] : fromText(kind, path, typed));
   const isNeeded = path[0] === 'isl' || path[0] === 'osl';
   function validate(typed = ''): string | undefined {

@@ -59,8 +59,9 @@ export async function startHub({ store, own, token, exposure, port, isPublic }: 
   const reach = (): Reach => reachOf(exposure, listener.port);
   const front = { hasTls: exposure.tls !== null, proxy: exposure.proxy?.url ?? null };
   const { key } = credentials;
+  const closing = new AbortController();
   const app = createApp(
-    { store, dispatcher, fleet, tasks: new Tasks(), gate, reach, agent, onWatcher },
+    { store, dispatcher, fleet, tasks: new Tasks(), gate, reach, agent, onWatcher, closing: closing.signal },
     { ...front, isPublic, key },
   );
   const listener = await listen(exposure, port, getRequestListener(app.fetch));
@@ -96,6 +97,7 @@ export async function startHub({ store, own, token, exposure, port, isPublic }: 
       return { finished };
     },
     async close(): Promise<void> {
+      closing.abort();
       await dispatcher.close();
       // Streams write in the loop's next turn, and their readers have yet to hear how the run ended.
       await nextTurn();

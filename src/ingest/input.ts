@@ -55,6 +55,10 @@ export interface SourceOptions {
   /** With the user's entries, for a site that takes models by display name. Without it, the shipped one is used. */
   registry?(): Promise<Registry>;
   onProgress(message: string): void;
+  /** An address that was typed must be a public one, as must any that it redirects to. */
+  isFenced?: boolean;
+  /** Of a run, only its results and evals are wanted, and it is refused where they are over this many bytes. */
+  skimBytes?: number;
 }
 
 export interface InputSource {

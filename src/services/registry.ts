@@ -1,4 +1,5 @@
 // Changes to the user's entries. Each is made whole or not at all, and applies to the next read.
+import type { Edited } from '../core/data/registry.ts';
 import { type Change, type Outcome, outcomeOf, withChanges } from '../core/registry/change.ts';
 import { KINDS, type Kind } from '../core/registry/entries.ts';
 import { Registry } from '../core/registry/registry.ts';
@@ -65,4 +66,10 @@ export async function applyEntries(
 export async function removeEntry(store: Store, kind: Kind, key: string, name?: string): Promise<number> {
   const [before, after] = await revise(store, (registry) => without(registry, kind, key, name));
   return countResolved(store, [after, before]);
+}
+
+/** Makes `change` of the user's entries, and counts the stored results that gain a name or lose one by it. */
+export async function editRegistry(store: Store, change: (before: Registry) => Registry): Promise<Edited> {
+  const [before, after] = await revise(store, change);
+  return { resolved: await countResolved(store, [before, after]), lost: await countResolved(store, [after, before]) };
 }

@@ -23,11 +23,14 @@ export interface Outcome extends Change {
 export class EntryError extends PitwallError {
   readonly change: Change;
   readonly path: Path;
+  /** The name at fault, folded, so that a form can find the field that holds it. */
+  readonly culprit: string | null;
 
-  constructor(change: Change, message: string, path: Path = []) {
+  constructor(change: Change, message: string, path: Path = [], culprit: string | null = null) {
     super('usage', message);
     this.change = change;
     this.path = path;
+    this.culprit = culprit;
   }
 }
 
@@ -94,7 +97,12 @@ function refuseConflicts(change: Change, before: Registry, registry: Registry): 
   const runners = ((entry as Entry<'gpu'>).runner_suffixes ?? []).map((suffix) => `${key}-${fold(suffix)}`);
   for (const name of [...namesOf(key, entry), ...runners]) {
     if (kind === 'model' && isShape(name)) {
-      throw new EntryError(change, `"${name}" has random weights, so it is no trained model. Leave that name out.`);
+      throw new EntryError(
+        change,
+        `"${name}" has random weights, so it is no trained model. Leave that name out.`,
+        [],
+        name,
+      );
     }
     const owner =
       registry.owner(kind, name) ?? before.keyOf(kind, name) ?? (kind === 'model' ? before.modelOfPrefix(name) : null);
@@ -102,6 +110,8 @@ function refuseConflicts(change: Change, before: Registry, registry: Registry): 
     throw new EntryError(
       change,
       `"${name}" already names the ${kind} ${owner}. ${remedyFor(change, name, owner, registry)}`,
+      [],
+      name,
     );
   }
 }

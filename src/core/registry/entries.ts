@@ -1,5 +1,6 @@
 // What the registry knows of a model, GPU, precision, sequence or framework. What is unknown is absent.
 import { z } from 'zod';
+import { CATEGORIES } from './categories.ts';
 
 export { TIERS, type Tier } from './tiers.ts';
 
@@ -49,7 +50,11 @@ const modelSchema = z.strictObject({
   display_name: text.optional(),
   paths: names.describe('Hugging Face and mount paths'),
   prefixes: names.describe('Other names that open its artifacts'),
-  category: z.enum(['default', 'experimental', 'deprecated']).optional(),
+  category: text
+    .max(40, 'must be at most 40 characters')
+    .overwrite((name) => CATEGORIES.find((known) => known === name.toLowerCase()) ?? name)
+    .optional()
+    .describe("Its group in the page's picker: any name, or one of default, experimental and deprecated"),
   architecture: architectureSchema.optional(),
   sources: names.describe('Where its architecture comes from'),
 });

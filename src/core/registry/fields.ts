@@ -73,3 +73,9 @@ export function checkEntry(kind: Kind, entry: unknown): Checked {
   const issue = error?.issues[0];
   return issue ? { path: issue.path.map(String), problem: issue.message } : { entry: data as Entry };
 }
+
+/** Every fault, for a form to show beside its fields. */
+export function faultsOf(kind: Kind, entry: unknown): { path: Path; problem: string }[] {
+  const issues = ENTRY_SCHEMAS[kind].safeParse(entry, { error: wording }).error?.issues ?? [];
+  return issues.map(({ path, message }) => ({ path: path.map(String), problem: message }));
+}

@@ -1,41 +1,22 @@
-// The entry point of the thread that imports an upload, so that the hub goes on answering browsers and agents.
-import { createReadStream } from 'node:fs';
+// The entry point of an import's thread, so that the hub goes on answering browsers and agents.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { createGunzip } from 'node:zlib';
+import type { ErrorReply } from '../../core/api.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
-import type { ImportReport } from '../../core/import-report.ts';
-import { inflated } from '../../ingest/sources/gzip.ts';
-import { fileMember } from '../../ingest/sources/member.ts';
-import { Scratch, type Spooled } from '../../ingest/sources/scratch.ts';
-import { type Place, unpackAll } from '../../ingest/sources/unpack.ts';
+import { Scratch } from '../../ingest/sources/scratch.ts';
 import { homePath } from '../../machine/home.ts';
-import { runImport } from '../../services/import.ts';
-import { readFrames } from '../../services/upload/frames.ts';
-import type { Tidings } from '../../services/upload/messages.ts';
-import { openUpload, type Upload } from '../../services/upload/receive.ts';
 import { openStore } from '../../store/open.ts';
+import { perform, type Work } from './work.ts';
 
-export interface Delivery extends Spooled {
-  /** For one file as it is. Null for the frames that `pitwall import` sends. */
-  plain: { name: string; dryRun: boolean } | null;
-}
+export type Word = { progress: string } | { outcome: unknown } | ErrorReply;
 
 const port = parentPort as MessagePort;
-const tell = (tidings: Tidings): void => port.postMessage(tidings);
+const tell = (word: Word): void => port.postMessage(word);
 
-async function open({ file, size, plain }: Delivery, place: Place): Promise<Upload> {
-  if (!plain) return openUpload(readFrames(inflated(createReadStream(file), createGunzip())), place);
-  const { name, dryRun } = plain;
-  const member = fileMember(file, size, { name, path: name.split(/[\\/]/), isNamed: true });
-  return { order: { sources: [name], flags: {}, dryRun }, finds: unpackAll([member], place) };
-}
-
-async function importDelivery(delivery: Delivery, signal: AbortSignal): Promise<ImportReport> {
+async function run(work: Work, signal: AbortSignal): Promise<unknown> {
   const store = await openStore(homePath());
   const scratch = new Scratch();
   try {
-    const { order, finds } = await open(delivery, { scratch, signal });
-    return await runImport(store, { ...order, finds, signal, onProgress: (progress): void => tell({ progress }) });
+    return await perform(work, { store, scratch, signal, onProgress: (progress): void => tell({ progress }) });
   } finally {
     scratch.remove();
     await store.destroy();
@@ -46,7 +27,7 @@ async function importDelivery(delivery: Delivery, signal: AbortSignal): Promise<
 const stop = new AbortController();
 port.once('message', () => stop.abort());
 try {
-  tell({ report: await importDelivery(workerData, stop.signal) });
+  tell({ outcome: await run(workerData, stop.signal) });
 } catch (error) {
   tell({ error: { code: error instanceof PitwallError ? error.code : 'internal', message: messageOf(error) } });
 }

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createRoute, z } from '@hono/zod-openapi';
 import { stream } from 'hono/streaming';
+import { DROP_TYPE } from '../../core/data/drop.ts';
+import { jobSchema } from '../../core/data/imports.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
 import { LARGEST_FILE, sizeText } from '../../ingest/sources/limits.ts';
 import { Scratch } from '../../ingest/sources/scratch.ts';
@@ -8,6 +10,8 @@ import { IMPORTS_PATH, PROGRESS_TYPE, type Tidings, UPLOAD_TYPE } from '../../se
 import { hasMark } from '../../store/imports/marks.ts';
 import { errorReply } from '../errors.ts';
 import { Importer } from '../imports/importer.ts';
+import { ImportJobs } from '../imports/jobs.ts';
+import { importJobRoutes } from './import-jobs.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 /** A line this often also keeps a proxy from giving up on a long import. */
@@ -32,8 +36,10 @@ const failureOf = (error: unknown): Tidings => ({
   error: { code: error instanceof PitwallError ? error.code : 'internal', message: messageOf(error) },
 });
 
-export function importRoutes(app: App, { store, fleet }: Services): void {
+export function importRoutes(app: App, { store, fleet, closing }: Services): void {
   const importer = new Importer(fleet);
+  const jobs = new ImportJobs(importer, closing);
+  importJobRoutes(app, store, importer, jobs);
 
   app.openapi(
     createRoute({
@@ -41,19 +47,24 @@ export function importRoutes(app: App, { store, fleet }: Services): void {
       path: IMPORTS_PATH,
       summary: 'Import the file or zip that is sent',
       description: 'It takes bytes, of up to 8 GiB, and never a path or an address.',
-      request: { query, body: { content: { 'application/octet-stream': bytes, [UPLOAD_TYPE]: bytes } } },
+      request: {
+        query,
+        body: { content: { 'application/octet-stream': bytes, [UPLOAD_TYPE]: bytes, [DROP_TYPE]: bytes } },
+      },
       responses: {
         200: {
           description: 'What `pitwall import --json` prints; or lines of `progress` that end in `report` or `error`',
           content: { 'application/json': { schema: z.looseObject({}) }, [PROGRESS_TYPE]: { schema: z.string() } },
         },
+        202: json(jobSchema, 'For files that were dropped on the page: the job that imports them'),
         ...failure,
       },
     }),
     async (c) => {
       const { name, dry_run } = c.req.valid('query');
       const isFrames = c.req.header('content-type') === UPLOAD_TYPE;
-      if (!isFrames && name === undefined) {
+      const isDrop = c.req.header('content-type') === DROP_TYPE;
+      if (!isFrames && !isDrop && name === undefined) {
         const remedy = "Send the file's bytes as the body, and its name as ?name=, or use `pitwall import --hub`.";
         throw new PitwallError('usage', `An import over HTTP takes no path and no address. ${remedy}`);
       }
@@ -75,7 +86,10 @@ export function importRoutes(app: App, { store, fleet }: Services): void {
         scratch.remove();
         throw error;
       });
-      const report = importer.run({ ...spooled, plain }, { signal, onProgress }).finally(scratch.remove);
+      if (isDrop) return c.json(await jobs.startDrop(spooled, scratch), 202);
+      const report = importer
+        .run({ task: 'upload', ...spooled, plain }, { signal, onProgress })
+        .finally(scratch.remove);
       if (c.req.header('accept') !== PROGRESS_TYPE) return c.json({ ...(await report) }, 200);
 
       const last = report.then((done): Tidings => ({ report: done }), failureOf);

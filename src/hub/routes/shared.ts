@@ -29,6 +29,8 @@ export interface Services {
   /** How other machines reach the hub. Ask once it is listening. */
   reach(): Reach;
   agent: Agent | null;
+  /** Aborted as the hub stops, for work that outlives its request. */
+  closing: AbortSignal;
   /** Called when a page starts watching. */
   onWatcher(): void;
 }

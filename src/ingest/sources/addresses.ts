@@ -70,3 +70,8 @@ export function addressIn(variable: string, fallback: string, scheme = ''): URL 
   if (url !== null) return url;
   throw new PitwallError('usage', `${variable} is not an address. Set it to one such as ${fallback}, or unset it.`);
 }
+
+export const PUBLIC_SITE = 'https://inferencex.semianalysis.com';
+
+/** What `inferencex` stands for. */
+export const inferenceXSite = (): URL => addressIn('PITWALL_INFERENCEX_URL', PUBLIC_SITE);

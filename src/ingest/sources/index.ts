@@ -98,6 +98,16 @@ export async function* findInputs(texts: readonly string[], options: SourceOptio
   }
 }
 
+export const isRemote = (text: string): boolean => REMOTE.some((source) => source.matches(text));
+
+/** For a hub, to which no text is a path, not even one that exists. */
+export function findRemote(text: string, options: SourceOptions): AsyncIterable<Found> {
+  const source = REMOTE.find((one) => one.matches(text));
+  if (!source) throw new PitwallError('usage', 'A hub opens no path. Give an http, https or gs address.');
+  const url = webAddress(text);
+  return guarded(url ? shown(url) : text, source.find(text, options), options.signal);
+}
+
 async function namesOf(what: 'jobs' | 'artifacts', text: string, options: SourceOptions): Promise<string[]> {
   return remoteOf(text) === run ? (await import('./github/run.ts')).namesInRun(what, text, options) : [];
 }

@@ -21,7 +21,7 @@ export interface UnknownName {
   command: string | null;
 }
 
-type Found = Omit<UnknownName, 'command'> & { names: SeenNames };
+export type Found = Omit<UnknownName, 'command'> & { names: SeenNames };
 
 /** Inference compares names with each other, which takes too long for many more. */
 const MOST_COMMANDS = 1000;
@@ -101,11 +101,17 @@ function commandFor({ field, kind, name, prefix, names }: Found, { registry }: D
   ].join(' ');
 }
 
-export function unknownNames(names: Iterable<SeenNames>, registry: Registry): UnknownName[] {
-  const seen = [...names];
+/** The unknown names, and what would register them. Null when there are none. */
+export function draftFor(seen: readonly SeenNames[], registry: Registry): { found: Found[]; draft: Draft } | null {
   const found = find(seen, registry);
-  if (found.length === 0) return [];
-  const draft = propose(sightingsOf(found.slice(0, MOST_COMMANDS), seen), registry);
+  if (found.length === 0) return null;
+  return { found, draft: propose(sightingsOf(found.slice(0, MOST_COMMANDS), seen), registry) };
+}
+
+export function unknownNames(names: Iterable<SeenNames>, registry: Registry): UnknownName[] {
+  const drafted = draftFor([...names], registry);
+  if (!drafted) return [];
+  const { found, draft } = drafted;
   return found.map((one, index) => {
     const { names: _, ...unknown } = one;
     return { ...unknown, command: index < MOST_COMMANDS ? commandFor(one, draft) : null };

@@ -5,6 +5,7 @@ import { isLoopback } from '../../../core/address.ts';
 import { PitwallError } from '../../../core/errors.ts';
 import type { SourceOptions } from '../../input.ts';
 import { askedWait, networkFault, Passing, Refusal } from './faults.ts';
+import { publicLookup, refuseInternal, whyFenced } from './fence.ts';
 import { FIRST_BACKOFF_MS, LONGEST_WAIT_MS, MOST_FAILURES, MOST_TRIES, STALL_MS, wait } from './pace.ts';
 
 const MOST_REDIRECTS = 8;
@@ -57,17 +58,23 @@ async function faultOf(
   );
 }
 
+type ClientOptions = Pick<SourceOptions, 'signal' | 'onProgress' | 'isFenced'>;
+
+const TIMEOUTS = { connectTimeout: STALL_MS / 3, headersTimeout: STALL_MS, bodyTimeout: STALL_MS };
+
 export class Client {
-  readonly #options: Pick<SourceOptions, 'signal' | 'onProgress'>;
-  readonly #timeouts = { connectTimeout: STALL_MS / 3, headersTimeout: STALL_MS, bodyTimeout: STALL_MS };
-  readonly #direct = new Agent(this.#timeouts);
+  readonly #options: ClientOptions;
+  readonly #settings: Agent.Options;
+  readonly #direct: Agent;
   #proxied: Dispatcher | undefined;
   /** A wait that a server asked for holds back every request, not only the one that was told. */
   #pause: Promise<unknown> = Promise.resolve();
   #failures = 0;
 
-  constructor(options: Pick<SourceOptions, 'signal' | 'onProgress'>) {
+  constructor(options: ClientOptions) {
     this.#options = options;
+    this.#settings = options.isFenced ? { ...TIMEOUTS, connect: { lookup: publicLookup } } : TIMEOUTS;
+    this.#direct = new Agent(this.#settings);
   }
 
   /** `read` is part of each try, so a body that breaks off or fails its check is fetched again. */
@@ -116,7 +123,7 @@ export class Client {
 
   #dispatcherFor({ hostname }: URL): Dispatcher {
     if (isLoopback(hostname)) return this.#direct;
-    this.#proxied ??= new EnvHttpProxyAgent(this.#timeouts);
+    this.#proxied ??= new EnvHttpProxyAgent(this.#settings);
     return this.#proxied;
   }
 
@@ -124,6 +131,7 @@ export class Client {
     let { url, authorization } = ask;
     for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
       const { host } = url;
+      if (this.#options.isFenced) refuseInternal(url);
       const response = await request(url.origin + url.pathname + url.search, {
         dispatcher: this.#dispatcherFor(url),
         signal,
@@ -134,7 +142,7 @@ export class Client {
           ...(authorization && { authorization }),
         },
       }).catch((error: unknown) => {
-        throw networkFault(error, host);
+        throw whyFenced(error) ?? networkFault(error, host);
       });
       const { statusCode: status, headers, body } = response;
       body.on('error', () => {});

@@ -49,9 +49,10 @@ export class Remote {
   readonly #client: Client;
   readonly #scratch = new Scratch();
 
-  constructor(options: SourceOptions) {
+  /** Only an address that was typed is fenced: the others are built from this machine's own settings. */
+  constructor(options: SourceOptions, isTyped = false) {
     this.options = options;
-    this.#client = new Client(options);
+    this.#client = new Client({ ...options, isFenced: isTyped && options.isFenced });
   }
 
   json(ask: Ask): Promise<{ value: unknown; headers: IncomingHttpHeaders }> {
@@ -102,8 +103,9 @@ export class Remote {
 export async function* withRemote(
   options: SourceOptions,
   find: (remote: Remote) => AsyncIterable<Found>,
+  isTyped = false,
 ): AsyncGenerator<Found> {
-  const remote = new Remote(options);
+  const remote = new Remote(options, isTyped);
   try {
     yield* find(remote);
   } finally {

@@ -1,4 +1,5 @@
 // Downloads and hands over one run's artifacts, from GitHub or from the bucket.
+import { PitwallError } from '../../../core/errors.ts';
 import type { Found, RunRef } from '../../input.ts';
 import { kindOf, newestIds, pathIn, replacedBy, TRACES } from '../artifacts.ts';
 import { LARGEST_FILE, LARGEST_LOGS, sizeText } from '../limits.ts';
@@ -46,16 +47,28 @@ function whyLeft(artifact: RemoteArtifact, newest: number): string | null {
 const rankOf = ({ name }: RemoteArtifact): number =>
   ({ aggregate: 0, record: 2, logs: 3 })[kindOf(name) as string] ?? 1;
 
+/** Without logs and records, and without the jobs' own artifacts where an aggregate has their rows. */
+function skimmed(wanted: RemoteArtifact[], mostBytes: number): RemoteArtifact[] {
+  const isEval = (name: string): boolean => /^eval_/i.test(name);
+  const gathered = wanted.filter(({ name }) => kindOf(name) === 'aggregate').map(({ name }) => isEval(name));
+  const kept = wanted.filter(({ name }) => {
+    const kind = kindOf(name);
+    return kind === 'job' ? !gathered.includes(isEval(name)) : kind === 'aggregate' || kind === null;
+  });
+  if (kept.reduce((sum, { size }) => sum + size, 0) <= mostBytes) return kept;
+  throw new PitwallError('bad_file', `Its results are over the limit of ${sizeText(mostBytes)}. Import it instead.`);
+}
+
 /** Expired artifacts are left for the caller to report. */
 export async function* readArtifacts(
   remote: Remote,
   all: RemoteArtifact[],
   known: Provenance & { run: RunRef },
 ): AsyncGenerator<Found, Haul> {
-  const { signal, onProgress } = remote.options;
+  const { signal, onProgress, skimBytes } = remote.options;
   const newest = newestIds(all.map(({ name, id }) => [name, id ?? 0]));
   const haul: Haul = { expired: [], hasResults: false };
-  const wanted: RemoteArtifact[] = [];
+  let wanted: RemoteArtifact[] = [];
   for (const artifact of all.toSorted((a, b) => rankOf(a) - rankOf(b) || (a.id ?? 0) - (b.id ?? 0))) {
     const reason = whyLeft(artifact, newest.get(artifact.name) as number);
     if (reason !== null) yield skipped(artifact.file, reason);
@@ -67,6 +80,7 @@ export async function* readArtifacts(
         `It is over the limit of ${sizeText(LARGEST_FILE)}. Download and unpack it yourself.`,
       );
   }
+  if (skimBytes !== undefined) wanted = skimmed(wanted, skimBytes);
   let count = 0;
   for await (const [artifact, outcome] of ahead(wanted, { width: AT_ONCE, signal }, (one, stop) =>
     one.download(stop),

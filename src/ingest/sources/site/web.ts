@@ -2,14 +2,13 @@
 import { PitwallError } from '../../../core/errors.ts';
 import type { Found, SourceOptions } from '../../input.ts';
 import { isObject } from '../../values.ts';
-import { addressIn, shown, unescaped, webAddress } from '../addresses.ts';
+import { inferenceXSite, PUBLIC_SITE, shown, unescaped, webAddress } from '../addresses.ts';
 import { INFERENCEX_CREDIT } from '../artifacts.ts';
 import type { Ask } from '../net/client.ts';
 import { isRefusal, Refusal } from '../net/faults.ts';
 import { type Remote, withRemote } from '../net/remote.ts';
 import { readSite } from './site.ts';
 
-const PUBLIC_SITE = 'https://inferencex.semianalysis.com';
 const FILE = /\.(json|jsonl|ndjson|csv|tsv|txt|log|md|zip|gz)$|\/api\/v1\/./i;
 
 /** A password in the address goes to that origin alone. */
@@ -48,28 +47,31 @@ async function isHub(remote: Remote, url: URL): Promise<boolean> {
   }
 }
 
+/** `typed` is null for `inferencex`. */
+async function* readAddress(remote: Remote, typed: URL | null): AsyncGenerator<Found> {
+  const url = typed ?? inferenceXSite();
+  if (/^(www\.)?github\.com$/.test(url.hostname) && !/\/(download|raw|files|archive)\//.test(url.pathname)) {
+    const remedy = "Give a run's address or a raw file's, or catch up with --repo OWNER/NAME --since DATE.";
+    throw new PitwallError('usage', `It is a page of GitHub's, and neither a run nor a file. ${remedy}`);
+  }
+  const credit = typed === null || url.origin === PUBLIC_SITE ? INFERENCEX_CREDIT : undefined;
+  const root = url.pathname.replace(/(\/api\/v1)?\/*$/, '/');
+  const mayBeFile = typed !== null && root !== '/' && !/\/api\/v1\/*$/.test(url.pathname);
+  if (mayBeFile && (yield* readFile(remote, url, credit))) return;
+  // A site may live under a path, or the address may be of one of its pages.
+  for (const base of new Set([root, '/'])) {
+    const ask = (route: string): Ask => askFor(new URL(`${url.origin}${base}api/v1/${route}`), url);
+    if (yield* readSite({ remote, ask, credit: credit ?? url.host })) return;
+  }
+  throw new PitwallError(
+    'not_found',
+    (await isHub(remote, url))
+      ? 'It is a Pitwall hub, which cannot be imported by its address. Run `pitwall export` there, and import the file.'
+      : 'It is neither a file nor an InferenceX site that answers under /api/v1/. Check the address, and that it needs no sign-in.',
+  );
+}
+
 export function findOnWeb(text: string, options: SourceOptions): AsyncIterable<Found> {
-  return withRemote(options, async function* (remote) {
-    const typed = webAddress(text);
-    const url = typed ?? addressIn('PITWALL_INFERENCEX_URL', PUBLIC_SITE);
-    if (/^(www\.)?github\.com$/.test(url.hostname) && !/\/(download|raw|files|archive)\//.test(url.pathname)) {
-      const remedy = "Give a run's address or a raw file's, or catch up with --repo OWNER/NAME --since DATE.";
-      throw new PitwallError('usage', `It is a page of GitHub's, and neither a run nor a file. ${remedy}`);
-    }
-    const credit = typed === null || url.origin === PUBLIC_SITE ? INFERENCEX_CREDIT : undefined;
-    const root = url.pathname.replace(/(\/api\/v1)?\/*$/, '/');
-    const mayBeFile = typed !== null && root !== '/' && !/\/api\/v1\/*$/.test(url.pathname);
-    if (mayBeFile && (yield* readFile(remote, url, credit))) return;
-    // A site may live under a path, or the address may be of one of its pages.
-    for (const base of new Set([root, '/'])) {
-      const ask = (route: string): Ask => askFor(new URL(`${url.origin}${base}api/v1/${route}`), url);
-      if (yield* readSite({ remote, ask, credit: credit ?? url.host })) return;
-    }
-    throw new PitwallError(
-      'not_found',
-      (await isHub(remote, url))
-        ? 'It is a Pitwall hub, which cannot be imported by its address. Run `pitwall export` there, and import the file.'
-        : 'It is neither a file nor an InferenceX site that answers under /api/v1/. Check the address, and that it needs no sign-in.',
-    );
-  });
+  const typed = webAddress(text);
+  return withRemote(options, (remote) => readAddress(remote, typed), typed !== null);
 }

@@ -1,13 +1,49 @@
-import type { ReactNode } from 'react';
+import { Layers } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { Curves } from '../../../core/dashboard/curves.ts';
+import type { Evals } from '../../../core/dashboard/evals/schema.ts';
+import type { DroppedFile } from '../../../core/data/drop.ts';
+import { Button } from '../../ui/button.tsx';
 import type { ChangeView, View } from '../view.ts';
+import { OverlayDialog } from './dialog.tsx';
+import { linking } from './link.ts';
+import { approve, overlayFiles, useSource } from './source.ts';
+import { OverlayStatus } from './status.tsx';
 
-/** The GitHub run that the link's `overlay` names, with any dropped files: of every model and workload, and never stored. */
-export function useOverlay(_view: View): Curves | null {
-  return null;
+/** The GitHub run that the link's `overlay` names, or else any dropped files: of every model and workload, and never stored. */
+export function useOverlay(view: View): Curves | null {
+  return useSource(view)?.query.data?.curves ?? null;
 }
 
-/** A button that opens the dialog, with what is overlaid and a way to remove it. */
-export function OverlayControl(_: { view: View; change: ChangeView }): ReactNode {
-  return null;
+/** The same overlay's evals, of every model and task. */
+export function useOverlayEvals(view: View): Evals | null {
+  return useSource(view)?.query.data?.evals ?? null;
+}
+
+/** A button that opens the dialog, with what is overlaid and a way to remove it. That takes a line of a wrapping row. */
+export function OverlayControl({ view, change }: { view: View; change: ChangeView }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const source = useSource(view);
+  // One at a time, since two would join their points into one curve.
+  function show(run: string | undefined, files: DroppedFile[] | null): void {
+    if (run) approve(run);
+    overlayFiles(files);
+    change(linking(view, run));
+    setOpen(false);
+  }
+  return (
+    <>
+      <Button onClick={(): void => setOpen(true)}>
+        <Layers /> Overlay
+      </Button>
+      {source && <OverlayStatus source={source} change={change} onRemove={(): void => show(undefined, null)} />}
+      {isOpen && (
+        <OverlayDialog
+          onRun={(run): void => show(run, null)}
+          onFiles={(files): void => show(undefined, files)}
+          onClose={(): void => setOpen(false)}
+        />
+      )}
+    </>
+  );
 }
