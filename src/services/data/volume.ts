@@ -1,4 +1,4 @@
-import { isOwnMethod, modelOf } from '../../core/dashboard/collect.ts';
+import { modelOf } from '../../core/dashboard/collect.ts';
 import type { Volume } from '../../core/data/registry.ts';
 import { type Names, resolveNames } from '../../core/registry/resolve.ts';
 import { allCredits, countsByDay } from '../../store/imports/history.ts';
@@ -9,11 +9,11 @@ export async function readVolume(store: Store): Promise<Volume> {
   const registry = await loadRegistry(store);
   const resolved = new Map<string, Names>();
   const rows = new Map<string, Volume['rows'][number]>();
-  for (const { config, date, method, results } of await countsByDay(store)) {
+  for (const { config, date, is_own, results } of await countsByDay(store)) {
     const names = resolved.get(config.id) ?? resolveNames({ ...config, model_raw: config.model_raw || null }, registry);
     resolved.set(config.id, names);
     const model = modelOf({ ...names, model_prefix: config.model_prefix });
-    const row = { date, hardware: names.hardware, model, is_own: isOwnMethod(method) };
+    const row = { date, hardware: names.hardware, model, is_own };
     const key = JSON.stringify(row);
     rows.set(key, { ...row, results: results + (rows.get(key)?.results ?? 0) });
   }

@@ -31,23 +31,25 @@ export const allCredits = async (store: Store): Promise<string[]> => distinct(aw
 export interface DayCount {
   config: ConfigsTable;
   date: string | null;
-  method: string;
+  /** Pitwall measured them. */
+  is_own: boolean;
   results: number;
 }
 
 export async function countsByDay(store: Store): Promise<DayCount[]> {
-  const columns = ['config_id', 'date', 'method'] as const;
+  const columns = ['config_id', 'date', 'runs.kind'] as const;
   const rows = await store
     .selectFrom('results')
+    .innerJoin('runs', 'runs.id', 'run_id')
     .select(columns)
     .select(({ fn }) => fn.countAll().as('results'))
     .groupBy(columns)
     .execute();
   // Read second, so that an import meanwhile leaves no row without its configuration.
   const configs = new Map((await store.selectFrom('configs').selectAll().execute()).map((one) => [one.id, one]));
-  return rows.flatMap(({ config_id, date, method, results }) => {
+  return rows.flatMap(({ config_id, date, kind, results }) => {
     const config = configs.get(config_id);
-    return config ? [{ config, date: date || null, method, results: Number(results) }] : [];
+    return config ? [{ config, date: date || null, is_own: kind !== 'imported', results: Number(results) }] : [];
   });
 }
 
