@@ -5,6 +5,7 @@ import { type Item, type Json, type ParsedResult, parsedResult, RowError } from 
 import { countOf, figureOf, isObject } from '../../values.ts';
 import { configOf, textOf } from './config.ts';
 import { STATISTICS } from './fields.ts';
+import { restoreMeasurer } from './measurer.ts';
 import { type Place, runOfUrl, timeOfRow } from './origin.ts';
 import { addPower } from './power.ts';
 import { keepDetail, type Sorted, sorted } from './sort.ts';
@@ -97,6 +98,7 @@ export function benchmarkOf(row: Json, place: Place): Item {
   const result = Object.assign(parsedResult({ method, date, metrics, setup, details }), config);
   result.model_raw ??= result.model_prefix;
   judge(result, said);
+  if (said.pitwall !== undefined) restoreMeasurer(result, said.pitwall);
   const run = runOfUrl(said.run_url, time) ?? place.run;
   return { type: 'result', row: place.row, run, credit: place.credit, result, unknownMetrics };
 }

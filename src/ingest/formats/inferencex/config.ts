@@ -3,7 +3,7 @@ import type { Flag } from '../../../core/result.ts';
 import type { Json, ParsedResult } from '../../format.ts';
 import { booleanOf, countOf, isObject, nameOf, tryNumber } from '../../values.ts';
 import { type Deployment, deploymentOf } from './deployment.ts';
-import { sizeOf } from './roles.ts';
+import { impliesMultinode, sizeOf } from './roles.ts';
 import type { Sorted } from './sort.ts';
 import type { Rates } from './throughput.ts';
 
@@ -74,6 +74,8 @@ export function configOf(
   const framework = textOf(said, 'framework');
   const deployment = deploymentOf(said, setup, { framework, date, rates });
   addOptions(said, setup);
+  const isMultinode = said.is_multinode === undefined ? null : booleanOf(said.is_multinode, 'is_multinode');
+  if (isMultinode !== null && isMultinode !== impliesMultinode(setup)) details.is_multinode = isMultinode;
   // An artifact's name cannot hold a slash.
   const image = textOf(said, 'image')?.replaceAll('#', '/');
   if (image) details.image = image;

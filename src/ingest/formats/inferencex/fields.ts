@@ -80,6 +80,7 @@ defineAll(
   scenario_type benchmark_type dataset offloading offload_mode kv_offloading kv_offload_backend router
   recipe_fingerprint recipe-fingerprint>recipe_fingerprint
   tput_per_gpu input_tput_per_gpu output_tput_per_gpu num_requests_total num_requests_successful request_accounting
+  input_tput_per_prefill_gpu output_tput_per_decode_gpu pitwall
   power_valid cpu_power_valid power_metric_schema_version workers task score_name source`,
 );
 for (const role of ['', 'prefill_', 'decode_']) {

@@ -13,6 +13,13 @@ function rowsOf(read: (row: Json, place: Place) => Item, creditOf: (input: Input
   };
 }
 
+/** To be served again. With no run to go by, a detail that had changed would make the row another result. */
+function keepSiteIds({ id, config_id }: Json, details: Json): void {
+  for (const [name, value] of Object.entries({ site_id: Number(id), site_config_id: Number(config_id) })) {
+    if (Number.isSafeInteger(value) && value > 0) details[name] = value;
+  }
+}
+
 /**
  * The API gives no lengths, so two of its evals may differ in nothing but their ids. They are numbered, since an id
  * would change when the site reads a run again.
@@ -28,6 +35,7 @@ function apiEvals(input: Input): RowReader {
     idsOf.set(alike, ids);
     const id = JSON.stringify(row.id);
     item.result.setup.occurrence = ids.indexOf(id) + 1 || ids.push(id);
+    if (item.run) keepSiteIds(row, item.result.details);
     return [item];
   };
 }

@@ -11,11 +11,14 @@ export interface Rates {
 
 export type Pools = [prefill: number, decode: number];
 
+/** A Pitwall hub serves the figures over all GPUs, and those that it was given beside them. */
 export function ratesOf(said: Json): Rates {
+  const input = said.input_tput_per_prefill_gpu ?? said.input_tput_per_gpu;
+  const output = said.output_tput_per_decode_gpu ?? said.output_tput_per_gpu;
   return {
     total: figureOf(said.tput_per_gpu, 'tput_per_gpu'),
-    input: figureOf(said.input_tput_per_gpu, 'input_tput_per_gpu'),
-    output: figureOf(said.output_tput_per_gpu, 'output_tput_per_gpu'),
+    input: figureOf(input, 'input_tput_per_gpu'),
+    output: figureOf(output, 'output_tput_per_gpu'),
   };
 }
 
