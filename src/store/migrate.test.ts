@@ -2,19 +2,28 @@ import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { Kysely, type Migration, Migrator, sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
+import { folderOf } from '../../test/support/importing.ts';
+import { API } from '../../test/support/inferencex.ts';
 import { MACHINE } from '../../test/support/jobs.ts';
-import { aRecord, aResult } from '../../test/support/records.ts';
+import { aRecord, aResult, stored } from '../../test/support/records.ts';
 import { aSweep } from '../../test/support/stored-runs.ts';
 import { tempFolder } from '../../test/support/temp.ts';
 import { runExportSchema } from '../core/api.ts';
 import { exportRun } from '../services/export-run.ts';
+import { runImport } from '../services/import.ts';
+import { beginRun } from '../services/record-run.ts';
 import { baselineOf } from './baselines.ts';
 import { up } from './migrations/0001-runs.ts';
 import { up as loads } from './migrations/0002-loads.ts';
 import { up as plans } from './migrations/0003-plans.ts';
+import { up as imports } from './migrations/0004-imports.ts';
+import { up as machines } from './migrations/0005-machines.ts';
+import { up as telemetry } from './migrations/0006-telemetry.ts';
+import { up as fleet } from './migrations/0007-fleet.ts';
 import { openStore } from './open.ts';
 import { latestPlanRun } from './plans.ts';
 import { saveResult } from './results.ts';
+import { revisionOf } from './revision.ts';
 import { findRun, hasMeasured } from './runs.ts';
 import type { Store } from './schema.ts';
 import { sqliteDialect } from './sqlite-dialect.ts';
@@ -124,4 +133,30 @@ it('opens a store from before imports, with its baseline, its plan and its confi
   ]).toEqual(['r', 'r', true]);
   await saveResult(store, aResult({ run_id: 'r', ...names }), []);
   expect(await store.selectFrom('configs').select('id').execute()).toEqual([{ id: config }]);
+});
+
+it('opens a store from before revisions with every row, and notices a writer that knows nothing of them', async () => {
+  const home = tempFolder();
+  const old = (await oldStore(home, {
+    ...{ '0001-runs': { up }, '0002-loads': { up: loads }, '0003-plans': { up: plans } },
+    ...{ '0004-imports': { up: imports }, '0005-machines': { up: machines } },
+    ...{ '0006-telemetry': { up: telemetry }, '0007-fleet': { up: fleet } },
+  })) as Store;
+  onTestFinished(() => old.destroy());
+  const sources = [folderOf({ 'rows.json': [API], 'run_stats.json': { h200: { n_success: 1, total: 2 } } })];
+  await runImport(old, { sources, flags: {}, dryRun: false, signal: new AbortController().signal, onProgress() {} });
+  const run = await beginRun(old, aSweep(), MACHINE);
+  await saveResult(old, aResult({ run_id: run.id }), stored([aRecord()]));
+  const tables = (await old.introspection.getTables()).filter(({ name }) => !name.startsWith('pitwall_'));
+  const rowsIn = (store: Store) =>
+    Promise.all(tables.map(async ({ name }) => (await sql`select * from ${sql.table(name)}`.execute(store)).rows));
+  const before = await rowsIn(old);
+
+  const store = await openStore(home);
+  onTestFinished(() => store.destroy());
+  expect(before.filter((rows) => rows.length > 0)).toHaveLength(7);
+  expect(await rowsIn(store)).toEqual(before);
+  const revision = await revisionOf(store);
+  await saveResult(old, aResult({ id: 'later', run_id: run.id }), []);
+  expect(await revisionOf(store)).not.toBe(revision);
 });
