@@ -77,6 +77,7 @@ async function filters(page: Page): Promise<Finding[]> {
     for (let round = 0; round < ROUNDS; round++) times.push(await timeChange(page, () => act(round)));
     return times;
   };
+  await page.getByRole('button', { name: /^H100/ }).first().click();
   const models = ['gptoss120b', 'llama70b', 'glm5', 'kimik2.5', 'qwen3.5'];
   const box = (name: RegExp): ReturnType<Page['getByRole']> => page.getByRole('checkbox', { name }).first();
   return [
@@ -93,11 +94,11 @@ async function filters(page: Page): Promise<Finding[]> {
 async function panning(page: Page): Promise<Finding> {
   await open(page, CROWD);
   const points = await pointsDrawn(page);
-  const gaps = await timePan(page, page.locator('[role=img]:has(canvas)').first());
+  const { gaps, release } = await timePan(page, page.locator('[role=img]:has(canvas)').first());
   const [median, slow] = [quantile(gaps, 0.5), quantile(gaps, 0.95)];
   return {
     name: `Panning ${whole(points)} points, between repaints`,
-    measured: `${whole(median)} ms at the median, ${whole(slow)} at p95`,
+    measured: `${whole(median)} ms at the median, ${whole(slow)} at p95; redrawn ${whole(release)} ms after release`,
     target: 'at most 34 ms, or 30 a second',
     met: points >= 5000 && median <= 34,
   };

@@ -19,13 +19,20 @@ const WATCH = `
   window.painted = [];
   addEventListener('input', (event) => (window.asked = event.timeStamp), true);
   const afterFrame = () => requestAnimationFrame(() => setTimeout(() => painted.push(performance.now())));
+  // A crowded chart is dragged as a picture of itself, which is copied a few times in a frame.
+  window.slid = new Set();
+  const { drawImage } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.drawImage = function (...given) {
+    slid.add(document.timeline.currentTime);
+    drawImage.apply(this, given);
+  };
+  addEventListener('pointerup', (event) => (window.asked = event.timeStamp), true);
   new MutationObserver(() => {
     const chart = document.querySelector('[role=img]:has(canvas)')?.chart;
     if (!chart || chart === window.chart) return;
     window.chart = chart;
     const setOption = chart.setOption.bind(chart);
     chart.setOption = (...given) => (setOption(...given), afterFrame());
-    chart.on('rendered', () => (window.renders = [...(window.renders ?? []), performance.now()]));
     afterFrame();
   }).observe(document, { childList: true, subtree: true });
 `;
@@ -67,27 +74,21 @@ export async function timeChange(page: Page, act: () => Promise<unknown>): Promi
 
 const DRAG_MS = 3000;
 
-/** Zooms in, then drags to and fro with a move in every frame. Gives the times between the chart's repaints. */
-export async function timePan(page: Page, chart: Locator): Promise<number[]> {
-  await chart.evaluate((element) => element.scrollIntoView({ block: 'center' }));
-  await page.evaluate(`chart.dispatchAction({ type: 'dataZoom', start: 2, end: 92 })`);
-  await page.waitForTimeout(SETTLE_MS);
-  const { x, y, width, height } = (await chart.boundingBox()) as {
-    x: number;
-    y: number;
-    width: number;
-    height: number;
-  };
-  const [middleX, middleY] = [x + width / 2, y + height / 3];
-  await page.mouse.move(middleX, middleY);
+/** Drags to and fro with a move in every frame. Gives the times between frames that moved the chart, and its redrawing. */
+export async function timePan(page: Page, chart: Locator): Promise<{ gaps: number[]; release: number }> {
+  await chart.scrollIntoViewIfNeeded();
+  const box = await chart.boundingBox();
+  if (!box) throw new Error('The chart is not on the page.');
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 3];
+  await page.mouse.move(x, y);
   await page.mouse.down();
-  await page.evaluate('window.renders = []');
+  await page.evaluate('slid.clear()');
   const start = performance.now();
   // Chromium answers each move once a frame has taken it.
   for (let step = 0; performance.now() - start < DRAG_MS; step++) {
-    await page.mouse.move(middleX - 12 + 12 * Math.cos(step / 3), middleY + 8 * Math.sin(step / 3));
+    await page.mouse.move(x - 60 + 50 * Math.cos(step / 6), y + 30 * Math.sin(step / 6));
   }
-  const renders = await page.evaluate<number[]>('renders');
-  await page.mouse.up();
-  return renders.slice(1).map((at, before) => at - (renders[before] as number));
+  const frames = await page.evaluate<number[]>('[...slid]');
+  const release = await timeChange(page, () => page.mouse.up());
+  return { gaps: frames.slice(1).map((at, before) => at - (frames[before] as number)), release };
 }
