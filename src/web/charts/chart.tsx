@@ -10,7 +10,7 @@ import { type ComposeOption, type ECharts, init, use as register } from 'echarts
 import { LabelLayout } from 'echarts/features';
 import { SVGRenderer } from 'echarts/renderers';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import { fontFamily, themeColor } from './style.ts';
+import { commonOption } from './style.ts';
 
 register([LineChart, CustomChart, GridComponent, TooltipComponent, LabelLayout, SVGRenderer]);
 
@@ -26,20 +26,6 @@ interface Props {
   label: string;
   /** Called with the `name` of a datum that was clicked. */
   onPick?(name: string): void;
-}
-
-export function commonOption(): ChartOption {
-  return {
-    // Animation would take the processor from the engine being timed.
-    animation: false,
-    textStyle: { fontFamily: fontFamily() },
-    tooltip: {
-      confine: true,
-      transitionDuration: 0,
-      backgroundColor: themeColor('panel'),
-      borderColor: themeColor('edge'),
-    },
-  };
 }
 
 /** Fills its parent. */

@@ -1,3 +1,4 @@
+import type { TooltipComponentOption } from 'echarts/components';
 /** A colour from the style sheet, in the theme now showing. */
 export function themeColor(name: 'ink' | 'muted' | 'line' | 'edge' | 'panel' | 'warn' | 'bad'): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--color-${name}`).trim();
@@ -28,4 +29,18 @@ export function tooltip(title: string, rows: [string, string][]): HTMLElement {
     element('div', 'font-medium', title),
     ...lines,
   );
+}
+
+export function commonOption(): { animation: false; textStyle: object; tooltip: TooltipComponentOption } {
+  return {
+    // Animation would take the processor from the engine being timed.
+    animation: false,
+    textStyle: { fontFamily: fontFamily() },
+    tooltip: {
+      confine: true,
+      transitionDuration: 0,
+      backgroundColor: themeColor('panel'),
+      borderColor: themeColor('edge'),
+    },
+  };
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { PANEL } from '../ui/panel.tsx';
-import { creditLine } from './picture.ts';
+import { creditLine } from './credit.ts';
 
 interface Props {
   title: string;

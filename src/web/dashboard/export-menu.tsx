@@ -2,9 +2,8 @@ import { Download, FileImage, FileSpreadsheet, Link2, Shapes } from 'lucide-reac
 import { type ReactNode, useState } from 'react';
 import { type Cell, csvLine } from '../../core/csv.ts';
 import { messageOf } from '../../core/errors.ts';
-import { Button } from '../ui/button.tsx';
-import { Menu, MenuItem } from '../ui/menu.tsx';
-import { type Picture, pngFile, svgFile } from './picture.ts';
+import { LateMenu, LateMenuItem as MenuItem } from './late-menu.tsx';
+import type { Picture } from './picture.ts';
 
 /** Each heading names its unit, and a `Credit` column says whose each row is. What is unknown is undefined. */
 export interface Sheet {
@@ -22,6 +21,8 @@ interface Props {
 }
 
 const SAID_MS = 2500;
+
+const painter = (): Promise<typeof import('./picture.ts')> => import('./picture.ts');
 
 function csvFile({ headings, rows }: Sheet): Blob {
   // Excel reads a file without the mark as ANSI.
@@ -65,11 +66,11 @@ export function ExportMenu({ name, picture, sheet, pinned }: Props): ReactNode {
       <span role="status" className="text-muted text-xs empty:hidden">
         {said}
       </span>
-      <Menu
-        trigger={
-          <Button>
+      <LateMenu
+        label={
+          <>
             <Download /> Export
-          </Button>
+          </>
         }
       >
         <MenuItem onSelect={doing(() => copyLink(pinned))}>
@@ -77,10 +78,10 @@ export function ExportMenu({ name, picture, sheet, pinned }: Props): ReactNode {
         </MenuItem>
         {picture && (
           <>
-            <MenuItem onSelect={doing(async () => save(await pngFile(picture()), name, 'png'))}>
+            <MenuItem onSelect={doing(async () => save(await (await painter()).pngFile(picture()), name, 'png'))}>
               <FileImage /> PNG
             </MenuItem>
-            <MenuItem onSelect={doing(() => save(svgFile(picture()), name, 'svg'))}>
+            <MenuItem onSelect={doing(async () => save((await painter()).svgFile(picture()), name, 'svg'))}>
               <Shapes /> SVG
             </MenuItem>
           </>
@@ -90,7 +91,7 @@ export function ExportMenu({ name, picture, sheet, pinned }: Props): ReactNode {
             <FileSpreadsheet /> CSV
           </MenuItem>
         )}
-      </Menu>
+      </LateMenu>
     </div>
   );
 }

@@ -1,8 +1,12 @@
 // A chart as a file that stands alone: with its title, legend, notes and credit.
-import { init } from 'echarts/core';
+import { init, use as register } from 'echarts/core';
+import { SVGRenderer } from 'echarts/renderers';
 import { type Look, SHAPE_PATHS } from '../../core/dashboard/palette.ts';
 import { fontFamily, themeColor } from '../charts/style.ts';
+import { creditLine } from './credit.ts';
 import { type Draw, optionAt } from './plot.tsx';
+
+register([SVGRenderer]);
 
 export interface Picture {
   title: string;
@@ -104,9 +108,6 @@ function svgOf({ title, subtitle, draw, height = 600, legend = [], notes = [], c
   svg.append(element('title', {}, title), element('rect', { ...size, fill: themeColor('panel') }), ...parts);
   return svg;
 }
-
-export const creditLine = (credits: readonly string[]): string =>
-  credits.length > 0 ? `Data: ${credits.join('; ')}.` : '';
 
 export function svgFile(picture: Picture): Blob {
   // XML has no way to write most control characters, and one in a label would make the whole file unreadable.

@@ -1,12 +1,23 @@
 // The dashboard's chart. A page registers any kind of series or component that only it draws.
 import type { EChartsOption } from 'echarts';
-import { BarChart, ScatterChart } from 'echarts/charts';
+import { BarChart, CustomChart, LineChart, ScatterChart } from 'echarts/charts';
+import { GridComponent, TooltipComponent } from 'echarts/components';
 import { type ECharts, init, use as register } from 'echarts/core';
+import { LabelLayout } from 'echarts/features';
 import { CanvasRenderer } from 'echarts/renderers';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import { commonOption } from '../charts/chart.tsx';
+import { commonOption } from '../charts/style.ts';
 
-register([BarChart, ScatterChart, CanvasRenderer]);
+register([
+  BarChart,
+  CustomChart,
+  LineChart,
+  ScatterChart,
+  GridComponent,
+  TooltipComponent,
+  LabelLayout,
+  CanvasRenderer,
+]);
 
 /** Given the chart's width in pixels, since a phone, a desktop and an export each have their own. */
 export type Draw = (width: number) => EChartsOption;

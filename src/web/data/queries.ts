@@ -42,9 +42,11 @@ async function fetchSession(): Promise<SessionReply | null> {
   }
 }
 
+export const SESSION = { queryKey: ['session'], queryFn: fetchSession };
+
 /** Its data is null when signed out. */
 export function useSession(): UseQueryResult<SessionReply | null> {
-  return useQuery({ queryKey: ['session'], queryFn: fetchSession, refetchOnMount: false });
+  return useQuery({ ...SESSION, refetchOnMount: false });
 }
 
 export function useIsAdmin(): boolean {

@@ -1,9 +1,15 @@
 import { DropdownMenu } from 'radix-ui';
 import type { ComponentProps, ReactNode } from 'react';
 
-export function Menu({ trigger, children }: { trigger: ReactNode; children: ReactNode }): ReactNode {
+interface Props {
+  trigger: ReactNode;
+  defaultOpen?: boolean;
+  children: ReactNode;
+}
+
+export function Menu({ trigger, defaultOpen, children }: Props): ReactNode {
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} defaultOpen={defaultOpen}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Content
         align="end"

@@ -1,11 +1,12 @@
 // The chart or its table, with the legend, the notes and the exports.
 import { Info } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useCallback, useMemo, useState } from 'react';
+import { type ReactNode, Suspense, useCallback, useMemo, useState } from 'react';
 import { differencesAmong } from '../../../core/dashboard/differences.ts';
 import { creditsOf } from '../../../core/dashboard/editions.ts';
 import { plural } from '../../../core/format.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
+import { later } from '../../dashboard/later.ts';
 import type { Picture } from '../../dashboard/picture.ts';
 import { choiceInWords, pinnedOf } from '../../dashboard/slice-picker.tsx';
 import { Segments } from '../../dashboard/toggles.tsx';
@@ -14,7 +15,6 @@ import { Chart } from './chart.tsx';
 import { Display } from './controls.tsx';
 import { Dates } from './dates.tsx';
 import { filtersInWords } from './facets.ts';
-import { Prices } from './filters.tsx';
 import { shareOf } from './frame.ts';
 import { Legend } from './legend.tsx';
 import { leftOut, notesOf } from './notes.ts';
@@ -26,7 +26,8 @@ import { sheetOf } from './sheet.ts';
 import type { RunSpan } from './span.ts';
 import { type Dot, provenanceOf } from './traces.ts';
 
-const PointTable = lazy(async () => ({ default: (await import('./table.tsx')).PointTable }));
+const PriceControls = later(async () => (await import('../../dashboard/price-controls.tsx')).PriceControls);
+const PointTable = later(async () => (await import('./table.tsx')).PointTable);
 
 const SHOWS = [
   { key: 'chart', label: 'Chart' },
@@ -51,8 +52,13 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
   const dots = useMemo(() => dotsOf(drawing), [drawing]);
   const drawn = useMemo(() => traces.filter((trace) => trace.dots.length > 0), [traces]);
   const differences = useMemo(
-    () => differencesAmong([...new Set(drawn.map(({ series }) => series))], field.names),
-    [drawn, field.names],
+    () =>
+      differencesAmong(
+        [...new Set(drawn.map(({ series }) => series))],
+        field.names,
+        dots.map(({ point }) => point),
+      ),
+    [drawn, dots, field.names],
   );
 
   const isStale = field.isStale || histories.isPending;
@@ -122,7 +128,13 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
         </ul>
       )}
       <PoolHint {...props} span={span} />
-      {y.needs && <Prices {...props} />}
+      {y.needs && (
+        <div className="grid min-h-20 grid-cols-2 items-end gap-3 border-t px-4 py-3 sm:grid-cols-3 lg:grid-cols-4">
+          <Suspense>
+            <PriceControls field={field} cast={scene.cast} change={change} />
+          </Suspense>
+        </div>
+      )}
       <Display {...props} isTable={isTable} />
     </ChartPanel>
   );

@@ -27,14 +27,20 @@ function slide(sheet: HTMLCanvasElement, picture: HTMLCanvasElement, area: Box, 
   const pen = sheet.getContext('2d') as CanvasRenderingContext2D;
   const [left, right] = [shareOf(to.x, from.x.min), shareOf(to.x, from.x.max)];
   const [bottom, top] = [shareOf(to.y, from.y.min), shareOf(to.y, from.y.max)];
-  const across = { x: area.x + left * area.width, width: (right - left) * area.width };
-  const up = { y: area.y + (1 - top) * area.height, height: (top - bottom) * area.height };
+  const across = ({ x, width }: Box): Partial<Box> => ({
+    x: area.x + left * area.width + (x - area.x) * (right - left),
+    width: width * (right - left),
+  });
+  const up = ({ y, height }: Box): Partial<Box> => ({
+    y: area.y + (1 - top) * area.height + (y - area.y) * (top - bottom),
+    height: height * (top - bottom),
+  });
   const pixels = ({ x, y, width, height }: Box): [number, number, number, number] =>
     [x, y, width, height].map((value) => Math.round(value * ratio)) as [number, number, number, number];
-  const parts: [Box, Partial<Box>][] = [
-    [{ ...area, y: area.y + area.height + 5, height: 19 }, across],
-    [{ ...area, x: 22, width: area.x - 27 }, up],
-    [area, { ...across, ...up }],
+  const parts: [Box, (box: Box) => Partial<Box>][] = [
+    [{ x: area.x - 5, y: area.y + area.height + 6, width: area.width + 15, height: 18 }, across],
+    [{ x: 22, y: 0, width: area.x - 27, height: area.y + area.height + 6 }, up],
+    [area, (box): Partial<Box> => ({ ...across(box), ...up(box) })],
   ];
   for (const [box, moved] of parts) {
     pen.save();
@@ -42,7 +48,7 @@ function slide(sheet: HTMLCanvasElement, picture: HTMLCanvasElement, area: Box, 
     pen.rect(...pixels(box));
     pen.clip();
     pen.fillRect(...pixels(box));
-    pen.drawImage(picture, ...pixels(box), ...pixels({ ...box, ...moved }));
+    pen.drawImage(picture, ...pixels(box), ...pixels({ ...box, ...moved(box) }));
     pen.restore();
   }
 }

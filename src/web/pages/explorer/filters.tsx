@@ -3,7 +3,6 @@ import type { Days } from '../../../core/dashboard/curves.ts';
 import { plural } from '../../../core/format.ts';
 import type { Choice } from '../../dashboard/choice.ts';
 import { type CurvesAsk, useDays } from '../../dashboard/data.ts';
-import { PriceControls } from '../../dashboard/price-controls.tsx';
 import { Check, Chips } from '../../dashboard/toggles.tsx';
 import { listed } from '../../dashboard/view.ts';
 import { SelectField } from '../../form/fields.tsx';
@@ -89,15 +88,6 @@ export function Filters({ field, scene, view, change, span }: Props & { span: Ru
           ))}
         </div>
       )}
-    </div>
-  );
-}
-
-/** For a measure that rests on a price or a power. */
-export function Prices({ field, scene, change }: Props): ReactNode {
-  return (
-    <div className="grid grid-cols-2 items-end gap-3 border-t px-4 py-3 sm:grid-cols-3 lg:grid-cols-4">
-      <PriceControls field={field} cast={scene.cast} change={change} />
     </div>
   );
 }

@@ -1,8 +1,11 @@
-import { lazy, type ReactNode, Suspense, useEffect, useMemo } from 'react';
+import { ListChecks } from 'lucide-react';
+import { type ReactNode, Suspense, useEffect, useMemo } from 'react';
+import { joined } from '../../../core/dashboard/editions.ts';
 import { oneLine } from '../../../core/text.ts';
 import { useDays } from '../../dashboard/data.ts';
 import { type Field, useChoice, useField } from '../../dashboard/field.ts';
-import { NoResults } from '../../dashboard/no-results.tsx';
+import { LateMenu } from '../../dashboard/late-menu.tsx';
+import { later } from '../../dashboard/later.ts';
 import { OverlayControl, useOverlay } from '../../dashboard/overlay/overlay.tsx';
 import { type ChangeView, useView, type View } from '../../dashboard/view.ts';
 import { Page } from '../../ui/page.tsx';
@@ -11,17 +14,16 @@ import { Pending, Problem } from '../../ui/states.tsx';
 import { Board } from './board.tsx';
 import { Question } from './controls.tsx';
 import { daysAsk } from './filters.tsx';
-import { PresetMenu } from './preset-menu.tsx';
 import { type Props, useScene } from './scene.ts';
 import { type RunSpan, runSpanOf } from './span.ts';
 import { translated } from './their-links.ts';
 
-const PointDialog = lazy(async () => ({ default: (await import('../../dashboard/point/dialog.tsx')).PointDialog }));
-const Changelog = lazy(async () => ({ default: (await import('./changelog.tsx')).Changelog }));
-const Architecture = lazy(async () => ({
-  default: (await import('../../dashboard/point/architecture.tsx')).ArchitectureSection,
-}));
-const Beside = lazy(async () => ({ default: (await import('../../dashboard/beside.tsx')).Beside }));
+const PointDialog = later(async () => (await import('../../dashboard/point/dialog.tsx')).PointDialog);
+const Changelog = later(async () => (await import('./changelog.tsx')).Changelog);
+const Architecture = later(async () => (await import('../../dashboard/point/architecture.tsx')).ArchitectureSection);
+const NoResults = later(async () => (await import('../../dashboard/no-results.tsx')).NoResults);
+const PresetItems = later(async () => (await import('./preset-items.tsx')).PresetItems);
+const Beside = later(async () => (await import('../../dashboard/beside.tsx')).Beside);
 
 /** The link in this page's own words, which then replace any of InferenceX's in the address. */
 function useOwnView(): [View, ChangeView] {
@@ -43,14 +45,24 @@ export function ExplorerPage(): ReactNode {
   const state = useField(view, span, overlay);
   const actions = (
     <>
-      {state.status === 'ready' && <PresetMenu field={state} change={change} />}
+      {state.status === 'ready' && (
+        <LateMenu
+          label={
+            <>
+              <ListChecks /> Presets
+            </>
+          }
+        >
+          <PresetItems field={state} change={change} />
+        </LateMenu>
+      )}
       <OverlayControl view={view} change={change} />
     </>
   );
   return (
     <Page title="Explorer" actions={actions}>
       {state.status === 'waiting' && <Pending what="The results" query={state.query} />}
-      {state.status === 'empty' && <NoResults what="sweeps" />}
+      <Suspense>{state.status === 'empty' && <NoResults what="sweeps" />}</Suspense>
       {state.status === 'ready' && <Explorer field={state} {...{ view, change, span, missed }} />}
     </Page>
   );
@@ -66,15 +78,18 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
   const { field, view, change } = rest;
   const scene = useScene(view, field);
   const props = { ...rest, scene };
-  const { curves, choice, names } = field;
-  const point = view.point && [...curves.points, ...scene.histories.curves.points].find(({ id }) => id === view.point);
+  const { choice, names } = field;
+  const curves = useMemo(() => joined([field.curves, scene.histories.curves]), [field.curves, scene.histories.curves]);
+  const point = view.point && curves.points.find(({ id }) => id === view.point);
   const member = point && scene.cast.find(({ series }) => series.key === point.series);
   const lost = [...choice.missed, ...missedRuns, ...scene.missed, ...(view.point && !member ? ['its point'] : [])];
   const missed = field.isStale || scene.histories.isPending ? [] : lost;
   const close = (): void => change({ point: undefined });
   return (
     <>
-      {field.catalog.slices.every(({ imported }) => imported === 0) && <NoResults what="sweeps" isBanner />}
+      <Suspense>
+        {field.catalog.slices.every(({ imported }) => imported === 0) && <NoResults what="sweeps" isBanner />}
+      </Suspense>
       {missed.length > 0 && (
         <p role="status" className="wrap-anywhere rounded-lg border border-warn bg-panel px-4 py-2.5 text-[13px]">
           Not found here:{' '}
@@ -100,7 +115,15 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
         </div>
       </Suspense>
       <Suspense>
-        {point && member && <PointDialog {...{ point, member, field }} measure={scene.axes.y} onClose={close} />}
+        {point && member && (
+          <PointDialog
+            point={point}
+            member={member}
+            field={{ ...field, curves }}
+            measure={scene.axes.y}
+            onClose={close}
+          />
+        )}
       </Suspense>
     </>
   );

@@ -9,7 +9,7 @@ export interface RunSpan {
 }
 
 /** The link is taken at its word until the days are known. A date before every result becomes the first that has one. */
-export function runSpanOf(view: View, days: Days['days'] | undefined): { span: RunSpan; missed: string[] } {
+export function runSpanOf(view: View, days?: Days['days']): { span: RunSpan; missed: string[] } {
   const pool = view.pool === '1' || undefined;
   const isKnown = days?.some(({ run_id }) => run_id === view.run) ?? true;
   if (view.run && isKnown) return { span: { run: view.run, pool }, missed: [] };

@@ -1,11 +1,9 @@
-import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCurves, useDays } from '../../dashboard/data.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { pinnedOf } from '../../dashboard/slice-picker.tsx';
 import type { ChangeView } from '../../dashboard/view.ts';
-import { Button } from '../../ui/button.tsx';
-import { Menu, MenuItem } from '../../ui/menu.tsx';
+import { MenuItem } from '../../ui/menu.tsx';
 import { FRESH } from './controls.tsx';
 import { presetsOf } from './presets.ts';
 
@@ -15,7 +13,7 @@ interface Props {
 }
 
 /** Drawn only while the menu is open, so the page's first load asks for none of this. */
-function Items({ field, change }: Props): ReactNode {
+export function PresetItems({ field, change }: Props): ReactNode {
   const { kind, model, workload } = field.choice.slice;
   const days = useDays({ kind, model, workload });
   const dated = days.data?.days.filter(({ date }) => date !== null) ?? [];
@@ -33,18 +31,4 @@ function Items({ field, change }: Props): ReactNode {
       </span>
     </MenuItem>
   ));
-}
-
-export function PresetMenu(props: Props): ReactNode {
-  return (
-    <Menu
-      trigger={
-        <Button>
-          <ListChecks /> Presets
-        </Button>
-      }
-    >
-      <Items {...props} />
-    </Menu>
-  );
 }

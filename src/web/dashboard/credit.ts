@@ -1,0 +1,2 @@
+export const creditLine = (credits: readonly string[]): string =>
+  credits.length > 0 ? `Data: ${credits.join('; ')}.` : '';
