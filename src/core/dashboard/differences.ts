@@ -54,9 +54,8 @@ function valuesOf(aspect: Aspect, all: readonly Series[], names: Names): string 
 }
 
 const RECIPES =
-  `InferenceX's draws each length from ${100 * INFERENCEX.rangeRatio}–100% of the nominal one and sends ` +
-  `${INFERENCEX.requestsPerStream} requests a user; Pitwall's uses the full lengths and by default sends 4. ` +
-  'Sweep with --method inferencex to match.';
+  `InferenceX draws each length from ${100 * INFERENCEX.rangeRatio}–100% of the nominal one and sends more requests; ` +
+  '--method inferencex does the same.';
 
 const ONE_RECIPE =
   "Yours follow InferenceX's recipe, but with prompts of English words where it has random tokens, and a time to " +
@@ -88,7 +87,7 @@ export function differencesAmong(all: readonly Series[], names: Names, points: r
   const isMixed = (some: readonly Series[]): boolean => some.length > 0 && some.length < all.length;
   const [models, precisions, lengths] = [MODEL, PRECISION, LENGTHS].map((aspect) => valuesOf(aspect, all, names));
   return [
-    models && `Models differ: ${models}. Their tokens take different work, so the curves do not rank the hardware.`,
+    models && `Models differ: ${models}. So the curves do not rank the hardware.`,
     precisions && `Precisions differ: ${precisions}. Fewer bits are usually faster, and may answer less well.`,
     lengths && `Lengths differ: ${lengths}. A larger share of input raises the throughput of all tokens.`,
     ...methodsOf(all, names),

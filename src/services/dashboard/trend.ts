@@ -4,11 +4,11 @@ import type { Curves } from '../../core/dashboard/curves.ts';
 import { joined, only } from '../../core/dashboard/editions.ts';
 import { type Evidence, type TrendQuestion, trendOf } from '../../core/dashboard/trend/build.ts';
 import { judgeByIntervals } from '../../core/dashboard/trend/intervals.ts';
-import { changeSchema, type Trend } from '../../core/dashboard/trend/trend.ts';
+import type { Trend } from '../../core/dashboard/trend/trend.ts';
 import { specOfLane } from '../../core/run-spec.ts';
 import type { RunSpec } from '../../core/spec.ts';
+import { changesOf } from '../../store/dashboard/changelogs.ts';
 import { rowsWithIds } from '../../store/dashboard/point.ts';
-import { changelogEntries } from '../../store/dashboard/trend.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import { resultsOf } from '../../store/results.ts';
 import { untilRevised } from '../../store/revision.ts';
@@ -86,9 +86,6 @@ export async function readTrend(
   };
   const trend = trendOf(curves, question, evidence);
   const runs = new Set(trend.runs.map(({ id }) => id));
-  const changelog = (await changelogEntries(store)).flatMap(({ run_id, data }) => {
-    const change = runs.has(run_id) ? changeSchema.safeParse(data).data : undefined;
-    return change ? [{ ...change, run_id }] : [];
-  });
+  const changelog = (await changesOf(store, {})).filter(({ run_id }) => runs.has(run_id ?? ''));
   return { ...trend, series: trend.series.map(({ ownership: _, ...rest }) => rest), changelog };
 }

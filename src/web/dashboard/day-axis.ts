@@ -3,7 +3,13 @@ import type { XAXisComponentOption } from 'echarts';
 import { DAY_MS } from '../../core/dashboard/trend/time.ts';
 import { valueAxis } from '../charts/axis.ts';
 
-const LABELS = { year: '{yyyy}', month: '{MMM} {yyyy}', day: '{d} {MMM}', hour: '{HH}:{mm}', minute: '{HH}:{mm}' };
+const LABELS = {
+  year: '{MMM} {yyyy}',
+  month: '{MMM} {yyyy}',
+  day: '{d} {MMM}',
+  hour: '{HH}:{mm}',
+  minute: '{HH}:{mm}',
+};
 
 /** With room at both ends, so that a lone time has a span. */
 export function dayAxis(times: readonly number[]): XAXisComponentOption {

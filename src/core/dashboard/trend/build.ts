@@ -52,9 +52,10 @@ function stepOf(stage: ReadStage, measure: Measure, across: string, intervals: I
     gap: at.status === 'within' ? null : at.status,
     gpus: 'gpus' in at ? at.gpus : null,
     interval: ends.length === 2 ? ends : null,
-    points: near.map(({ id, run_id, gpus, concurrency, rate, parallelism, figures: own }) => ({
-      ...{ id, run_id, gpus, concurrency, rate, parallelism },
+    points: near.map(({ id, run_id, gpus, concurrency, rate, parallelism, flags, figures: own }) => ({
+      ...{ id, run_id, gpus, concurrency, rate, parallelism, flags },
       interactivity: own[across] ?? null,
+      throughput: own.tput_total ?? null,
     })),
   };
 }

@@ -96,7 +96,7 @@ function alongFrontier(before: ReadStage, after: ReadStage, rules: Rules, target
   if (worst > threshold)
     return confirmed(near, `${overShared} A measured point beside the target is ${moved} worse.`, rules);
   const reason = `No measured point beside the target is more than ${moved} worse. The rest comes from reading between them.`;
-  return { verdict: 'interpolation', reason };
+  return { verdict: 'interpolation', reason: `${overShared} ${reason}`.trim() };
 }
 
 /** The curve ends short of the target now. That counts only if a point that had reached it was measured again. */

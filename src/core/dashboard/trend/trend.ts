@@ -1,13 +1,14 @@
 // A measure over dates or versions, as the hub sends it. The page imports these as types only.
 import { z } from 'zod';
+import { changelogSchema } from '../changelogs.ts';
 import { curvesSchema } from '../curves.ts';
 
 const text = z.string().nullable();
 const range = z.array(z.number()).nullable();
 
 const neighbourSchema = curvesSchema.shape.points.element
-  .pick({ id: true, run_id: true, gpus: true, concurrency: true, rate: true, parallelism: true })
-  .extend({ interactivity: z.number().nullable() });
+  .pick({ id: true, run_id: true, gpus: true, concurrency: true, rate: true, parallelism: true, flags: true })
+  .extend({ interactivity: z.number().nullable(), throughput: z.number().nullable() });
 
 const stepSchema = z.object({
   id: z.string(),
@@ -32,12 +33,6 @@ const dropSchema = z.object({
   reason: z.string(),
 });
 
-export const changeSchema = z.object({
-  config_keys: z.array(z.string()),
-  description: z.string(),
-  pr_link: text.default(null),
-});
-
 export const trendSchema = curvesSchema.pick({ series: true, runs: true }).extend({
   kind: z.string(),
   by: z.enum(['date', 'version']),
@@ -48,7 +43,7 @@ export const trendSchema = curvesSchema.pick({ series: true, runs: true }).exten
   steps: z.array(stepSchema).describe('Each series in turn, in the order of the axis'),
   slots: z.array(z.object({ framework: text, label: z.string() })).describe('The versions, in order'),
   drops: z.array(dropSchema).describe('Each change for the worse that passes the threshold'),
-  changelog: z.array(changeSchema.extend({ run_id: z.string() })),
+  changelog: changelogSchema.shape.changes.describe('Of those runs'),
   undated: z.number().describe('Results that were left out, as are the next'),
   unversioned: z.number(),
 });
@@ -56,4 +51,3 @@ export const trendSchema = curvesSchema.pick({ series: true, runs: true }).exten
 export type Trend = z.infer<typeof trendSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type Drop = z.infer<typeof dropSchema>;
-export type Change = Trend['changelog'][number];

@@ -58,7 +58,14 @@ interface Slot {
 }
 
 const LABEL_LENGTH = 22;
-const shortened = (tag: string): string => (tag.length > LABEL_LENGTH ? `${tag.slice(0, LABEL_LENGTH - 1)}…` : tag);
+
+function shortened(version: string): string {
+  const tag =
+    tagOf(version)
+      .replace(PLATFORM, '')
+      .replace(/^[-_]+/, '') || version;
+  return tag.length > LABEL_LENGTH ? `${tag.slice(0, LABEL_LENGTH - 1)}…` : tag;
+}
 
 /** One with no number goes after the highest release that had been seen by then. */
 function ordered(slots: Slot[]): Slot[] {
@@ -90,7 +97,7 @@ export function axisOf(sightings: readonly Sighting[]): {
     const used = images.get(`${series} ${name}`) ?? [];
     images.set(`${series} ${name}`, used.includes(version) ? used : [...used, version]);
     const build = (used.includes(version) ? used.indexOf(version) : used.length) + 1;
-    const label = (release?.label ?? shortened(tagOf(version))) + (build > 1 ? ` (${build})` : '');
+    const label = (release?.label ?? shortened(version)) + (build > 1 ? ` (${build})` : '');
     const key = JSON.stringify([framework, name, build]);
     const slot = known.get(key) ?? { framework, label, release, build };
     known.set(key, slot);

@@ -61,7 +61,7 @@ function basisOf({ context, size_factor, machines, unsized, notes }: PublishedFi
   const bySize = (machines[0]?.verdicts ?? []).filter(({ basis }) => basis === 'size').map(({ model }) => model);
   return [
     `Estimated from the registry's parameters and bits per weight, for one user at ${formatCount(context)} tokens.`,
-    'It goes by memory alone, and not by whether your engine runs that precision: `pitwall fit MODEL` reads a real file.',
+    'It goes by memory alone, and not by whether your engine runs that precision. The Fit page reads a real file.',
     bySize.length > 0 && `For ${labels(bySize)} the peak is taken as ${size_factor} × the weights.`,
     unsized.length > 0 && `The registry has no size for ${labels(unsized)}.`,
     ...notes,

@@ -8,7 +8,7 @@ import type { Field } from '../../dashboard/field.ts';
 import type { Picture } from '../../dashboard/picture.ts';
 import { Plot } from '../../dashboard/plot.tsx';
 import { choiceInWords, pinnedOf } from '../../dashboard/slice-picker.tsx';
-import { Segments } from '../../dashboard/toggles.tsx';
+import { Check, Segments } from '../../dashboard/toggles.tsx';
 import { type ChangeView, listed, type View } from '../../dashboard/view.ts';
 import { Legend } from './legend.tsx';
 import { marksOf, NONE, type Scene } from './lines.ts';
@@ -39,7 +39,8 @@ interface Props {
 
 export function Board({ scene, field, view, change, isStale }: Props): ReactNode {
   const { trend, shown } = scene;
-  const draw = useMemo(() => drawOf(scene, field.names), [scene, field.names]);
+  const isLog = view.log === 'y';
+  const draw = useMemo(() => drawOf(scene, field.names, isLog), [scene, field.names, isLog]);
   const [title, subtitle, notes] = [titleOf(scene), choiceInWords(field), notesOf(scene, field)];
   const credits = creditsOf({ runs: marksOf(shown).flatMap(({ run }) => run ?? []) });
   const legend = shown.map(({ member }) => member);
@@ -47,6 +48,9 @@ export function Board({ scene, field, view, change, isStale }: Props): ReactNode
   const series = listed(legend.map((member) => member.series.key)) ?? NONE;
   const actions = (
     <>
+      {form === 'chart' && (
+        <Check label="Log scale" isOn={isLog} onChange={(isOn): void => change({ log: isOn ? 'y' : undefined })} />
+      )}
       <Segments label="Across" options={AXES} value={trend.by} onChange={(by): void => change({ by })} />
       <Segments label="Show as" options={FORMS} value={form} onChange={(show): void => change({ show })} />
       <ExportMenu
@@ -77,7 +81,7 @@ export function Board({ scene, field, view, change, isStale }: Props): ReactNode
             />
           </div>
         )}
-        <Legend scene={scene} change={change} />
+        <Legend key={scene.all.map(({ member }) => member.series.key).join()} scene={scene} change={change} />
       </div>
     </ChartPanel>
   );

@@ -2,17 +2,19 @@ import type { ReactNode } from 'react';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { trendMeasures } from '../../../core/dashboard/trend/measures.ts';
 import { AmountField } from '../../dashboard/amount-field.tsx';
+import { OwnSeries } from '../../dashboard/beside/own-series.tsx';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { PriceControls } from '../../dashboard/price-controls.tsx';
 import { SlicePicker } from '../../dashboard/slice-picker.tsx';
-import type { ChangeView } from '../../dashboard/view.ts';
+import type { ChangeView, View } from '../../dashboard/view.ts';
 import { SelectField } from '../../form/fields.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { type Asked, TARGET, THRESHOLD } from './asked.ts';
 
 interface Props {
   field: Field;
+  view: View;
   asked: Asked;
   /** The one that is drawn, which the hub chose if the link did not. */
   target: number | undefined;
@@ -22,7 +24,7 @@ interface Props {
 
 export const OF_A_SLICE = { series: undefined, step: undefined };
 
-export function Controls({ field, asked, target, cast, change }: Props): ReactNode {
+export function Controls({ field, view, asked, target, cast, change }: Props): ReactNode {
   const { kind, measure, threshold } = asked;
   return (
     <section
@@ -56,6 +58,11 @@ export function Controls({ field, asked, target, cast, change }: Props): ReactNo
         onChange={(value): void => change({ threshold: value?.toString() })}
       />
       {measure.needs && <PriceControls field={field} cast={cast} change={change} />}
+      {kind === 'sweep' && field.others.length > 0 && (
+        <div className="col-span-full">
+          <OwnSeries field={field} view={view} change={(patch): void => change({ ...patch, series: undefined })} />
+        </div>
+      )}
     </section>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Swatch } from '../../dashboard/swatch.tsx';
 import { Check } from '../../dashboard/toggles.tsx';
 import { type ChangeView, listed } from '../../dashboard/view.ts';
@@ -7,6 +7,9 @@ import { ALL, isRegression, type Line, NONE, type Scene } from './lines.ts';
 const LINK = 'min-h-6 cursor-pointer rounded px-1.5 text-link text-xs hover:underline';
 
 export function Legend({ scene: { all, shown }, change }: { scene: Scene; change: ChangeView }): ReactNode {
+  // Those that were on at first stay on top, so that no row moves under the pointer.
+  const [first] = useState(() => new Set(shown.map(({ member }) => member.series.key)));
+  const rankOf = ({ member }: Line): number => Number(!first.has(member.series.key));
   function put(line: Line, isOn: boolean): void {
     const next = all.filter((one) => (one === line ? isOn : shown.includes(one)));
     change({ series: listed(next.map(({ member }) => member.series.key)) ?? NONE });
@@ -14,7 +17,7 @@ export function Legend({ scene: { all, shown }, change }: { scene: Scene; change
   return (
     <fieldset
       aria-label="Series"
-      className="min-w-0 px-4 py-2 max-lg:border-t lg:max-h-[26rem] lg:overflow-y-auto lg:border-l"
+      className="relative max-h-64 min-w-0 overflow-y-auto px-4 py-2 max-lg:border-t lg:max-h-[26rem] lg:border-l"
     >
       {all.length > 1 && (
         <div className="mb-1 flex items-center">
@@ -29,29 +32,36 @@ export function Legend({ scene: { all, shown }, change }: { scene: Scene; change
           </button>
         </div>
       )}
-      {all.map((line) => {
-        const { series, label, look } = line.member;
-        const regressions = line.marks.filter(isRegression).length;
-        const name = (
-          <>
-            <Swatch look={look} />
-            <span
-              className={`wrap-anywhere min-w-0 flex-1 py-1 leading-tight ${shown.includes(line) ? '' : 'text-muted'}`}
-            >
-              {label}
-            </span>
-            {regressions > 0 && (
-              <span className="whitespace-nowrap text-bad text-xs tabular-nums">
-                <span aria-hidden="true">▼</span> {regressions}
-                <span className="sr-only"> regressed</span>
+      {all
+        .toSorted((a, b) => rankOf(a) - rankOf(b))
+        .map((line) => {
+          const { series, label, look } = line.member;
+          const regressions = line.marks.filter(isRegression).length;
+          const name = (
+            <>
+              <Swatch look={look} />
+              <span
+                className={`wrap-anywhere min-w-0 flex-1 py-1 leading-tight ${shown.includes(line) ? '' : 'text-muted'}`}
+              >
+                {label}
               </span>
-            )}
-          </>
-        );
-        return (
-          <Check key={series.key} label={name} isOn={shown.includes(line)} onChange={(isOn): void => put(line, isOn)} />
-        );
-      })}
+              {regressions > 0 && (
+                <span className="whitespace-nowrap text-bad text-xs tabular-nums">
+                  <span aria-hidden="true">▼</span> {regressions}
+                  <span className="sr-only"> regressed</span>
+                </span>
+              )}
+            </>
+          );
+          return (
+            <Check
+              key={series.key}
+              label={name}
+              isOn={shown.includes(line)}
+              onChange={(isOn): void => put(line, isOn)}
+            />
+          );
+        })}
     </fieldset>
   );
 }

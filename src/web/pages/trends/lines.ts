@@ -1,10 +1,12 @@
 // A trend as the page draws it: priced, labelled, and narrowed to the series that are switched on.
+
+import type { Change } from '../../../core/dashboard/changelogs.ts';
 import type { CurveRun } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, measured, measureOf, unitOf } from '../../../core/dashboard/measures.ts';
 import { type Rate, rateOf } from '../../../core/dashboard/rates.ts';
 import { trendMeasures } from '../../../core/dashboard/trend/measures.ts';
-import type { Change, Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
+import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { listOf } from '../../dashboard/view.ts';
@@ -66,7 +68,7 @@ export function sceneOf(
   const measure = measureOf(trend.measure, trendMeasures(trend.kind)) as Measure;
   const [steps, changelog] = [
     groupBy(trend.steps, ({ series }) => series),
-    groupBy(trend.changelog, ({ run_id }) => run_id),
+    groupBy(trend.changelog, ({ run_id }) => run_id ?? ''),
   ];
   const runs = new Map(trend.runs.map((run) => [run.id, run]));
   const all = cast.map((member): Line => {
@@ -99,5 +101,13 @@ export function sceneOf(
 }
 
 export const marksOf = (lines: readonly Line[]): Mark[] => lines.flatMap(({ marks }) => marks);
+
+/** Between points that differ this many times in throughput, the curve could be almost anywhere. */
+export const ROUGH = 10;
+
+export function isRough({ step }: Mark): boolean {
+  const speeds = step.points.flatMap(({ throughput }) => throughput ?? []);
+  return speeds.length > 1 && Math.max(...speeds) > ROUGH * Math.min(...speeds);
+}
 
 export const isRegression = ({ drop }: Mark): boolean => drop?.verdict === 'regression';

@@ -7,9 +7,10 @@ import { oneLine } from '../../../core/text.ts';
 import { valueAxis } from '../../charts/axis.ts';
 import type { Drawing } from '../../charts/chart.tsx';
 import { themeColor, tooltip } from '../../charts/style.ts';
+import { logTicks } from '../../charts/ticks.ts';
 import { dayAxis } from '../../dashboard/day-axis.ts';
 import type { Draw } from '../../dashboard/plot.tsx';
-import { isRegression, type Line, type Mark, marksOf, type Scene } from './lines.ts';
+import { isRegression, isRough, type Line, type Mark, marksOf, type Scene } from './lines.ts';
 import { changeInWords, VERDICTS, valueInWords } from './words.ts';
 
 const DOWN = 'path://M0 0h12L6 10z';
@@ -39,7 +40,17 @@ function versionAxis({ trend, shown }: Scene, names: Names, width: number): [XAX
   return [axis as XAXisComponentOption, ({ step }): number => used.indexOf(step.slot as number)];
 }
 
+function logAxis(marks: Mark[], formatter: (value: number) => string): ReturnType<typeof valueAxis> {
+  const values = marks.flatMap(({ value, step }) => (value ? [value, ...(step.interval ?? [])] : []));
+  if (values.length === 0) return valueAxis({ formatter });
+  const [min, max] = [values.reduce((a, b) => Math.min(a, b)) / 1.15, values.reduce((a, b) => Math.max(a, b)) * 1.15];
+  const customValues = logTicks(min, max);
+  const axis = valueAxis({ formatter, customValues });
+  return { ...axis, type: 'log', min, max, axisTick: { show: false, customValues } } as unknown as typeof axis;
+}
+
 function lineOf({ member: { label, look }, marks }: Line, across: Across, size: number): SeriesOption {
+  const hollow = { color: themeColor('panel'), borderColor: look.color, borderWidth: 1.5 };
   return {
     ...{
       type: 'line',
@@ -51,7 +62,11 @@ function lineOf({ member: { label, look }, marks }: Line, across: Across, size: 
     },
     lineStyle: { width: 1.75, type: look.dashes.length > 0 ? look.dashes : 'solid' },
     emphasis: { focus: 'series' },
-    data: marks.map((mark) => ({ name: mark.step.id, value: [across(mark), mark.value ?? null] })),
+    data: marks.map((mark) => ({
+      name: mark.step.id,
+      value: [across(mark), mark.value ?? null],
+      ...(isRough(mark) && { itemStyle: hollow }),
+    })),
   } as SeriesOption;
 }
 
@@ -68,7 +83,7 @@ function barsOf({ member, marks }: Line, across: Across): SeriesOption[] {
   return data.length > 0 ? [bars] : [];
 }
 
-function flagsOf(marks: Mark[], across: Across, areRegressions: boolean): SeriesOption {
+function dropsOf(marks: Mark[], across: Across, areRegressions: boolean): SeriesOption {
   const color = themeColor(areRegressions ? 'bad' : 'muted');
   const own = marks.filter((mark) => mark.drop && isRegression(mark) === areRegressions);
   const lost = own.filter((mark) => areRegressions && mark.drop?.change === null);
@@ -95,17 +110,17 @@ function tipOf(mark: Mark, scene: Scene): HTMLElement {
   return tooltip(member.label, rows);
 }
 
-export function drawOf(scene: Scene, names: Names): Draw {
+export function drawOf(scene: Scene, names: Names, isLog: boolean): Draw {
   const marks = marksOf(scene.shown);
   const byId = new Map(marks.map((mark) => [mark.step.id, mark]));
   const byDate = (): [XAXisComponentOption, Across] => [
-    dayAxis(marks.map(({ step }) => step.time)),
+    dayAxis(marks.flatMap(({ step, value, drop }) => (value !== undefined || drop ? step.time : []))),
     ({ step }): number => step.time,
   ];
   return (width): EChartsOption => {
     const [xAxis, across] = scene.trend.by === 'version' ? versionAxis(scene, names, width) : byDate();
     const formatter = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 4 });
-    const yAxis = valueAxis({ formatter });
+    const yAxis = isLog ? logAxis(marks, formatter) : valueAxis({ formatter });
     return {
       useUTC: true,
       grid: { left: 12, right: 20, top: 40, bottom: 8, containLabel: true },
@@ -127,8 +142,8 @@ export function drawOf(scene: Scene, names: Names): Draw {
       series: [
         ...scene.shown.map((line) => lineOf(line, across, marks.length > CROWD ? 4 : 7)),
         ...scene.shown.flatMap((line) => barsOf(line, across)),
-        flagsOf(marks, across, false),
-        flagsOf(marks, across, true),
+        dropsOf(marks, across, false),
+        dropsOf(marks, across, true),
       ],
     };
   };

@@ -4,7 +4,7 @@ import { ChartLine } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Series } from '../../../core/dashboard/curves.ts';
 import type { Trend } from '../../../core/dashboard/trend/trend.ts';
-import { Beside } from '../../dashboard/beside.tsx';
+
 import { useCast } from '../../dashboard/cast.ts';
 import { dashboardQuery, useCatalog, useDays } from '../../dashboard/data.ts';
 import { type Field, useField } from '../../dashboard/field.ts';
@@ -81,9 +81,9 @@ function Trends({ field, asked, view, change }: Props): ReactNode {
       {!scene && <Pending what="The trend" query={query} />}
       {scene && isEmpty && <NoSteps trend={scene.trend} change={change} />}
       {scene && !isEmpty && <Board {...{ scene, field, view, change, isStale }} />}
-      <Controls {...{ field, asked, cast, change }} target={target ?? trend?.target ?? undefined} />
+      <Controls {...{ field, view, asked, cast, change }} target={target ?? trend?.target ?? undefined} />
       {scene && <Drops scene={scene} change={change} />}
-      {kind === 'sweep' && <Beside field={field} view={view} change={change} />}
+
       {scene && view.step && <StepDialog scene={scene} change={change} id={view.step} />}
     </>
   );

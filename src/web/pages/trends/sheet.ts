@@ -1,7 +1,7 @@
 import { labelOf, type Names, workloadName } from '../../../core/dashboard/names.ts';
 import type { Sheet } from '../../dashboard/export-menu.tsx';
-import type { Scene } from './lines.ts';
-import { VERDICTS, valueInWords } from './words.ts';
+import { isRough, type Scene } from './lines.ts';
+import { flagsOf, VERDICTS, valueInWords } from './words.ts';
 
 /** A row for each run, gaps included. */
 export function sheetOf(scene: Scene, names: Names): Sheet {
@@ -9,7 +9,7 @@ export function sheetOf(scene: Scene, names: Names): Sheet {
   const ofKind =
     trend.target === null
       ? [`95% low (${unit})`, `95% high (${unit})`]
-      : [`Target, ${trend.statistic} (tok/s per user)`, 'Counted per'];
+      : [`Target, ${trend.statistic} (tok/s per user)`, 'Counted per', 'Rough'];
   const rated = { price: ['Price ($ per hour)', 'Price basis'], power: ['Power (kW)'], none: [] }[
     measure.needs ?? 'none'
   ];
@@ -26,7 +26,7 @@ export function sheetOf(scene: Scene, names: Names): Sheet {
         ...ofKind,
         ...rated,
       ],
-      ...['Gap', 'Drop', 'Change (%)', 'Reason', 'Run', 'Run URL', 'Credit'],
+      ...['Gap', 'Drop', 'Change (%)', 'Reason', 'Flags', 'Run', 'Run URL', 'Credit'],
     ],
     rows: shown.flatMap(({ member: { label, series }, rate, marks }) =>
       marks.map((mark) => {
@@ -39,11 +39,13 @@ export function sheetOf(scene: Scene, names: Names): Sheet {
             workloadName(series, names),
           ],
           ...[step.date, step.version, value],
-          ...(trend.target === null ? [step.interval?.[0], step.interval?.[1]] : [trend.target, series.per]),
+          ...(trend.target === null
+            ? [step.interval?.[0], step.interval?.[1]]
+            : [trend.target, series.per, isRough(mark) ? 'yes' : undefined]),
           ...{ price: [rate.usd_per_hour, rate.basis], power: [rate.kw], none: [] }[measure.needs ?? 'none'],
           value === undefined ? valueInWords(mark, scene) : undefined,
           ...[drop && VERDICTS[drop.verdict], drop?.change == null ? undefined : 100 * drop.change, drop?.reason],
-          ...[step.run_id, run?.url, run?.credits.join('; ')],
+          ...[flagsOf(mark), step.run_id, run?.url, run?.credits.join('; ')],
         ];
       }),
     ),

@@ -6,7 +6,7 @@ import { formatLoad, plural } from '../../../core/format.ts';
 import { listSome, oneLine, visible } from '../../../core/text.ts';
 import { RunLink, WebLink } from '../../dashboard/run-link.tsx';
 import type { Mark, Scene } from './lines.ts';
-import { valueInWords } from './words.ts';
+import { flagsOf, valueInWords } from './words.ts';
 
 /** The points that a value was read between, each a link to the Explorer. */
 function Neighbours({ mark: { step, member } }: { mark: Mark }): ReactNode {
@@ -56,13 +56,14 @@ export function Side({ title, mark, scene, isWhole = false }: Props): ReactNode 
         {step.version ? oneLine(step.version) : 'No version given'} · run{' '}
         {run ? <RunLink run={run} /> : oneLine(step.run_id, 24)}
       </p>
+      {isWhole && flagsOf(mark) && <p className="text-warn text-xs">Flagged {visible(flagsOf(mark))}</p>}
       {isWhole && scene.trend.target !== null && (
         <div className="pt-1">
           <Neighbours mark={mark} />
         </div>
       )}
-      {changes.map(({ config_keys, description, pr_link }) => (
-        <div key={`${config_keys} ${description}`} className="border-t pt-1 text-xs">
+      {changes.map(({ id, config_keys, description, pr_link }) => (
+        <div key={id} className="border-t pt-1 text-xs">
           <p className={isWhole ? 'whitespace-pre-line' : 'line-clamp-2'}>{visible(description)}</p>
           <p className="text-muted">
             <WebLink url={pr_link}>{visible(listSome(config_keys, 2)) || 'Changelog'}</WebLink>

@@ -7,7 +7,7 @@ import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { plainNumber } from '../../dashboard/amount.ts';
 import type { Field } from '../../dashboard/field.ts';
-import { isRegression, type Mark, marksOf, type Scene } from './lines.ts';
+import { isRegression, isRough, type Mark, marksOf, ROUGH, type Scene } from './lines.ts';
 
 export const VERDICTS: Record<Drop['verdict'], string> = {
   regression: 'Regression',
@@ -39,8 +39,13 @@ export function valueInWords(mark: Mark, scene: Scene, hasUnit = true): string {
   if (value === undefined) return step.gap ? GAPS[step.gap] : lackOf(scene, mark);
   const interval = step.interval ? ` (${step.interval.map(formatMeasure).join('–')})` : '';
   const unit = scene.unit.replace('GPU or machine', mark.member.series.per === 'gpu' ? 'GPU' : 'machine');
-  return `${formatMeasure(value)}${interval}${hasUnit ? ` ${unit}` : ''}`;
+  const rough = isRough(mark) ? '≈' : '';
+  if (hasUnit && unit.startsWith('$')) return `${rough}$${formatMeasure(value)}${unit.slice(1)}`;
+  return `${rough}${formatMeasure(value)}${interval}${hasUnit ? ` ${unit}` : ''}`;
 }
+
+/** The flags on the points that a value rests on. */
+export const flagsOf = ({ step }: Mark): string => [...new Set(step.points.flatMap(({ flags }) => flags))].join(', ');
 
 export const changeInWords = ({ change }: Drop): string => (change === null ? 'Target lost' : signed(change));
 
@@ -60,8 +65,9 @@ export function headlineOf(scene: Scene): string {
     return `${plural(regressions.length, 'regression')} in ${among}${regressions.length > 1 ? '. The latest' : ''}: ${which}${change} on ${latest.step.date}.`;
   }
   if (shown.length === 0) return 'No series is switched on.';
-  if (shown.some(({ drawn }) => drawn > 1))
-    return `No regression of more than ${plainNumber(trend.threshold)}% in ${among}.`;
+  const compared = shown.filter(({ drawn }) => drawn > 1).length;
+  const where = compared < shown.length ? `the ${formatCount(compared)} series with two or more ${what}s` : among;
+  if (compared > 0) return `No regression of more than ${plainNumber(trend.threshold)}% in ${where}.`;
   if (shown.every((line) => line.marks.length < 2)) return `One ${what} so far, so there is nothing to compare yet.`;
   return `No series has this figure in two ${what}s${targetInWords(trend)}.`;
 }
@@ -82,9 +88,10 @@ export function notesOf(scene: Scene, { terms, names }: Pick<Field, 'terms' | 'n
   const legend = [
     count(isRegression) > 0 && `▼ marks a regression of more than ${plainNumber(trend.threshold)}%.`,
     count((mark) => isRegression(mark) && mark.value === undefined) > 0 && 'On an upright line, it lost the target.',
-    count((mark) => mark.drop && !isRegression(mark)) > 0 && '▽ marks a drop that is not shown to be one.',
+    count((mark) => mark.drop && !isRegression(mark)) > 0 && '▽ marks a drop that may have another cause.',
     count(({ step }) => step.interval) > 0 && 'Bars are 95% intervals.',
     trend.target !== null && "Each value is read along its run's frontier, and never beyond it.",
+    count(isRough) > 0 && `A hollow point is rough (≈): it lies between two that differ over ${ROUGH}× in throughput.`,
     trend.by === 'version' &&
       `A version shows its newest run${trend.target === null ? '' : ' that reaches the target'}.`,
   ];
