@@ -107,7 +107,14 @@ export function drawRanking(rows: readonly Rank[], { name, format, min = 0, max 
       rows.map(({ text }) => text),
       width,
     ),
-    xAxis: { ...valueAxis({ formatter: format }), name, nameGap: 28, min, max },
+    xAxis: {
+      ...valueAxis({ formatter: format }),
+      name,
+      nameGap: 28,
+      min,
+      max,
+      ...(min === 0 && max && { interval: max / 4 }),
+    },
     tooltip: {
       trigger: 'axis',
       axisPointer: { type: 'shadow', axis: 'y' },

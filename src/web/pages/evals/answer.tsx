@@ -13,7 +13,7 @@ import { Legend } from '../../dashboard/plain-legend.tsx';
 import { Plot } from '../../dashboard/plot.tsx';
 import { SortedTable, sortedRows } from '../../dashboard/sorted-table.tsx';
 import { Check, Segments } from '../../dashboard/toggles.tsx';
-import { useView } from '../../dashboard/view.ts';
+import { listed, useView } from '../../dashboard/view.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { choiceOf } from './choice.ts';
 import { EvalControls } from './controls.tsx';
@@ -66,14 +66,16 @@ export function EvalAnswer({ sets, set, all, runs, names }: Props): ReactNode {
   const used = new Set(rows.map(({ run_id }) => run_id));
   const credits = creditsOf({ runs: runs.filter(({ id }) => used.has(id)) });
 
-  const title = `${labelOf(names, 'model', set.model)} on ${set.task}`;
+  const precisions = choice.filters.prec.chosen;
+  const named = precisions.map((key) => labelOf(names, 'precision', key)).join(', ');
+  const title = `${labelOf(names, 'model', set.model)} on ${set.task} · ${named}`;
   const subtitle = isHistory
     ? `Each ${grouping} by day`
     : `Each ${grouping} as of its newest run${date ? ` up to ${date}` : ''}`;
   const exported = {
     name: `evals ${title}`,
     sheet: (): Sheet => evalSheet(rows, context),
-    pinned: { model: set.model, task: set.task, score: kind },
+    pinned: { model: set.model, task: set.task, score: kind, prec: listed(precisions) },
   };
   return (
     <>

@@ -40,12 +40,21 @@ export interface Choice {
   undated: number;
 }
 
+/** The page opens on few rows: those of an overlay's precisions, or else of the one with most evals. */
+function usualOf(groups: [string, Shown[]][]): string[] {
+  const laid = groups.filter(([, some]) => some.some(({ is_overlay }) => is_overlay));
+  const fullest = groups.toSorted(([a, some], [b, others]) => others.length - some.length || a.localeCompare(b));
+  return (laid.length > 0 ? laid : fullest.slice(0, 1)).map(([key]) => key);
+}
+
 export function choiceOf(all: readonly Shown[], view: View): Choice {
   let evals = [...all];
   // Each filter offers what the ones before it left, so that no link can choose nothing.
   const filters = FILTERS.map((filter) => {
-    const options = [...groupBy(evals, KEYS[filter]).keys()].sort();
-    const chosen = listOf(view[filter]?.toLowerCase()).filter((key) => options.includes(key));
+    const groups = [...groupBy(evals, KEYS[filter])];
+    const options = groups.map(([key]) => key).sort();
+    const asked = listOf(view[filter]?.toLowerCase()).filter((key) => options.includes(key));
+    const chosen = filter === 'prec' && asked.length === 0 ? usualOf(groups) : asked;
     if (chosen.length > 0) evals = evals.filter((one) => chosen.includes(KEYS[filter](one)));
     return [filter, { options, chosen }];
   });

@@ -58,7 +58,13 @@ export function newestChart(standings: readonly Standing[], choice: Choice, name
     if (failed > 0) facts.push(['Failed then or since', formatCount(failed)]);
     return [
       {
-        ...{ label: evalName(first, grouping, names), value, text, facts, isHollow: first.is_overlay },
+        ...{
+          label: evalName(first, grouping, names, choice.filters.prec.chosen.length > 1),
+          value,
+          text,
+          facts,
+          isHollow: first.is_overlay,
+        },
         color: hardwareColor(first.hardware, names, theme),
         shape: shapeOf(first.precision, names),
         ends: margin === null ? undefined : [Math.max(0, value - margin), Math.min(100, value + margin)],
@@ -79,7 +85,7 @@ export function newestChart(standings: readonly Standing[], choice: Choice, name
 const isoDay = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
 const DAY_MS = 86_400_000;
 
-export function timeChart({ evals, kind, grouping, reach }: Choice, names: Names, theme: Theme): EvalChart {
+export function timeChart({ evals, kind, grouping, reach, filters }: Choice, names: Names, theme: Theme): EvalChart {
   const dated = evals.filter((one) => one.date !== null && scoreOf(one, kind));
   const lines = [...groupBy(dated, (one) => groupKeyOf(one, grouping)).values()]
     .map((some) => {
@@ -90,7 +96,7 @@ export function timeChart({ evals, kind, grouping, reach }: Choice, names: Names
       });
       return {
         first,
-        label: evalName(first, grouping, names),
+        label: evalName(first, grouping, names, filters.prec.chosen.length > 1),
         points: points.sort((a, b) => a.date.localeCompare(b.date)),
       };
     })

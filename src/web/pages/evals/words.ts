@@ -20,9 +20,10 @@ export const percent = (share: number): string => `${(100 * share).toFixed(2)}%`
 export const deploymentOf = ({ parallelism, concurrency }: Shown): string =>
   [parallelism, concurrency !== null && formatLoad({ concurrency, rate: null })].filter(Boolean).join(' · ');
 
-export function evalName(one: Shown, grouping: Grouping, names: Names): string {
+export function evalName(one: Shown, grouping: Grouping, names: Names, withPrecision = true): string {
   const rest = [grouping === 'configuration' && deploymentOf(one), one.is_overlay && 'overlay'];
-  return [seriesName(one, names), labelOf(names, 'precision', one.precision), ...rest].filter(Boolean).join(' · ');
+  const precision = withPrecision && labelOf(names, 'precision', one.precision);
+  return [seriesName(one, names), precision, ...rest].filter(Boolean).join(' · ');
 }
 
 export function verdictOf(standings: readonly Standing[], grouping: Grouping): string {

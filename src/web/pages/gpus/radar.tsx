@@ -24,16 +24,19 @@ interface Line {
   look: Look;
 }
 
-/** The user's first, then each vendor's first, then the last of the list. */
+/** The user's first, then each vendor's first, then the first vendor's oldest that has a topology. */
 function usualOf(gpus: readonly Gpu[]): Gpu[] {
   const full = gpus.filter((gpu) => AXES.filter((axis) => figureOf(axis, gpu)).length >= 2);
   const others = full.filter(({ isOwn }) => !isOwn);
   const firsts = others.filter((gpu) => others.find(({ entry }) => entry.vendor === gpu.entry.vendor) === gpu);
-  return [...new Set([...full.filter(({ isOwn }) => isOwn).slice(0, 1), ...firsts, ...full.toReversed()])].slice(0, 3);
+  const linked = others.filter(({ entry }) => entry.topology && entry.vendor === firsts[0]?.entry.vendor);
+  return [
+    ...new Set([...full.filter(({ isOwn }) => isOwn).slice(0, 1), ...firsts, ...linked.toReversed(), ...full]),
+  ].slice(0, 3);
 }
 
 function Web({ axes, lines, width }: { axes: Spec[]; lines: Line[]; width: number }): ReactNode {
-  const radius = Math.min(width / 2 - 84, HEIGHT / 2 - 46);
+  const radius = Math.min(width / 2 - 100, HEIGHT / 2 - 46);
   const angleOf = (axis: number): number => (2 * Math.PI * axis) / axes.length;
   const at = (axis: number, reach: number): [number, number] => [
     width / 2 + reach * Math.sin(angleOf(axis)),

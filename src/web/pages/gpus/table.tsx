@@ -86,7 +86,7 @@ export function SpecTable({
   return (
     <ChartPanel
       title="Specifications"
-      subtitle="As their makers state them, and not measured"
+      subtitle="Listed figures, not measurements. Their sources are at the foot of the page"
       notes={gpus.some(({ usd }) => usd) ? [NOTE, terms] : [NOTE]}
       credits={[]}
       actions={<ExportMenu name="gpu specifications" sheet={sheet} pinned={pinned} />}

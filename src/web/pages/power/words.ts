@@ -6,7 +6,10 @@ import { formatElapsed } from '../../run/telemetry/axis.ts';
 import { type Choice, isGpu } from './choice.ts';
 
 export const wattHours = (value: number): string =>
-  value.toLocaleString('en-US', value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+  value.toLocaleString(
+    'en-US',
+    value < 1000 ? { minimumSignificantDigits: 3, maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+  );
 
 export function runName({ run_id, run_name, started_at, name }: Recording): string {
   const when = started_at?.slice(0, 16).replace('T', ' ');
@@ -36,7 +39,10 @@ export function verdictOf({ lines, all }: Choice): string {
     sum(spreads.map((one) => one.mean)),
     sum(spreads.map(({ integral }) => integral ?? 0)) / 3600,
   ];
-  return `${who} drew ${formatNumber(mean)} W${isOne ? '' : ' together'} on average, and used ${wattHours(energy)} Wh. ${isOne ? 'It' : 'The highest'} peaked at ${peak}.`;
+  // A job often uses only some of its server's GPUs, and the file has them all.
+  const idle = counted.filter(({ traces }) => traces.utilization_pct?.summary?.peak === 0).length;
+  const among = idle > 0 && !isOne ? `, ${idle} of them idle,` : '';
+  return `${who}${among} drew ${formatNumber(mean)} W${isOne ? '' : ' together'} on average, and used ${wattHours(energy)} Wh. ${isOne ? 'It' : 'The highest'} peaked at ${peak}.`;
 }
 
 export function notesOf({ every, spans, page }: Power, { all, lines, drawn, limits, assumed }: Choice): string[] {
@@ -52,7 +58,10 @@ export function notesOf({ every, spans, page }: Power, { all, lines, drawn, limi
       'There is no TDP line, since the GPU or its TDP is not known.',
     hasPower && assumed !== undefined && 'The TDP is of the GPU that you chose: the recording does not name one.',
     drawn.includes('memory_utilization_pct') && 'Memory activity is how busy the memory was, and not how full.',
-    spans.length > 0 && 'Shaded stretches were measured. The rest is loading and warming up.',
+    spans.length > 0 && 'Shaded stretches were measured. The rest is loading, warming up and waiting.',
+    page !== null &&
+      drawn.includes('memory_used_mib') &&
+      "Memory in use is the system's for a processor, and for a GPU with unified memory.",
     page !== null && "Pitwall's own runs do not record clocks.",
     traces.some(({ lines: parts }) => parts.length > 1) && 'A line breaks where nothing was read.',
     traces.some(({ is_thinned }) => is_thinned) &&

@@ -92,7 +92,7 @@ export function ReliabilityPage(): ReactNode {
   return (
     <Page
       title="Reliability"
-      summary="How often a benchmark ran to its end. Periods count back from the last day that has any."
+      summary="How often a benchmark ran to its end. A period ends on the day shown, by default the newest with data."
       actions={
         <Segments label="Period" options={options} value={period} onChange={(key): void => change({ period: key })} />
       }
