@@ -54,7 +54,7 @@ function otherwise({ rates }: Row, { usual, scale }: Column): string {
 
 function sourceOf({ rates }: Row): string {
   const basis = rates.find((rate) => rate.basis)?.basis;
-  return basis === 'owned' ? 'priced by what it cost' : basis ? 'listed' : 'no price listed';
+  return basis === 'owned' ? 'a busy hour, by what it cost' : basis ? 'listed' : 'no price listed';
 }
 
 interface Props {

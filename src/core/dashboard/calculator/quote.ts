@@ -63,12 +63,15 @@ export function quoteOf(series: Series, all: readonly Point[], question: Questio
 /** A series that is faster than the target at its highest throughput serves it too, at that measured point. */
 export const isMet = ({ status }: Quote): boolean => status === 'within' || status === 'faster';
 
-/** A cost bears the idle hours too. The price of an owned machine already does, so they are not added twice. */
+/** A busy hour bears the idle ones too. The price of an owned machine already does, so they are not added twice. */
+export function usdPerBusyHour({ usd_per_hour, basis }: Rate, utilization: number): number | undefined {
+  return usd_per_hour && usd_per_hour / (basis === 'owned' ? 1 : utilization);
+}
+
 export function figureOf(
   { series, reading, rate }: Quote,
   measure: Measure,
   { utilization }: Pick<Question, 'utilization'>,
 ): number | undefined {
-  const usd_per_hour = rate.usd_per_hour && rate.usd_per_hour / (rate.basis === 'owned' ? 1 : utilization);
-  return measured(measure, reading, { ...rate, usd_per_hour }, series);
+  return measured(measure, reading, { ...rate, usd_per_hour: usdPerBusyHour(rate, utilization) }, series);
 }

@@ -2,7 +2,7 @@
 import { isMet, speedOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
-import { entryOf, labelOf } from '../../../core/dashboard/names.ts';
+import { entryOf } from '../../../core/dashboard/names.ts';
 import { isRough } from './notes.ts';
 import type { Bar, Reckoning, Row } from './reckoning.ts';
 import { figureInWords, PER_WORDS, speedInWords, TOKEN_WORDS, targetInWords } from './words.ts';
@@ -40,20 +40,19 @@ function caveatsOf({ series, quote, doubts }: Bar, { asked, field }: Reckoning):
 export function headlineOf(reckoning: Reckoning): string {
   const { bars, asked, field } = reckoning;
   if (bars.length === 0) return withoutBars(reckoning);
-  const placeOf = ({ series }: Bar): string => series.machine ?? labelOf(field.names, 'gpu', series.hardware);
   const vendorOf = ({ series }: Bar): string => entryOf(field.names, 'gpu', series.hardware)?.vendor ?? '';
   const firsts = (some: Bar[], keyOf: (bar: Bar) => string): Bar[] =>
     [...groupBy(some, keyOf).values()].map(([first]) => first as Bar);
   const own = bars.filter(({ series }) => series.origin === 'own');
   const theirs = bars.filter((bar) => !own.includes(bar));
   const ranked = [...bars.slice(0, 1), ...own.slice(0, 1), ...firsts(theirs, vendorOf), ...bars];
-  const named = firsts(ranked, placeOf).slice(0, MOST_NAMED);
+  const named = firsts(ranked, ({ place }) => place).slice(0, MOST_NAMED);
   const parts = bars
     .filter((bar) => named.includes(bar))
     .map((bar) => {
       const each = asked.metric === 'tput' ? ` per ${PER_WORDS[bar.series.per]}` : '';
       const figure = `${isRough(bar) ? 'about ' : ''}${figureInWords(bar.value, asked.metric)}${each}`;
-      return `${figure} on ${placeOf(bar)}${caveatsOf(bar, reckoning)}`;
+      return `${figure} on ${bar.place}${caveatsOf(bar, reckoning)}`;
     });
   const tokens = TOKEN_WORDS[asked.tokens];
   const what = {

@@ -66,7 +66,7 @@ export function NextSteps({ reckoning, change }: { reckoning: Reckoning; change:
       )}
       {[...groupBy(unpriced, ({ series }) => series.price_key)].map(([key, [row]]) => (
         <p key={key}>
-          {row?.label} has no price. {row && <SetCost series={row.series} />}
+          {row?.place} has no price. {row && <SetCost series={row.series} />}
         </p>
       ))}
       {isKeptWaiting && (

@@ -7,11 +7,11 @@ import { plainNumber } from '../../dashboard/amount.ts';
 import { isBar, type Reckoning, type Row } from './reckoning.ts';
 import { dollars, PER_WORDS } from './words.ts';
 
-export function ownedInWords({ label, series: { ownership }, quote }: Row): string {
-  if (!ownership) return `${label} is owned, and priced by what it cost at a utilisation of its own.`;
+export function ownedInWords({ place, series: { ownership }, quote }: Row): string {
+  if (!ownership) return `${place} is owned, and priced by what it cost at a utilisation of its own.`;
   const metered = quote.reading.figures.measured_w ? 'metered' : null;
   const electricity = electricityInWords(ownership, ownership.power_w === null ? metered : 'stated');
-  return `${label} is owned: ${purchaseInWords(ownership)}. ${electricity}`;
+  return `${place} is owned: ${purchaseInWords(ownership)}. ${electricity}`;
 }
 
 function prices({ bars, asked }: Reckoning): string[] {
@@ -20,7 +20,7 @@ function prices({ bars, asked }: Reckoning): string[] {
     if (basis === 'owned') return [ownedInWords(row)];
     if (basis !== 'entered') return [termsInWords(asked.terms, asked.utilization)];
     const each = `${dollars(usd_per_hour)} an hour for each ${PER_WORDS[row.series.per]}`;
-    return [`${row.label} is at your price: ${each}, at ${percent(asked.utilization)} utilisation.`];
+    return [`${row.place} is at your price: ${each}, at ${percent(asked.utilization)} utilisation.`];
   });
 }
 

@@ -7,6 +7,7 @@ import { PointDialog } from '../../dashboard/point/dialog.tsx';
 import { choiceInWords } from '../../dashboard/slice-picker.tsx';
 import { Segments } from '../../dashboard/toggles.tsx';
 import { type ChangeView, oneOf, useView, type View } from '../../dashboard/view.ts';
+import { Button } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Pending } from '../../ui/states.tsx';
 import { Answer } from './answer.tsx';
@@ -25,6 +26,8 @@ const PANELS = {
   users: { label: 'Users', Panel: UsersPanel },
   api: { label: 'Break-even', Panel: ApiPanel },
 };
+
+const DETAILS = 'details';
 
 const SETTLE_MS = 200;
 
@@ -59,13 +62,16 @@ function Calculator({ field }: { field: Field }): ReactNode {
           There are no results for {missed.join(' or ')}, so this is {choiceInWords(field)}.
         </p>
       )}
-      <section aria-label="Answer" aria-live="polite" aria-busy={field.isStale} className="stale-fades">
-        <p className="wrap-anywhere font-medium text-lg tabular-nums leading-snug tracking-tight">
-          {headlineOf(reckoning)}
-        </p>
-      </section>
+      {/* The answer is beside the controls, so that a second line of it cannot move the slider from under a hand. */}
       <div className="grid items-start gap-x-4 lg:grid-cols-[minmax(0,1fr)_22rem] lg:grid-rows-[auto_1fr]">
-        <Answer reckoning={reckoning} change={change} />
+        <div className="min-w-0 space-y-4">
+          <section aria-label="Answer" aria-live="polite" aria-busy={field.isStale} className="stale-fades">
+            <p className="wrap-anywhere font-medium text-lg tabular-nums leading-snug tracking-tight">
+              {headlineOf(reckoning)}
+            </p>
+          </section>
+          <Answer reckoning={reckoning} change={change} />
+        </div>
         <div className="min-w-0 max-lg:mt-4 lg:row-span-2">
           <Controls reckoning={reckoning} cast={cast} onSlide={slide} />
         </div>
@@ -74,7 +80,7 @@ function Calculator({ field }: { field: Field }): ReactNode {
           <Beside field={field} view={view} change={change} />
         </div>
       </div>
-      <div>
+      <div id={DETAILS} className="scroll-mt-4">
         <Segments
           label="Details"
           options={TABS.map((key) => ({ key, label: PANELS[key].label }))}
@@ -95,10 +101,22 @@ function Calculator({ field }: { field: Field }): ReactNode {
 }
 
 export function CalculatorPage(): ReactNode {
-  const [view] = useView();
+  const [view, change] = useView();
   const state = useField(view, { pool: view.pool === '1' || undefined });
+  const jumpTo = (show: keyof typeof PANELS) => (): void => {
+    change({ show });
+    const details = document.getElementById(DETAILS);
+    details?.querySelectorAll('input')[TABS.indexOf(show)]?.focus({ preventScroll: true });
+    details?.scrollIntoView();
+  };
+  const actions = state.status === 'ready' && (
+    <>
+      <Button onClick={jumpTo('users')}>Size for users</Button>
+      <Button onClick={jumpTo('api')}>Compare with an API</Button>
+    </>
+  );
   return (
-    <Page title="Calculator">
+    <Page title="Calculator" actions={actions}>
       {state.status === 'waiting' && <Pending what="The results" query={state.query} />}
       {state.status === 'empty' && <NoResults what="sweeps" />}
       {state.status === 'ready' && <Calculator field={state} />}

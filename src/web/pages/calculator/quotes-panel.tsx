@@ -84,7 +84,12 @@ function columnsOf({ asked }: Reckoning, rows: readonly Row[]): Column<Row>[] {
         {share ? percent(share) : 'Its own'} utilisation
       </>
     );
-    return <Cell note={note}>{dollars(rate.usd_per_hour)}</Cell>;
+    return (
+      <Cell note={note}>
+        {dollars(rate.usd_per_hour)}
+        {rate.basis === 'owned' && <span className="text-muted text-xs"> a busy hour</span>}
+      </Cell>
+    );
   }
   return [
     ...figures,

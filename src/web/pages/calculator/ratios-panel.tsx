@@ -20,6 +20,7 @@ export function RatiosPanel({ reckoning }: { reckoning: Reckoning }): ReactNode 
     `${isRough(row) || isRough(column) ? '≈' : ''}${formatMeasure(row.value / column.value)}×`;
   const isBetter = (row: Bar, column: Bar): boolean =>
     measure.better === 'lower' ? row.value < column.value : row.value > column.value;
+  const arePlacesApart = new Set(bars.map(({ place }) => place)).size === bars.length;
   const [first, last] = [bars[0], bars.at(-1)];
   const example =
     first && last && first !== last
@@ -40,15 +41,15 @@ export function RatiosPanel({ reckoning }: { reckoning: Reckoning }): ReactNode 
         </p>
       ) : (
         <Scroller label="Ratios">
-          <table className="w-full text-right [&_:is(td,th)]:px-4 [&_:is(td,th)]:py-2.5">
+          <table className="w-full text-right [&_:is(td,th)]:px-2.5 [&_:is(td,th)]:py-2.5 [&_tr>:first-child]:pl-4 [&_tr>:last-child]:pr-4">
             <thead className="border-b">
               <tr className="align-bottom text-xs *:font-medium">
                 <th scope="col" className="text-left">
                   Series
                 </th>
-                {bars.map(({ series, label }) => (
-                  <th key={series.key} scope="col" className="min-w-28">
-                    {label}
+                {bars.map(({ series, label, place }) => (
+                  <th key={series.key} scope="col" className={arePlacesApart ? '' : 'min-w-36'}>
+                    {arePlacesApart ? place : label}
                   </th>
                 ))}
               </tr>

@@ -1,7 +1,7 @@
 // The Calculator's tables as CSV, at full precision.
 import type { Cell } from '../../../core/csv.ts';
 import { type BreakEven, isBalance, type Offer } from '../../../core/dashboard/calculator/break-even.ts';
-import { figureOf, speedOf, waitOf } from '../../../core/dashboard/calculator/quote.ts';
+import { figureOf, speedOf, usdPerBusyHour, waitOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Sizing } from '../../../core/dashboard/calculator/sizing.ts';
 import { creditsOf, narrowed } from '../../../core/dashboard/editions.ts';
 import type { Rate } from '../../../core/dashboard/rates.ts';
@@ -65,7 +65,8 @@ export function quotesSheet(reckoning: Reckoning): Sheet {
         quote.status === 'within' ? asked.target : speedOf(quote.reading, asked.statistic),
       Per: series.per,
       ...Object.fromEntries(figures),
-      'Price ($ per hour per GPU or machine)': quote.rate.usd_per_hour,
+      'Price ($ per paid hour per GPU or machine)': quote.rate.basis === 'owned' ? undefined : quote.rate.usd_per_hour,
+      'Price ($ per busy hour per GPU or machine)': usdPerBusyHour(quote.rate, asked.utilization),
       ...priceCells(reckoning, quote.rate),
       'Utilisation (%)': percentOf(utilizationOf(row, asked)),
       'Power (kW per GPU or machine)': quote.rate.kw,

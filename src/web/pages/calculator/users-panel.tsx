@@ -109,14 +109,16 @@ export function UsersPanel({ reckoning, view }: { reckoning: Reckoning; view: Vi
       <div className="grid grid-cols-2 gap-3 border-b p-4 sm:grid-cols-[repeat(2,13rem)]">
         <LinkField name="users" label="Concurrent users" value={users} />
       </div>
-      <Table
-        label="Hardware needed"
-        heading={{ title: 'Series', cell: name }}
-        columns={columnsOf(users, asked)}
-        rows={rows}
-        keyOf={({ series }): string => series.key}
-        instead={({ sizing }): ReactNode => sizing.status !== 'sized' && <Reason>{whyNot(sizing, asked)}</Reason>}
-      />
+      <div className="lg:[&_thead_th:first-child]:w-2/5">
+        <Table
+          label="Hardware needed"
+          heading={{ title: 'Series', cell: name }}
+          columns={columnsOf(users, asked)}
+          rows={rows}
+          keyOf={({ series }): string => series.key}
+          instead={({ sizing }): ReactNode => sizing.status !== 'sized' && <Reason>{whyNot(sizing, asked)}</Reason>}
+        />
+      </div>
     </ChartPanel>
   );
 }

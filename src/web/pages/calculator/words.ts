@@ -12,8 +12,10 @@ export const TOKEN_WORDS: Record<Tokens, string> = { total: 'tokens', input: 'in
 
 export const PER_WORDS: Record<Series['per'], string> = { gpu: 'GPU', machine: 'machine' };
 
-export const dollars = (value: number | undefined): string =>
-  value === undefined ? ABSENT : `$${formatMeasure(value)}`;
+export function dollars(value: number | undefined): string {
+  if (value === undefined) return ABSENT;
+  return `$${value >= 10 && value < 100 ? value.toFixed(2) : formatMeasure(value)}`;
+}
 
 /** `41.2 billion`. */
 export const inShort = (value: number): string =>
@@ -21,7 +23,12 @@ export const inShort = (value: number): string =>
 
 export function figureInWords(value: number | undefined, metric: Metric): string {
   if (metric === 'cost' || value === undefined) return dollars(value);
-  return value < 1e6 ? formatMeasure(value) : `${formatMeasure(value / 1e6)}M`;
+  if (metric === 'tput') return formatMeasure(value);
+  return value.toLocaleString('en-US', {
+    notation: 'compact',
+    minimumSignificantDigits: 3,
+    maximumSignificantDigits: 3,
+  });
 }
 
 export const targetInWords = ({ target, statistic }: Asked): string =>
