@@ -34,6 +34,7 @@ it('does not count requests that only sat in a queue', () => {
 
 it('sizes nothing on what was not measured', () => {
   expect(size([aPoint(49, 100)], 1)).toEqual({ status: 'too_slow' });
+  expect(size([aPoint(60, 100, { flags: ['failures'] })], 1)).toEqual({ status: 'failing' });
   for (const lacking of [{ gpus: null }, { concurrency: null }, { figures: { tput_output: 0 } }]) {
     expect(size([aPoint(60, 100, lacking)], 1)).toEqual({ status: 'uncounted' });
   }

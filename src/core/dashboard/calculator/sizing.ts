@@ -21,7 +21,7 @@ export interface Fleet {
 export type Sizing =
   | Fleet
   /** `uncounted`: no point that would do states its GPUs, its load and its output. */
-  | { status: 'too_slow' | 'uncounted' }
+  | { status: 'too_slow' | 'failing' | 'uncounted' }
   /** With the shortest wait of the points that are fast enough, where any was timed. */
   | { status: 'kept_waiting'; wait_s?: number };
 
@@ -57,9 +57,11 @@ export function sizingOf(series: Series, points: readonly Point[], users: number
   const timed = points.filter((point) => speedOf(point, statistic));
   const fast = timed.filter((point) => (speedOf(point, statistic) as number) >= target);
   if (fast.length === 0) return { status: timed.length > 0 ? 'too_slow' : 'uncounted' };
-  const prompt = startingWithin(fast, statistic, wait_s);
+  const sound = fast.filter(({ flags }) => !flags.includes('failures'));
+  if (sound.length === 0) return { status: 'failing' };
+  const prompt = startingWithin(sound, statistic, wait_s);
   if (prompt.length === 0) {
-    const waits = fast.flatMap((point) => waitOf(point, statistic) ?? []);
+    const waits = sound.flatMap((point) => waitOf(point, statistic) ?? []);
     return { status: 'kept_waiting', wait_s: waits.sort((a, b) => a - b)[0] };
   }
   // An owned machine is bought whole, however few of its GPUs a deployment uses.

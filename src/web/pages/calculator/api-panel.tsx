@@ -73,13 +73,13 @@ const COLUMNS: Column<Weighed>[] = [
     cell: of(({ api_usd_per_mtok }) => <Cell>{dollars(api_usd_per_mtok)}</Cell>),
   },
   {
-    ...{ title: 'Breaks even at', note: 'tokens a month' },
+    ...{ title: 'Tokens a month', note: 'to break even' },
     cell: of(({ tokens_per_month = 0, per }) => (
       <Cell note={`for each ${PER_WORDS[per]}`}>{inShort(tokens_per_month)}</Cell>
     )),
   },
   {
-    ...{ title: 'Which is', note: 'utilisation' },
+    ...{ title: 'Utilisation', note: 'to break even' },
     cell: of(({ utilization = 0 }) => <span className="font-semibold tabular-nums">{share(utilization)}</span>),
   },
   { title: 'Payback', note: 'of the purchase', cell: of(payback) },

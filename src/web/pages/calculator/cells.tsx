@@ -25,7 +25,7 @@ export function SeriesName({ row, children }: { row: Row; children?: ReactNode }
 }
 
 /** Opens the point. */
-export function PointLink({ point, asked }: { point: Point; asked: Asked }): ReactNode {
+function PointLink({ point, asked }: { point: Point; asked: Asked }): ReactNode {
   const [, change] = useView();
   const deployment = deploymentInWords(point);
   return (

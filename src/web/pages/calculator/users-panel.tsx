@@ -24,6 +24,7 @@ type Sized = Row & { sizing: Sizing };
 
 function whyNot(sizing: Exclude<Sizing, Fleet>, { statistic, wait_s = LONG_WAIT_S }: Asked): string {
   if (sizing.status === 'too_slow') return 'No measured point reaches the target.';
+  if (sizing.status === 'failing') return 'Requests failed at every point that is fast enough.';
   if (sizing.status !== 'kept_waiting') return 'No point states its speed, GPUs, load and output.';
   if (sizing.wait_s === undefined) return `It is fast enough, but its ${statistic} first token was not timed.`;
   return `It is fast enough, but its first token takes ${formatMeasure(sizing.wait_s)} s, over the limit of ${wait_s} s.`;
@@ -52,7 +53,7 @@ function columnsOf(users: number, { statistic }: Asked): Column<Sized>[] {
       )),
     },
     {
-      ...{ title: 'Room for', note: 'users at once' },
+      ...{ title: 'Capacity', note: 'users at once' },
       cell: of(({ users_each, deployments }) => (
         <Cell note={`${formatCount(users_each)} each`}>{formatCount(users_each * deployments)}</Cell>
       )),
@@ -73,7 +74,7 @@ function notesOf({ statistic, wait_s, terms }: Asked): string[] {
   const limit = wait_s === undefined ? `${LONG_WAIT_S} s, unless you set another limit` : `${plainNumber(wait_s)} s`;
   return [
     'A user is one request in flight, with the next sent as soon as it ends. People who pause to read need less.',
-    `Each fleet repeats one measured deployment that reaches the target, with its ${statistic} first token within ${limit}. Nothing is interpolated, and nothing is added for peaks or failures.`,
+    `Each fleet repeats one measured deployment that reaches the target, with no failed request and its ${statistic} first token within ${limit}. Nothing is interpolated, and nothing is added for peaks or failures.`,
     'A deployment counts for the users that it was measured with, or for fewer if its output could not feed them all at the target.',
     `A month is ${HOURS_A_MONTH} paid hours, whatever the utilisation; listed prices are estimates from the set ${terms.prices}. A machine that you own costs its price over its lifetime, and electricity under load all month where its power is known.`,
   ];
