@@ -48,7 +48,7 @@ describe('the volume of results', () => {
     const day = fc.date({ min: new Date('2022-01-01'), max: new Date('2027-01-01'), noInvalidDate: true });
     const row = fc.record({ date: fc.option(day.map((one) => one.toISOString().slice(0, 10))), results: fc.nat(99) });
     const property = fc.property(fc.array(row), fc.constantFrom('day', 'week', 'month'), (some, period) => {
-      const rows = some.map((one) => ({ ...one, hardware: null, model: 'm', is_own: false }));
+      const rows = some.map((one) => ({ ...one, hardware: null, model: 'm', is_own: false, credit: null }));
       const counted = countsOver(periodsOf(rows, period), rows, period).reduce((sum, count) => sum + count, 0);
       expect(counted).toBe(totalOf(rows.filter(({ date }) => date)));
     });

@@ -74,7 +74,14 @@ describe('importing from the page', () => {
 
     const second = await ended(hub, drop(hub, '/api/imports', files, { flags: { date: '2026-02-03' } }));
     expect(second.report).toMatchObject({ new: 0, duplicate: 2, filled: 2, missing: {} });
-    const row = { date: '2026-02-03', hardware: 'h200', model: 'dsr1', is_own: false, results: 2 };
+    const row = {
+      date: '2026-02-03',
+      hardware: 'h200',
+      model: 'dsr1',
+      is_own: false,
+      credit: expect.stringContaining('InferenceX'),
+      results: 2,
+    };
     expect((await hub.api('/api/dashboard/volume')).json.rows).toEqual([row]);
 
     const undo = (job: ImportJob) => hub.api(`/api/imports/${job.report?.import_id}`, 'DELETE');
@@ -193,6 +200,16 @@ it('overlays a run or files, within limits, and stores nothing', async () => {
     /must be a GitHub/,
   );
   expect(await refusal(drop(hub, '/api/overlay/files', { 'a.txt': 'words' }))).toMatch(/^a.txt: /);
+  const many = await zipOf({
+    'rows.json': Array.from({ length: 20_001 }, (_, conc) => ({
+      hw: 'h200',
+      tp: 8,
+      conc,
+      model: 'dsr1',
+      tput_per_gpu: 9,
+    })),
+  });
+  expect(await refusal(drop(hub, '/api/overlay/files', { 'many.zip': many }))).toMatch(/at most 20,000 rows/);
   expect(github.downloads()).toHaveLength(2);
   expect(await stored()).toEqual(before);
   await hub.stop();

@@ -25,6 +25,9 @@ export interface Counts {
   attachments: { new: number; duplicate: number };
 }
 
+/** The reason of a stopped import's last rejection. */
+export const STOPPED = 'The import was stopped. Whole files are kept, and the same command imports the rest.';
+
 export interface Rejection {
   file: string;
   /** Null for a whole file. */

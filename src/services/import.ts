@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { canonical } from '../core/canonical.ts';
 import { messageOf, PitwallError, systemCode } from '../core/errors.ts';
-import type { ImportReport } from '../core/import-report.ts';
+import { type ImportReport, STOPPED } from '../core/import-report.ts';
 import type { Registry } from '../core/registry/registry.ts';
 import { NAMED_FIELDS } from '../core/registry/resolve.ts';
 import { whyLeftOut } from '../ingest/excluded.ts';
@@ -9,6 +9,7 @@ import { type Hints, hintsOf } from '../ingest/hints.ts';
 import { digestOf } from '../ingest/identity.ts';
 import type { Found, Input, SourceOptions } from '../ingest/input.ts';
 import { keepFile } from '../ingest/keep-file.ts';
+import { withoutSecrets } from '../ingest/sources/addresses.ts';
 import { findInputs } from '../ingest/sources/index.ts';
 import { Tally } from '../ingest/tally.ts';
 import { listImports } from '../store/imports/imports.ts';
@@ -19,6 +20,8 @@ import { loadRegistry } from '../store/registry.ts';
 import type { ImportsTable, Store } from '../store/schema.ts';
 import { configKindOf } from './bench-race/files.ts';
 import { unknownNames } from './propose/unknown.ts';
+
+export { withoutSecrets };
 
 /** A file that was read on the machine that sent an upload, and found to be broken or in no known format. */
 export interface Unread {
@@ -38,14 +41,8 @@ export interface ImportOrder
   /** What stands in for what neither a row nor its file's name says. */
   flags: Hints;
   dryRun: boolean;
-}
-
-/** An address may carry a password or a signature. */
-export function withoutSecrets(source: string): string {
-  if (!/^[a-z][a-z\d+.-]*:\/\//i.test(source)) return source;
-  // Either a password holds the ? or a query holds the @, so no part of it is safe.
-  if (/[?#].*@/s.test(source)) return source.replace(/\/\/.*/s, '//…');
-  return source.replace(/(?<=\/\/).*@/s, '').replace(/[?#].*$/s, '');
+  /** Told how many rows have been read so far. */
+  onCount?(rows: number): void;
 }
 
 /** A run that was fetched under other flags is fetched again, since these may fill in its results. */
@@ -139,6 +136,7 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   function keepRows(input: Input): Promise<Tally> {
     const onRows = (count: number): void => {
       rows += count;
+      order.onCount?.(rows);
       onProgress(`${rows.toLocaleString('en-US')} rows; reading ${input.name}`);
     };
     return store.transaction().execute((transaction) => {
@@ -167,8 +165,7 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
     }
   } catch (error) {
     if (!signal.aborted) throw error;
-    const reason = 'The import was stopped. Whole files are kept, and the same command imports the rest.';
-    fail(JSON.parse(named).join(' '), reason);
+    fail(JSON.parse(named).join(' '), STOPPED);
   }
   if (files > 0 && tally.strangers === files && tally.rejectedCount === 0 && repo === undefined) {
     fail(JSON.parse(named).join(' '), 'None of its files is in a format that Pitwall reads. See docs/importing.md.');

@@ -39,6 +39,12 @@ export interface InboxItem {
 
 export interface Volume {
   /** Every stored result, failures and evals included. */
-  rows: { date: string | null; hardware: string | null; model: string; is_own: boolean; results: number }[];
-  credits: string[];
+  rows: {
+    date: string | null;
+    hardware: string | null;
+    model: string;
+    is_own: boolean;
+    credit: string | null;
+    results: number;
+  }[];
 }

@@ -2,10 +2,10 @@
 import { randomBytes } from 'node:crypto';
 import type { FetchOrder, ImportJob } from '../../core/data/imports.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
-import type { ImportReport } from '../../core/import-report.ts';
+import { type ImportReport, STOPPED } from '../../core/import-report.ts';
 import type { Scratch, Spooled } from '../../ingest/sources/scratch.ts';
 import { readDrop } from '../../services/upload/drop.ts';
-import { checkFetch, nameOfSource } from '../../services/upload/fetch.ts';
+import { checkFetch, nameOfSource } from '../../services/upload/fetch-order.ts';
 import type { Importer } from './importer.ts';
 import type { ImportWork } from './work.ts';
 
@@ -14,12 +14,13 @@ const MOST_ENDED = 5;
 /** Of each list in a report, which is sent with every poll. */
 const MOST_LISTED = 100;
 
-function abridged(report: ImportReport): ImportReport {
-  const shorter = ([name, value]: [string, unknown]): [string, unknown] => [
-    name,
-    Array.isArray(value) ? value.slice(0, MOST_LISTED) : value,
-  ];
-  return { ...report, ...Object.fromEntries(Object.entries(report).map(shorter)) };
+/** With short lists, and without calling a stop a rejection: the job's status says that. */
+function abridged(whole: ImportReport): ImportReport {
+  const rejected = whole.rejected.filter(({ reason }) => reason !== STOPPED);
+  const rejected_count = whole.rejected_count - (whole.rejected.length - rejected.length);
+  const report = { ...whole, rejected, rejected_count };
+  const lists = Object.entries(report).filter(([, value]) => Array.isArray(value)) as [string, unknown[]][];
+  return { ...report, ...Object.fromEntries(lists.map(([name, list]) => [name, list.slice(0, MOST_LISTED)])) };
 }
 
 export class ImportJobs {

@@ -75,3 +75,11 @@ export const PUBLIC_SITE = 'https://inferencex.semianalysis.com';
 
 /** What `inferencex` stands for. */
 export const inferenceXSite = (): URL => addressIn('PITWALL_INFERENCEX_URL', PUBLIC_SITE);
+
+/** An address may carry a password or a signature. */
+export function withoutSecrets(source: string): string {
+  if (!/^[a-z][a-z\d+.-]*:\/\//i.test(source)) return source;
+  // Either a password holds the ? or a query holds the @, so no part of it is safe.
+  if (/[?#].*@/s.test(source)) return source.replace(/\/\/.*/s, '//…');
+  return source.replace(/(?<=\/\/).*@/s, '').replace(/[?#].*$/s, '');
+}

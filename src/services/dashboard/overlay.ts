@@ -18,7 +18,7 @@ import { readEvals } from './evals.ts';
 
 /** Of a run's artifacts as they are zipped, and again of all files as they are read. */
 export const MOST_OVERLAY_BYTES = 128 * 2 ** 20;
-const MOST_RESULTS = 20_000;
+const MOST_ROWS = 20_000;
 const MOST_REJECTED = 20;
 
 const tooLarge = (limit: string): PitwallError =>
@@ -83,11 +83,17 @@ interface Order {
 export function readOverlay(registry: Registry, { sources, finds, signal }: Order): Promise<Overlay> {
   return withScratchStore(async (scratch) => {
     await saveEntries(scratch, registry.own);
-    const order = { sources, finds: bounded(finds), flags: {}, dryRun: false, signal, onProgress: (): void => {} };
-    const report = await runImport(scratch, order);
+    const full = new AbortController();
+    const report = await runImport(scratch, {
+      ...{ sources, finds: bounded(finds), flags: {}, dryRun: false, signal: AbortSignal.any([signal, full.signal]) },
+      onProgress(): void {},
+      onCount(rows: number): void {
+        if (rows > MOST_ROWS) full.abort();
+      },
+    });
     signal.throwIfAborted();
+    if (full.signal.aborted) throw tooLarge(`${MOST_ROWS.toLocaleString('en-US')} rows`);
     if (report.new === 0) throw whyEmpty(report);
-    if (report.new > MOST_RESULTS) throw tooLarge(`${MOST_RESULTS.toLocaleString('en-US')} results`);
     return overlayIn(scratch, registry, report);
   });
 }

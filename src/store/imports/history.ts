@@ -7,9 +7,9 @@ import { listImports } from './imports.ts';
 
 const MOST_RUN_URLS = 5;
 
-async function sourcesOf(store: Store): Promise<(Source & { import_id: string })[]> {
-  const rows = await store.selectFrom('sources').select(['import_id', 'source']).orderBy('id').execute();
-  return rows.map(({ import_id, source }) => ({ ...JSON.parse(source), import_id }));
+async function sourcesOf(store: Store): Promise<(Source & { id: string; import_id: string })[]> {
+  const rows = await store.selectFrom('sources').select(['id', 'import_id', 'source']).orderBy('id').execute();
+  return rows.map(({ source, ...ids }) => ({ ...JSON.parse(source), ...ids }));
 }
 
 const distinct = (sources: Source[], field: 'credit' | 'file' | 'url'): string[] =>
@@ -26,18 +26,17 @@ export async function pastImports(store: Store): Promise<PastImport[]> {
   });
 }
 
-export const allCredits = async (store: Store): Promise<string[]> => distinct(await sourcesOf(store), 'credit');
-
 export interface DayCount {
   config: ConfigsTable;
   date: string | null;
   /** Pitwall measured them. */
   is_own: boolean;
+  credit: string | null;
   results: number;
 }
 
 export async function countsByDay(store: Store): Promise<DayCount[]> {
-  const columns = ['config_id', 'date', 'runs.kind'] as const;
+  const columns = ['config_id', 'date', 'runs.kind', 'source_id'] as const;
   const rows = await store
     .selectFrom('results')
     .innerJoin('runs', 'runs.id', 'run_id')
@@ -47,9 +46,13 @@ export async function countsByDay(store: Store): Promise<DayCount[]> {
     .execute();
   // Read second, so that an import meanwhile leaves no row without its configuration.
   const configs = new Map((await store.selectFrom('configs').selectAll().execute()).map((one) => [one.id, one]));
-  return rows.flatMap(({ config_id, date, kind, results }) => {
+  const credits = new Map((await sourcesOf(store)).map(({ id, credit }) => [id, credit]));
+  return rows.flatMap(({ config_id, date, kind, source_id, results }) => {
+    const credit = credits.get(source_id ?? '') ?? null;
     const config = configs.get(config_id);
-    return config ? [{ config, date: date || null, is_own: kind !== 'imported', results: Number(results) }] : [];
+    return config
+      ? [{ config, date: date || null, is_own: kind !== 'imported', credit, results: Number(results) }]
+      : [];
   });
 }
 

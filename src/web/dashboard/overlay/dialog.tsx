@@ -52,7 +52,7 @@ function Sources({ onRun, onFiles }: Props): ReactNode {
         </div>
         <Problem error={problem} />
       </form>
-      <DropZone hint="Up to 8 MiB. They stay in this tab, and are not part of its link." onFiles={take} />
+      <DropZone hint="Up to 8 MiB. The hub reads them and keeps nothing, so a link cannot show them." onFiles={take} />
     </>
   );
 }

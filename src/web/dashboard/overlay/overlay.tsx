@@ -20,7 +20,7 @@ export function useOverlayEvals(view: View): Evals | null {
   return useSource(view)?.query.data?.evals ?? null;
 }
 
-/** A button that opens the dialog, with what is overlaid and a way to remove it. That takes a line of a wrapping row. */
+/** A button that opens the dialog, with what is overlaid and a way to remove it. It belongs in a wrapping row. */
 export function OverlayControl({ view, change }: { view: View; change: ChangeView }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const source = useSource(view);

@@ -11,13 +11,22 @@ import { linkedRun, runOf } from './link.ts';
 
 const APPROVED = 'pitwall-overlay';
 
+/** Null in a browser that blocks storage, where even asking for it throws. */
+function tabStorage(): Storage | null {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
+
 /** The run that the user asked for, which a reload need not ask about again. */
-const approved = cellOf(sessionStorage.getItem(APPROVED));
+const approved = cellOf(tabStorage()?.getItem(APPROVED));
 const dropped = cellOf<{ id: number; files: DroppedFile[] } | null>(null);
 let drops = 0;
 
 export function approve(run: string): void {
-  sessionStorage.setItem(APPROVED, run);
+  tabStorage()?.setItem(APPROVED, run);
   approved.set(run);
 }
 

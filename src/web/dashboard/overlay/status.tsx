@@ -75,7 +75,7 @@ interface Props {
 export function OverlayStatus({ source, change, onRemove }: Props): ReactNode {
   const { held, address, query } = source;
   return (
-    <div className="order-last flex min-w-0 basis-full flex-wrap items-center gap-2 rounded-lg border border-edge border-dashed bg-panel px-3 py-2 text-[13px]">
+    <div className="order-last flex min-w-0 flex-wrap max-lg:basis-full lg:order-first lg:max-w-2xl items-center gap-2 rounded-lg border border-edge border-dashed bg-panel px-3 py-2 text-[13px]">
       <div role="status" className="wrap-anywhere min-w-0 flex-1 basis-56">
         <Words source={source} change={change} />
       </div>

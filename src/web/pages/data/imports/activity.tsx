@@ -75,6 +75,11 @@ function Job({ job }: { job: ImportJob }): ReactNode {
       error={job.error ?? dismiss.error}
       onDismiss={dismiss.mutate}
     >
+      {job.status === 'cancelled' && (
+        <p className="px-4 py-3 text-[13px] text-muted">
+          Files that were read whole are kept. Import it again for the rest.
+        </p>
+      )}
       {report && <Report jobId={job.id} report={report} />}
     </Ended>
   );

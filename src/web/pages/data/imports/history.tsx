@@ -84,7 +84,7 @@ export function History(): ReactNode {
               <p className="wrap-anywhere text-muted text-xs leading-5">
                 {past.started_at.slice(0, 16).replace('T', ' ')} UTC · {past.id}
                 {past.files > 0 && ` · ${plural(past.files, 'file')}`}
-                {past.credits.length > 0 && ` · Credit: ${visible(past.credits.join(', '))}`}
+                {past.credits.length > 0 && ` · Credit: ${visible(past.credits.join('; '))}`}
               </p>
               <Runs past={past} />
             </div>

@@ -64,6 +64,12 @@ export function Editor({ kind, listed, start, names, entries, aside, onClose }: 
   const keyField = listed ? [] : [KEY];
   const isPlaced = [...keyField, ...fieldsOf(kind)].some(({ path }) => problemAt(path));
 
+  const notes = [
+    'Stored results take it up at once, with no import.',
+    shipped && 'A field that is left empty keeps what ships.',
+    kind === 'gpu' && 'Its prices and all-in power are under Prices.',
+  ];
+
   const controlOf = (field: EntryField): ReactNode => (
     <EntryControl
       key={field.path}
@@ -79,7 +85,7 @@ export function Editor({ kind, listed, start, names, entries, aside, onClose }: 
     <Dialog
       wide
       title={listed ? `Edit the ${NOUNS[kind]} ${listed.key}` : `Add a ${NOUNS[kind]}`}
-      description={`Every stored result follows at once.${shipped ? ' A field that is left empty keeps what ships.' : ''}`}
+      description={notes.filter(Boolean).join(' ')}
       onClose={onClose}
     >
       <form

@@ -19,7 +19,7 @@ export function Preview(props: Catalogue & { kind: Kind; name: string; entry: En
     <figure className="flex flex-wrap items-center gap-x-4 gap-y-1 rounded-md bg-inset px-3 py-2 text-[13px]">
       <figcaption className="text-muted text-xs">In charts</figcaption>
       <span className="wrap-anywhere flex items-center gap-1.5 font-medium">
-        <Mark kind={kind} name={name} names={names} /> {labelOf(names, kind, name)}
+        <Mark kind={kind} name={name} names={names} /> {entry.label ?? (props.name || 'This one')}
       </span>
       <span className="ml-auto text-muted text-xs">Beside</span>
       {others.slice(0, MOST_BESIDE).map(({ key }) => (

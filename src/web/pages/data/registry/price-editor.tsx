@@ -42,7 +42,9 @@ interface Props {
 export function PriceEditor({ set, rows, aside, onSaved, onClose }: Props): ReactNode {
   const [id, say] = [useId(), useSay()];
   const [name, setName] = useState(set ?? '');
-  const [keys, setKeys] = useState(() => rows.flatMap(({ key, price }) => (hasAny(price) ? key : [])));
+  const [keys, setKeys] = useState(() =>
+    rows.flatMap(({ key, price, hasResults }) => (hasResults || hasAny(price) ? key : [])),
+  );
   const [adding, setAdding] = useState('');
   const shown = keys.flatMap((key) => rows.find((row) => row.key === key) ?? []);
   const save = useWrite(

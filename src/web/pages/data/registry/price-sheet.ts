@@ -3,9 +3,9 @@ import type { ListedEntry } from '../../../../core/data/registry.ts';
 import type { Entry } from '../../../../core/registry/entries.ts';
 
 export const FIGURES = [
-  { name: 'hyperscaler', title: 'Hyperscaler', unit: '$ an hour' },
-  { name: 'neocloud', title: 'Neocloud', unit: '$ an hour' },
-  { name: 'rental', title: 'Rental', unit: '$ an hour' },
+  { name: 'hyperscaler', title: 'Hyperscaler', unit: '$/hour' },
+  { name: 'neocloud', title: 'Neocloud', unit: '$/hour' },
+  { name: 'rental', title: 'Rental', unit: '$/hour' },
   { name: 'kw', title: 'Power', unit: 'kW, all-in' },
 ] as const;
 
@@ -15,6 +15,7 @@ export type Price = Partial<Record<Figure, number>>;
 export interface PriceRow {
   key: string;
   label: string;
+  hasResults: boolean;
   price: Price;
   shipped: Price;
 }
@@ -28,9 +29,10 @@ function priceIn(entry: Entry | null, set: string): Price {
 export function rowsOf(entries: ListedEntry[], set: string): PriceRow[] {
   return entries
     .filter(({ kind }) => kind === 'gpu')
-    .map(({ key, entry, shipped }) => ({
+    .map(({ key, entry, shipped, results }) => ({
       key,
       label: entry.label ?? key,
+      hasResults: results > 0,
       price: priceIn(entry, set),
       shipped: priceIn(shipped, set),
     }));

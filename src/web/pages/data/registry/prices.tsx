@@ -37,10 +37,7 @@ export function PricesTab({ names, entries }: Catalogue): ReactNode {
   const rows = rowsOf(entries, set);
   const isShipped = rows.some(({ shipped }) => hasAny(shipped));
   const close = (): void => setDialog(null);
-  const unpriced = rows.filter(
-    ({ key, price }) =>
-      !hasAny(price) && entries.some((one) => one.kind === 'gpu' && one.key === key && one.results > 0),
-  );
+  const unpriced = rows.filter(({ price, hasResults }) => hasResults && !hasAny(price));
   const notes = [
     isShipped ? "The figures that ship are InferenceX's estimates of that date." : 'This set was added on this hub.',
     'Hyperscaler and neocloud are costs of ownership, and rental is a price.',
@@ -79,7 +76,7 @@ export function PricesTab({ names, entries }: Catalogue): ReactNode {
         )}
       </div>
       <Scroller label={`Prices in ${set}`}>
-        <table className={`${TABLE} max-sm:[&_td]:px-1.5! max-sm:[&_th+th]:px-1.5!`}>
+        <table className={`${TABLE} max-sm:text-xs max-sm:[&_:is(td,th+th):not(:last-child)]:px-1!`}>
           <thead className="border-b text-xs">
             <tr className="align-top *:font-medium">
               <th scope="col">For each GPU</th>

@@ -1,73 +1,30 @@
 // How many results there are, by date, hardware and model.
-import type { EChartsOption } from 'echarts';
 import { type ReactNode, useCallback, useMemo } from 'react';
 import { labelOf, type Names } from '../../../../core/dashboard/names.ts';
 import { hardwareColor } from '../../../../core/dashboard/palette.ts';
 import type { Volume } from '../../../../core/data/registry.ts';
-import { formatCount, plural } from '../../../../core/format.ts';
-import { valueAxis } from '../../../charts/axis.ts';
-import { themeColor, tooltip } from '../../../charts/style.ts';
+import { plural } from '../../../../core/format.ts';
+import { themeColor } from '../../../charts/style.ts';
 import { ChartPanel } from '../../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../../dashboard/export-menu.tsx';
 import { NoResults } from '../../../dashboard/no-results.tsx';
 import type { Picture } from '../../../dashboard/picture.ts';
 import { Plot } from '../../../dashboard/plot.tsx';
-import { Segments } from '../../../dashboard/toggles.tsx';
+import { Check, Segments } from '../../../dashboard/toggles.tsx';
 import { oneOf, useView } from '../../../dashboard/view.ts';
 import { SelectField } from '../../../form/fields.tsx';
 import { useTheme } from '../../../shell/theme.ts';
 import { Pending } from '../../../ui/states.tsx';
 import { useVolume } from '../queries.ts';
+import { barsOf, sheetOf } from './bars.ts';
 import { Matrix } from './matrix.tsx';
-import {
-  countsOver,
-  type Facet,
-  groupsOf,
-  keyOf,
-  likeliestPeriod,
-  type Period,
-  periodOf,
-  periodsOf,
-  type Row,
-  totalOf,
-} from './tally.ts';
+import { type Facet, groupsOf, keyOf, likeliestPeriod, type Period, totalOf } from './tally.ts';
 
 const PERIODS: Record<Period, string> = { day: 'Day', week: 'Week', month: 'Month' };
 const FACETS: Record<Facet, string> = { gpu: 'Hardware', model: 'Model' };
-const MOST_IN_TOOLTIP = 10;
 
 const optionsOf = <Key extends string>(labels: Record<Key, string>): { key: Key; label: string }[] =>
   (Object.keys(labels) as Key[]).map((key) => ({ key, label: labels[key] }));
-
-function barsOf(rows: Row[], period: Period, color: string, names: Names): EChartsOption {
-  const periods = periodsOf(rows, period);
-  const { axisLabel, axisLine, axisTick } = valueAxis();
-  function about(name: string): HTMLElement {
-    const within = rows.filter(({ date }) => date !== null && periodOf(date, period) === name);
-    const groups = groupsOf(within, 'gpu').slice(0, MOST_IN_TOOLTIP);
-    return tooltip(
-      `${period === 'week' ? 'Week of ' : ''}${name}: ${plural(totalOf(within), 'result')}`,
-      groups.map(([key, some]) => [labelOf(names, 'gpu', key), formatCount(totalOf(some))]),
-    );
-  }
-  return {
-    grid: { left: 64, right: 24, top: 16, bottom: 32 },
-    xAxis: { type: 'category', data: periods, axisLine, axisTick, axisLabel: { ...axisLabel, formatter: String } },
-    yAxis: { ...valueAxis({ formatter: formatCount }), name: 'Results', nameGap: 48, minInterval: 1 },
-    tooltip: { trigger: 'axis', formatter: (at): HTMLElement => about([at].flat()[0]?.name ?? '') },
-    series: [{ type: 'bar', data: countsOver(periods, rows, period), color, barMaxWidth: 40 }],
-  } as EChartsOption;
-}
-
-function sheetOf(rows: Row[], credits: string[], names: Names): Sheet {
-  return {
-    headings: ['Date', 'Hardware', 'Model', 'Results', 'Credit'],
-    rows: rows.map(({ date, hardware, model, results, is_own }) => [
-      ...[date ?? undefined, labelOf(names, 'gpu', hardware), labelOf(names, 'model', model), results],
-      is_own ? 'Measured by Pitwall' : credits.join('; '),
-    ]),
-  };
-}
 
 function Volumes({ volume, names }: { volume: Volume; names: Names }): ReactNode {
   const [[view, change], theme] = [useView(), useTheme()];
@@ -83,16 +40,17 @@ function Volumes({ volume, names }: { volume: Volume; names: Names }): ReactNode
   );
   const period = oneOf(view.per, ['day', 'week', 'month']) ?? likeliestPeriod(rows);
   const facet = oneOf(view.by, ['gpu', 'model']) ?? 'gpu';
-  const draw = useCallback(
-    () => barsOf(rows, period, gpu ? hardwareColor(gpu, names, theme) : themeColor('muted'), names),
-    [rows, period, gpu, names, theme],
-  );
+  const isRunning = view.total === '1';
+  const draw = useCallback(() => {
+    const color = gpu ? hardwareColor(gpu, names, theme) : themeColor('muted');
+    return barsOf(rows, { period, isRunning, color }, names);
+  }, [rows, period, isRunning, gpu, names, theme]);
   const undated = totalOf(rows.filter(({ date }) => date === null));
-  const title = `Results by ${period}`;
+  const title = `Results by ${period}${isRunning ? ', in total' : ''}`;
   const of = [gpu && labelOf(names, 'gpu', gpu), model && labelOf(names, 'model', model)].filter(Boolean);
   const subtitle = [...of, `${plural(totalOf(rows), 'result')}, with evals and failures`].join(' · ');
   const notes = undated > 0 ? [`Left out, with no date: ${plural(undated, 'result')}. The table counts them.`] : [];
-  const { credits } = volume;
+  const credits = [...new Set(rows.flatMap(({ credit }) => credit ?? []))].sort();
   return (
     <>
       <ChartPanel
@@ -108,7 +66,7 @@ function Volumes({ volume, names }: { volume: Volume; names: Names }): ReactNode
             <ExportMenu
               name="volume"
               picture={(): Picture => ({ title, subtitle, draw, notes, credits, height: 400 })}
-              sheet={(): Sheet => sheetOf(rows, credits, names)}
+              sheet={(): Sheet => sheetOf(rows, names)}
             />
           </>
         }
@@ -132,6 +90,13 @@ function Volumes({ volume, names }: { volume: Volume; names: Names }): ReactNode
               ))}
             </SelectField>
           ))}
+          <div className="col-span-2 self-end pb-1.5">
+            <Check
+              label="Running total"
+              isOn={isRunning}
+              onChange={(isOn): void => change({ total: isOn ? '1' : undefined })}
+            />
+          </div>
         </div>
       </ChartPanel>
       <ChartPanel
