@@ -9,9 +9,7 @@ import { DropZone } from '../imports/drop-zone.tsx';
 import { useJobs } from '../imports/jobs.ts';
 import { checkFiles } from '../imports/pick.ts';
 import { runOf } from './link.ts';
-
-export const FOR_ADMINS =
-  "Only an admin can overlay results, since that takes the hub's processor and its GitHub token. Ask one to import them.";
+import { FOR_ADMINS } from './source.ts';
 
 interface Props {
   onRun(address: string): void;

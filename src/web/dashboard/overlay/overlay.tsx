@@ -1,14 +1,16 @@
 import { Layers } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import type { Curves } from '../../../core/dashboard/curves.ts';
 import type { Evals } from '../../../core/dashboard/evals/schema.ts';
 import type { DroppedFile } from '../../../core/data/drop.ts';
 import { Button } from '../../ui/button.tsx';
+import { later } from '../later.ts';
 import type { ChangeView, View } from '../view.ts';
-import { OverlayDialog } from './dialog.tsx';
 import { linking } from './link.ts';
 import { approve, overlayFiles, useSource } from './source.ts';
-import { OverlayStatus } from './status.tsx';
+
+const OverlayDialog = later(async () => (await import('./dialog.tsx')).OverlayDialog);
+const OverlayStatus = later(async () => (await import('./status.tsx')).OverlayStatus);
 
 /** The GitHub run that the link's `overlay` names, or else any dropped files: of every model and workload, and never stored. */
 export function useOverlay(view: View): Curves | null {
@@ -36,14 +38,18 @@ export function OverlayControl({ view, change }: { view: View; change: ChangeVie
       <Button onClick={(): void => setOpen(true)}>
         <Layers /> Overlay
       </Button>
-      {source && <OverlayStatus source={source} change={change} onRemove={(): void => show(undefined, null)} />}
-      {isOpen && (
-        <OverlayDialog
-          onRun={(run): void => show(run, null)}
-          onFiles={(files): void => show(undefined, files)}
-          onClose={(): void => setOpen(false)}
-        />
-      )}
+      <Suspense>
+        {source && <OverlayStatus source={source} change={change} onRemove={(): void => show(undefined, null)} />}
+      </Suspense>
+      <Suspense>
+        {isOpen && (
+          <OverlayDialog
+            onRun={(run): void => show(run, null)}
+            onFiles={(files): void => show(undefined, files)}
+            onClose={(): void => setOpen(false)}
+          />
+        )}
+      </Suspense>
     </>
   );
 }

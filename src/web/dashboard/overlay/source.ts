@@ -9,6 +9,9 @@ import { cellOf, useCell } from '../imports/cell.ts';
 import type { View } from '../view.ts';
 import { linkedRun, runOf } from './link.ts';
 
+export const FOR_ADMINS =
+  "Only an admin can overlay results, since that takes the hub's processor and its GitHub token. Ask one to import them.";
+
 const APPROVED = 'pitwall-overlay';
 
 /** Null in a browser that blocks storage, where even asking for it throws. */

@@ -8,8 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { useNames } from '../data.ts';
 import { type ChangeView, listed } from '../view.ts';
-import { FOR_ADMINS } from './dialog.tsx';
-import { approve, type Source } from './source.ts';
+import { approve, FOR_ADMINS, type Source } from './source.ts';
 
 const MOST_SLICES = 8;
 
