@@ -91,7 +91,8 @@ describe.runIf(chromiumPath)('the pages of evals, reliability, GPUs and power', 
   afterAll(() => hub.stop());
 
   test("evals show each series' newest run with the error of one eval, and count what failed", async () => {
-    const page = await openPage(`${hub.url}/evals?model=gone&date=soon&prec=fp1&score=constructor`);
+    const page = await openPage(hub.signInUrl);
+    await page.goto('/evals?model=gone&date=soon&prec=fp1&score=constructor');
     await seriesOf(page, 'errors').toEqual([
       [94, 96, 0],
       [92, 94, 1],
@@ -107,6 +108,17 @@ describe.runIf(chromiumPath)('the pages of evals, reliability, GPUs and power', 
     await page.getByLabel('As of').selectOption('2026-03-01');
     await seriesOf(page, 'values').toEqual([[90, 0]]);
     expect(page.url()).toContain('date=2026-03-01');
+
+    await page.getByRole('button', { name: 'Overlay' }).click();
+    const buffer = Buffer.from(JSON.stringify([anEval(3, '2026-04-01', 0.92)]));
+    await page
+      .locator('input[type=file][multiple]')
+      .setInputFiles({ name: 'new.json', mimeType: 'application/json', buffer });
+    await seriesOf(page, 'values').toEqual([
+      [92, 0],
+      [90, 1],
+    ]);
+    await page.getByRole('rowheader', { name: 'H200 · SGLang · FP8 · overlay' }).waitFor();
   });
 
   test('reliability opens on the newest day that has jobs, and 0 of 0 has no bar', async () => {

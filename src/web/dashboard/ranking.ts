@@ -42,7 +42,7 @@ export function rowFrame(labels: string[], texts: string[], width: number): Pick
   const isNarrow = width < 640;
   const roomFor = (all: string[]): number => LETTER * all.reduce((most, { length }) => Math.max(most, length), 0);
   const right = roomFor(texts);
-  const left = isNarrow ? width - right - 40 : Math.min(roomFor(labels) + 8, 0.42 * width);
+  const left = isNarrow ? width - right - 56 : Math.min(roomFor(labels) + 8, 0.42 * width);
   const above = { inside: true, margin: 0, verticalAlign: 'bottom' as const, padding: [0, 0, 7, 0] };
   const axis = (words: string[], position: 'left' | 'right', room: number): YAXisComponentOption => ({
     type: 'category',

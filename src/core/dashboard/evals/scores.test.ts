@@ -10,7 +10,7 @@ const anEval = (score: number, fields: Partial<RawResult> = {}) =>
 
 test('repeats never shrink the error, and one without an error leaves it unknown', () => {
   fc.assert(
-    fc.property(fc.array(fc.double({ min: 0, max: 1, noNaN: true }), { minLength: 1 }), (values) => {
+    fc.property(fc.array(fc.double({ min: 0.9, max: 0.95, noNaN: true }), { minLength: 1 }), (values) => {
       const scores = values.map((value) => ({ value, se: 0.01 }));
       expect(pooled(scores)?.se).toBeCloseTo(0.01, 12);
       expect(pooled([...scores, { value: 1, se: null }])?.se).toBeNull();
@@ -19,17 +19,26 @@ test('repeats never shrink the error, and one without an error leaves it unknown
   expect(pooled([])).toBeNull();
 });
 
+test('the mean of an eval that broke and one that did not has no error bar', () => {
+  expect(
+    pooled([
+      { value: 0, se: 0 },
+      { value: 0.9, se: 0.01 },
+    ]),
+  ).toEqual({ value: 0.45, se: null });
+});
+
 test('a series has the mean of its newest run, and a configuration its own newest', () => {
   const evals = [
     anEval(0.1, { date: null, run_id: '9' }),
     anEval(0.5, { run_id: '1', concurrency: 64 }),
-    anEval(0.8, { run_id: '2' }),
+    anEval(0.88, { run_id: '2' }),
     anEval(0.9, { run_id: '2', concurrency: 8 }),
   ];
   expect(standingsOf(evals, [], 'score', 'series')).toMatchObject([
-    { score: { value: expect.closeTo(0.85), se: 0.01 } },
+    { score: { value: expect.closeTo(0.89), se: 0.01 } },
   ]);
-  expect(standingsOf(evals, [], 'score', 'configuration').map(({ score }) => score?.value)).toEqual([0.8, 0.5, 0.9]);
+  expect(standingsOf(evals, [], 'score', 'configuration').map(({ score }) => score?.value)).toEqual([0.88, 0.5, 0.9]);
 });
 
 test('a failure is counted and is no score, but a measured 0 is one', () => {

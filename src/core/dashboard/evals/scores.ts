@@ -26,6 +26,13 @@ export function groupKeyOf(one: Shown, grouping: Grouping): string {
 export const scoreOf = ({ scores }: Eval, kind: string): Score | undefined =>
   Object.hasOwn(scores, kind) ? scores[kind] : undefined;
 
+/** Further apart than chance would put them, as when one of them broke. No error bar then describes their mean. */
+export function disagree(scores: readonly Score[]): boolean {
+  const reach = 6 * scores.reduce((most, { se }) => Math.max(most, se ?? 0), 0);
+  const values = scores.map(({ value }) => value).sort((a, b) => a - b);
+  return reach > 0 && (values.at(-1) as number) - (values[0] as number) > reach;
+}
+
 /**
  * Repeats put the same questions to the same weights, so they are no new sample: their mean keeps the error of one,
  * where independent samples would divide it by the root of their number. However they correlate, it is no larger.
@@ -35,7 +42,7 @@ export function pooled(scores: readonly Score[]): Score | null {
   const errors = scores.flatMap(({ se }) => se ?? []);
   return {
     value: sum(scores.map(({ value }) => value)) / scores.length,
-    se: errors.length === scores.length ? sum(errors) / errors.length : null,
+    se: errors.length === scores.length && !disagree(scores) ? sum(errors) / errors.length : null,
   };
 }
 

@@ -17,7 +17,8 @@ import { listed, useView } from '../../dashboard/view.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { choiceOf } from './choice.ts';
 import { EvalControls } from './controls.tsx';
-import { newestChart, timeChart } from './draw.ts';
+import { newestChart } from './draw.ts';
+import { timeChart } from './history.ts';
 import { evalColumns, evalSheet } from './table.tsx';
 import { countNotes, verdictOf } from './words.ts';
 
@@ -36,9 +37,11 @@ interface Props {
   all: readonly Shown[];
   runs: readonly CurveRun[];
   names: Names;
+  /** How many evals the overlay has, of every model and task. */
+  overlaid: number;
 }
 
-export function EvalAnswer({ sets, set, all, runs, names }: Props): ReactNode {
+export function EvalAnswer({ sets, set, all, runs, names, overlaid }: Props): ReactNode {
   const [[view, change], theme] = [useView(), useTheme()];
   const choice = choiceOf(all, view);
   const { evals, kind, grouping, date } = choice;
@@ -51,7 +54,9 @@ export function EvalAnswer({ sets, set, all, runs, names }: Props): ReactNode {
     : newestChart(standings.slice(0, MOST_ROWS), choice, names, theme);
   const cut =
     !isHistory && standings.length > MOST_ROWS ? [`Only the first ${MOST_ROWS} are drawn. Filter for the rest.`] : [];
-  const notes = [...chart.notes, ...cut, ...countNotes(choice)];
+  const hidden = overlaid - evals.filter(({ is_overlay }) => is_overlay).length;
+  const others = hidden > 0 ? [`Under another model, task or filter: ${plural(hidden, 'eval')} of the overlay.`] : [];
+  const notes = [...chart.notes, ...cut, ...others, ...countNotes(choice)];
   const isEmpty = isHistory ? chart.legend?.length === 0 : standings.every(({ score }) => !score);
 
   const behind = new Set(standings.flatMap((standing) => standing.evals));

@@ -1,20 +1,17 @@
-// The charts of evals: each one's newest score, and scores over time.
+// The chart of each series' or configuration's newest score.
 
-import { groupBy } from '../../../core/dashboard/editions.ts';
-import { groupKeyOf, pooled, type Shown, type Standing, scoreOf } from '../../../core/dashboard/evals/scores.ts';
+import type { Score } from '../../../core/dashboard/evals/schema.ts';
+import { disagree, type Standing, scoreOf } from '../../../core/dashboard/evals/scores.ts';
 import type { Names } from '../../../core/dashboard/names.ts';
-import { hardwareColor, type Look, shapeOf, symbolOf } from '../../../core/dashboard/palette.ts';
-import { ABSENT, formatCount } from '../../../core/format.ts';
+import { hardwareColor, shapeOf } from '../../../core/dashboard/palette.ts';
+import { formatCount } from '../../../core/format.ts';
 import { summarize } from '../../../core/stats.ts';
-import { dashesOf } from '../../../core/strokes.ts';
-import { valueAxis } from '../../charts/axis.ts';
-import { themeColor, tooltip } from '../../charts/style.ts';
 import type { Picture } from '../../dashboard/picture.ts';
 import type { Draw } from '../../dashboard/plot.tsx';
 import { drawRanking, type Rank, rankingHeight } from '../../dashboard/ranking.ts';
 import type { Theme } from '../../shell/theme.ts';
 import type { Choice } from './choice.ts';
-import { errorNote, evalName, kindName, percent, REPEATS } from './words.ts';
+import { errorNote, evalName, kindName, percent, REPEATS, SPLIT } from './words.ts';
 
 export interface EvalChart extends Pick<Picture, 'legend'> {
   draw: Draw;
@@ -22,7 +19,13 @@ export interface EvalChart extends Pick<Picture, 'legend'> {
   notes: string[];
 }
 
-const format = (value: number): string => `${Number(value.toFixed(2))}%`;
+export const format = (value: number): string => `${Number(value.toFixed(2))}%`;
+
+/** In percent, within what a score can be. */
+export const endsOf = ({ value, se }: Score, reach: number): Rank['ends'] =>
+  se === null
+    ? undefined
+    : [Math.max(0, 100 * value - 100 * reach * se), Math.min(100, 100 * value + 100 * reach * se)];
 
 /** In whole percent, around all but any score so far below the rest that it would squeeze them into a line. */
 export function fitted(marks: readonly Pick<Rank, 'value' | 'ends' | 'parts'>[]): { min: number; max: number } {
@@ -35,7 +38,7 @@ export function fitted(marks: readonly Pick<Rank, 'value' | 'ends' | 'parts'>[])
   return { min: Math.max(0, Math.ceil(low) - 1), max: Math.min(100, Math.floor(high) + 1) };
 }
 
-function axisNotes(min: number, values: number[]): string[] {
+export function axisNotes(min: number, values: number[]): string[] {
   if (min === 0) return [];
   const under = values.filter((value) => value < min).length;
   const edge = under > 0 ? ` An arrow at its edge is a score below that (${formatCount(under)}).` : '';
@@ -48,7 +51,10 @@ export function newestChart(standings: readonly Standing[], choice: Choice, name
     if (!score) return [];
     const [first] = evals;
     const [value, margin] = [100 * score.value, score.se === null ? null : 100 * reach * score.se];
-    const text = percent(score.value) + (margin === null ? '' : ` ± ${margin.toFixed(2)}`);
+    const each = evals.flatMap((one) => scoreOf(one, kind) ?? []);
+    const parts = each.map((one) => 100 * one.value).sort((a, b) => a - b);
+    const range = disagree(each) ? ` (${parts[0]?.toFixed(1)}–${parts.at(-1)?.toFixed(1)})` : '';
+    const text = percent(score.value) + (margin === null ? range : ` ± ${margin.toFixed(2)}`);
     const facts: Rank['facts'] = [
       [kindName(kind), text],
       ['Date', first.date ?? 'None given'],
@@ -67,8 +73,8 @@ export function newestChart(standings: readonly Standing[], choice: Choice, name
         },
         color: hardwareColor(first.hardware, names, theme),
         shape: shapeOf(first.precision, names),
-        ends: margin === null ? undefined : [Math.max(0, value - margin), Math.min(100, value + margin)],
-        parts: evals.length > 1 ? evals.map((one) => 100 * (scoreOf(one, kind)?.value ?? Number.NaN)) : [],
+        ends: endsOf(score, reach),
+        parts: parts.length > 1 ? parts : [],
       },
     ];
   });
@@ -78,85 +84,11 @@ export function newestChart(standings: readonly Standing[], choice: Choice, name
   return {
     draw: drawRanking(rows, { name: `${kindName(kind)} (%)`, format, ...range }),
     height: rankingHeight(rows.length),
-    notes: [errorNote(choice), ...repeats, ...axisNotes(range.min, values)],
-  };
-}
-
-const isoDay = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
-const DAY_MS = 86_400_000;
-
-export function timeChart({ evals, kind, grouping, reach, filters }: Choice, names: Names, theme: Theme): EvalChart {
-  const dated = evals.filter((one) => one.date !== null && scoreOf(one, kind));
-  const lines = [...groupBy(dated, (one) => groupKeyOf(one, grouping)).values()]
-    .map((some) => {
-      const first = some[0] as Shown;
-      const points = [...groupBy(some, ({ date }) => date ?? '')].flatMap(([date, same]) => {
-        const score = pooled(same.flatMap((one) => scoreOf(one, kind) ?? []));
-        return score ? [{ date, value: 100 * score.value, se: score.se, evals: same.length }] : [];
-      });
-      return {
-        first,
-        label: evalName(first, grouping, names, filters.prec.chosen.length > 1),
-        points: points.sort((a, b) => a.date.localeCompare(b.date)),
-      };
-    })
-    .sort((a, b) => a.label.localeCompare(b.label))
-    .map((line, at) => {
-      const { hardware, precision } = line.first;
-      const look: Look = {
-        color: hardwareColor(hardware, names, theme),
-        shape: shapeOf(precision, names),
-        dashes: dashesOf(at),
-      };
-      return { ...line, look };
-    });
-  const all = lines.flatMap(({ points }) => points);
-  const { min, max } = fitted(all);
-  const draw: Draw = (width) => ({
-    useUTC: true,
-    grid: { left: 60, right: 24, top: 16, bottom: 32 },
-    xAxis: {
-      type: 'time',
-      minInterval: DAY_MS,
-      boundaryGap: ['3%', '3%'],
-      splitNumber: width < 640 ? 2 : 6,
-      axisLabel: { color: themeColor('muted'), hideOverlap: true, formatter: isoDay },
-      axisLine: { lineStyle: { color: themeColor('edge') } },
-    },
-    yAxis: { ...valueAxis({ formatter: format }), name: `${kindName(kind)} (%)`, nameGap: 42, min, max },
-    series: lines.map(({ label, look, points, first }) => ({
-      type: 'line',
-      color: look.color,
-      symbolSize: 9,
-      showAllSymbol: true,
-      symbol: symbolOf(look.shape),
-      lineStyle: { width: 1.5, type: look.dashes.length > 0 ? look.dashes : 'solid' },
-      itemStyle: first.is_overlay ? { color: themeColor('panel'), borderColor: look.color, borderWidth: 2 } : {},
-      emphasis: { focus: 'series' },
-      data: points.map(({ date, value }) => ({
-        value: [Date.parse(date), Math.max(min, value)],
-        ...(value < min && { symbol: 'path://M0 0l6 12l6-12l-6 3z' }),
-      })),
-      tooltip: {
-        formatter({ dataIndex }): HTMLElement {
-          const { date, value, se, evals: count } = points[dataIndex] as (typeof points)[number];
-          return tooltip(label, [
-            [date, percent(value / 100)],
-            [
-              reach === 1 ? 'Standard error' : '95% interval',
-              se === null ? ABSENT : `± ${(100 * reach * se).toFixed(2)}`,
-            ],
-            ['Evals', formatCount(count)],
-          ]);
-        },
-      },
-    })),
-  });
-  const values = all.map(({ value }) => value);
-  return {
-    draw,
-    height: 400,
-    legend: lines,
-    notes: ["A point is the mean of a day's evals.", ...axisNotes(min, values)],
+    notes: [
+      errorNote(choice),
+      ...repeats,
+      ...(rows.some(({ text }) => text.endsWith(')')) ? [SPLIT] : []),
+      ...axisNotes(range.min, values),
+    ],
   };
 }

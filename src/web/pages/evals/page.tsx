@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { EvalSets, Evals } from '../../../core/dashboard/evals/schema.ts';
 import { dashboardQuery, useNames } from '../../dashboard/data.ts';
 import { NoResults } from '../../dashboard/no-results.tsx';
-import { OverlayControl } from '../../dashboard/overlay/overlay.tsx';
+import { OverlayControl, useOverlayEvals } from '../../dashboard/overlay/overlay.tsx';
 import { useView } from '../../dashboard/view.ts';
 import { Page } from '../../ui/page.tsx';
 import { Pending } from '../../ui/states.tsx';
@@ -15,7 +15,7 @@ const NONE: Evals = { evals: [], runs: [] };
 function Body(): ReactNode {
   const [view] = useView();
   const [names, stored] = [useNames(), useQuery(dashboardQuery<EvalSets>('eval-sets'))];
-  const overlay = NONE;
+  const overlay = useOverlayEvals(view) ?? NONE;
   // An overlay's come first, so that the page opens on what it was given.
   const sets = [...overlay.evals, ...(stored.data?.sets ?? [])];
   const set = setOf(sets, view);
@@ -36,7 +36,7 @@ function Body(): ReactNode {
     [...query.data.evals, ...laid],
     [...overlay.runs, ...query.data.runs],
   ];
-  return <EvalAnswer {...{ sets, all, runs }} set={shown} names={names.data} />;
+  return <EvalAnswer {...{ sets, all, runs }} overlaid={overlay.evals.length} set={shown} names={names.data} />;
 }
 
 export function EvalsPage(): ReactNode {
@@ -45,7 +45,11 @@ export function EvalsPage(): ReactNode {
     <Page
       title="Evals"
       summary="Whether a faster way to serve a model still gets the answers right."
-      actions={<OverlayControl {...{ view, change }} />}
+      actions={
+        <div className="flex flex-wrap gap-2 sm:justify-end">
+          <OverlayControl {...{ view, change }} />
+        </div>
+      }
     >
       <Body />
     </Page>

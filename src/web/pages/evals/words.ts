@@ -49,6 +49,9 @@ export function errorNote({ reach }: Choice): string {
 export const REPEATS =
   'The evals of one run are averaged. They answer the same questions, so their mean keeps the error of one.';
 
+export const SPLIT =
+  "Where a run's evals disagree by over six standard errors, their range stands in place of an error bar.";
+
 /** What is not drawn, or not in the usual way. */
 export function countNotes({ evals, kind, undated, chart }: Choice): string[] {
   const count = (isSo: (one: Shown) => unknown): number => evals.filter(isSo).length;

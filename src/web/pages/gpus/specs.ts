@@ -27,7 +27,8 @@ const known = (value: number | undefined): number[] => (value === undefined ? []
 const either = (value: number | undefined, variants: number[]): number[] =>
   value === undefined ? [...new Set(variants)].sort((a, b) => a - b) : [value];
 
-const memory: Spec['values'] = ({ entry: { specs } }) => either(specs?.memory_gb, specs?.memory_options_gb ?? []);
+const memory: Spec['values'] = ({ entry: { specs } }) =>
+  either(specs?.memory_gb, specs?.memory_options_gb ?? Object.keys(specs?.bandwidth_by_memory_gb ?? {}).map(Number));
 const bandwidth: Spec['values'] = ({ entry: { specs = {} } }) =>
   either(
     specs.bandwidth_gb_s,

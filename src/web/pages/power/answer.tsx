@@ -15,7 +15,7 @@ import { Plot } from '../../dashboard/plot.tsx';
 import { type ChangeView, useView } from '../../dashboard/view.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { Button } from '../../ui/button.tsx';
-import { Prose } from '../../ui/command.tsx';
+
 import { PANEL } from '../../ui/panel.tsx';
 import { type Choice, choiceOf } from './choice.ts';
 import { LineControls } from './controls.tsx';
@@ -61,9 +61,7 @@ export function PowerAnswer({ recording, power, names, isStale, picker }: Props)
   const picture = (): Picture => ({ title, subtitle, draw, height, notes, credits, legend: choice.lines });
   return (
     <>
-      <p className="text-base">
-        <Prose text={verdictOf(choice)} />
-      </p>
+      <p className="text-base">{verdictOf(choice)}</p>
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <ChartPanel
           {...{ title, notes, credits, isStale }}

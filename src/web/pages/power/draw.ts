@@ -100,10 +100,13 @@ export function drawPower(power: Power, { lines, drawn, limits }: Choice): Draw 
         const { axisValue: at = 0, axisIndex = 0 } = [hits].flat()[0] as { axisValue?: number; axisIndex?: number };
         const quantity = drawn[axisIndex] as Quantity;
         const { label, unit } = QUANTITIES[quantity];
-        const rows = lines.slice(0, 16).map(({ name, traces }): [string, string] => {
-          const value = valueAt(traces[quantity], at, (max - min) / 200);
-          return [name, value === undefined ? ABSENT : `${formatNumber(value)} ${unit}`];
-        });
+        const rows = lines
+          .filter(({ traces }) => traces[quantity])
+          .slice(0, 16)
+          .map(({ name, traces }): [string, string] => {
+            const value = valueAt(traces[quantity], at, (max - min) / 200);
+            return [name, value === undefined ? ABSENT : `${formatNumber(value)} ${unit}`];
+          });
         return tooltip(`${label} at ${at.toFixed(1)} s`, rows);
       },
     },

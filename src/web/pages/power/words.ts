@@ -12,7 +12,7 @@ export const wattHours = (value: number): string =>
   );
 
 export function runName({ run_id, run_name, started_at, name }: Recording): string {
-  const when = started_at?.slice(0, 16).replace('T', ' ');
+  const when = started_at?.replace(/T(\d\d:\d\d).*/, ' $1 UTC');
   return [run_name ?? (run_id ? `Run ${run_id}` : name), when].filter(Boolean).join(' · ');
 }
 
@@ -23,7 +23,7 @@ export function stretchText({ from, to, seconds }: Power): string {
 
 export function verdictOf({ lines, all }: Choice): string {
   if (!all.some(({ traces }) => traces.power_w)) {
-    return 'No power sensor was read in this run, so it has no energy figure. What was read is below. `pitwall doctor` says what a machine can report.';
+    return 'No power sensor was read in this run, so it has no energy figure. What was read is below, and the Machines page shows which sensors a machine has.';
   }
   const read = lines.filter(({ traces }) => traces.power_w?.summary);
   // A processor's package may hold its GPU, so the two are never added.

@@ -63,9 +63,9 @@ export function drawCourse(rows: readonly Row[], cells: readonly Cell[], days: D
           const { place, row, successes, total } = cells[dataIndex] as Cell;
           const [[x = 0, y = 0], [band = 0]] = [api.coord(place), api.size?.([1, 1]) as number[]];
           const [across, top, height] = [
-            Math.max(1, band - (band > 5 ? 2 : 1)),
+            Math.max(1, Math.min(64, band - (band > 5 ? 2 : 1))),
             width < 640 ? y - 5 : y - 13,
-            width < 640 ? 18 : 26,
+            width < 640 ? 15 : 26,
           ];
           const part = (share: number, fill: string): object => ({
             type: 'rect',

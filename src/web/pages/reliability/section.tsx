@@ -58,7 +58,7 @@ function notesOf({ idle, undated, hasUndated, days }: Ledger, { noun, notes }: S
   const length = step ? (Date.parse(step.to) - Date.parse(step.from)) / 86_400_000 + 1 : 1;
   return [
     isCourse &&
-      `A column is ${length === 1 ? 'a day' : `${length} days`}, filled as high as the share that succeeded. Where there is none, no ${noun} ran.`,
+      `A column is ${length === 1 ? 'a day' : `${length} days`}, filled as high as the share that succeeded. Where there is none, nothing ran.`,
     idle.length > 0 && `No ${noun} in this period, and so no rate: ${idle.join(', ')}.`,
     undated > 0 && `${hasUndated ? 'In the totals' : 'Only in All time'}: ${plural(undated, noun)} with no date.`,
     ...notes,
@@ -133,7 +133,7 @@ export function ReliabilitySection({ subject, period }: { subject: Subject; peri
     >
       {rows.length === 0 ? (
         <p className="px-4 py-10 text-center text-muted">
-          No {noun} ran in this period. Choose a longer one, or another day.
+          Nothing ran in this period. Choose a longer one, or another day.
         </p>
       ) : mode === 'table' ? (
         <SortedTable

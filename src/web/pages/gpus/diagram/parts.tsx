@@ -28,7 +28,7 @@ const LETTER = 6.4;
 
 export function Boxes({ slots, name, width, height = 26, color }: BoxesProps): ReactNode {
   const longest = `${slots.at(-1)?.index ?? ''}`.length;
-  const fits = (letters: number): boolean => LETTER * letters + 2 <= width;
+  const fits = (letters: number): boolean => LETTER * letters + (letters > 3 ? 8 : 2) <= width;
   const wordsOf = (index: number): string =>
     fits(name.length + 1 + longest) ? `${name} ${index}` : fits(`${index}`.length) ? `${index}` : '';
   return slots.map(({ index, x, y }) => (
