@@ -17,7 +17,7 @@ export function launchBrowser(): Promise<Browser> {
  */
 const WATCH = `
   window.painted = [];
-  addEventListener('input', (event) => (window.asked = event.timeStamp), true);
+  for (const type of ['pointerup', 'input']) addEventListener(type, (event) => (window.asked ??= event.timeStamp), true);
   const afterFrame = () => requestAnimationFrame(() => setTimeout(() => painted.push(performance.now())));
   // A crowded chart is dragged as a picture of itself, which is copied a few times in a frame.
   window.slid = new Set();
@@ -26,7 +26,6 @@ const WATCH = `
     slid.add(document.timeline.currentTime);
     drawImage.apply(this, given);
   };
-  addEventListener('pointerup', (event) => (window.asked = event.timeStamp), true);
   new MutationObserver(() => {
     const chart = document.querySelector('[role=img]:has(canvas)')?.chart;
     if (!chart || chart === window.chart) return;
@@ -65,7 +64,7 @@ const SETTLE_MS = 1000;
 
 /** From the input event to the end of the last frame that it caused the chart to paint. */
 export async function timeChange(page: Page, act: () => Promise<unknown>): Promise<number> {
-  await page.evaluate('painted.length = 0');
+  await page.evaluate('painted.length = 0, window.asked = null');
   await act();
   await page.waitForTimeout(SETTLE_MS);
   await page.waitForFunction('painted.length > 0');

@@ -36,10 +36,11 @@ function update(next: Feed): void {
 function receive(message: LiveMessage): void {
   const missedSome = message.type === 'snapshot';
   const reconnected = feed.connection === 'lost';
+  const isFirst = feed.connection === 'connecting';
   const live = missedSome ? message.live : applyEvent(feed.live, message);
   const isText = message.type === 'text' || message.type === 'request';
   update({ connection: 'open', live, outline: isText ? feed.outline : live });
-  if (missedSome || ['started', 'ended', 'amended'].includes(message.type)) void refresh('runs');
+  if (missedSome || ['started', 'ended', 'amended'].includes(message.type)) void refresh('runs', isFirst);
   // A job may have written or downloaded a model, and a restarted hub may have other engines.
   if (message.type === 'ended' || reconnected) void refresh('machines');
 }

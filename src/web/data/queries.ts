@@ -1,4 +1,11 @@
-import { QueryCache, QueryClient, skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import {
+  QueryCache,
+  QueryClient,
+  type QueryFilters,
+  skipToken,
+  type UseQueryResult,
+  useQuery,
+} from '@tanstack/react-query';
 import { useEffect } from 'react';
 import type {
   BaselinesReply,
@@ -27,10 +34,15 @@ export const queryClient: QueryClient = new QueryClient({
   }),
 });
 
-export async function refresh(subject: 'session' | 'machines' | 'runs'): Promise<void> {
+/** A page that has only just loaded `sparesCharts`, whose replies are large and are polled anyway. */
+export async function refresh(subject: 'session' | 'machines' | 'runs', sparesCharts = false): Promise<void> {
+  const wanted: QueryFilters = {
+    queryKey: [subject],
+    predicate: ({ queryKey }): boolean => !sparesCharts || queryKey[1] !== 'dashboard',
+  };
   // A first fetch in flight would otherwise be kept, though it may have read the store before the change.
-  await queryClient.cancelQueries({ queryKey: [subject] });
-  await queryClient.invalidateQueries({ queryKey: [subject] });
+  await queryClient.cancelQueries(wanted);
+  await queryClient.invalidateQueries(wanted);
 }
 
 async function fetchSession(): Promise<SessionReply | null> {

@@ -1,12 +1,14 @@
 import { type AnyRoute, Link, useMatches, useRouter } from '@tanstack/react-router';
 import { Moon, Settings, Sun } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import type { SessionReply } from '../../core/api.ts';
 import { carried } from '../dashboard/view.ts';
 import { useFeed } from '../data/live.ts';
 import { runLink } from '../run/link.ts';
 import { buttonStyle } from '../ui/button.tsx';
 import { chooseTheme, useTheme } from './theme.ts';
+
+const ImportNotice = lazy(async () => ({ default: (await import('../dashboard/imports/notice.tsx')).ImportNotice }));
 
 export function Header({ session }: { session: SessionReply | null }): ReactNode {
   return (
@@ -48,22 +50,24 @@ function Views(): ReactNode {
   if (!useIsInViews()) return null;
   return (
     <div className="border-t">
-      <nav
-        aria-label="Charts"
-        className="mx-auto flex max-w-7xl px-4 text-[13px] max-sm:grid max-sm:grid-cols-4 sm:gap-5 sm:px-6"
-      >
-        {routes.map(({ fullPath, options }) => (
-          <Link
-            key={fullPath}
-            to={fullPath}
-            search={carried as never}
-            activeOptions={{ includeSearch: false }}
-            className="-mb-px border-transparent border-b-2 py-2 text-center font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
-          >
-            {options.staticData?.view}
-          </Link>
-        ))}
-      </nav>
+      <div className="mx-auto flex max-w-7xl flex-wrap items-center justify-between gap-x-6 px-4 sm:px-6 [&>a]:py-2">
+        <nav aria-label="Charts" className="flex text-[13px] max-sm:grid max-sm:basis-full max-sm:grid-cols-4 sm:gap-5">
+          {routes.map(({ fullPath, options }) => (
+            <Link
+              key={fullPath}
+              to={fullPath}
+              search={carried as never}
+              activeOptions={{ includeSearch: false }}
+              className="-mb-px border-transparent border-b-2 py-2 text-center font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
+            >
+              {options.staticData?.view}
+            </Link>
+          ))}
+        </nav>
+        <Suspense>
+          <ImportNotice />
+        </Suspense>
+      </div>
     </div>
   );
 }
