@@ -15,7 +15,7 @@ function outcomeOf({ status, error, report }: ImportJob, what: string): string |
   if (status === 'running' || status === 'cancelled') return null;
   const reason = error ?? report?.rejected[0]?.reason;
   if (reason) return `InferenceX could not be imported${report?.new ? ' in full' : ''}. ${reason}`;
-  return report?.new ? null : `InferenceX had no new ${what}.`;
+  return `The import ended, and brought no ${what}.`;
 }
 
 /** For a page with nothing to chart: offers InferenceX's results, and a sweep. `isBanner` is for above the user's own. */

@@ -19,10 +19,10 @@ export const isRunning = ({ status }: ImportJob): boolean => status === 'running
 
 async function fetchJobs(): Promise<JobsReply> {
   const reply = await request<JobsReply>('GET', PATH);
-  for (const job of reply.jobs) {
-    if (isRunning(job)) awaited.add(job.id);
-    else if (awaited.delete(job.id)) void refreshDashboard();
-  }
+  for (const { id } of reply.jobs.filter(isRunning)) awaited.add(id);
+  const ended = reply.jobs.filter((job) => !isRunning(job) && awaited.delete(job.id));
+  // Waited for, so that a job is never shown as ended beside a page that lacks its results.
+  if (ended.length > 0) await refreshDashboard();
   return reply;
 }
 

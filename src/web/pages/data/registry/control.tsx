@@ -48,8 +48,9 @@ export function EntryControl({ field, text, shipped, problem, suggestions, onCha
     );
   }
   const isLines = control === 'list' || control === 'variants';
+  const span = isLines ? 'col-span-2 sm:col-span-3' : 'sm:col-span-2';
   return (
-    <div className={`wrap-anywhere min-w-0 ${isLines ? 'col-span-2 sm:col-span-3' : 'sm:col-span-2'}`}>
+    <div className={`wrap-anywhere min-w-0 ${field.isWide ? 'col-span-full' : span}`}>
       {control === 'shape' ? (
         <SelectField label={label} hint={hint} {...shared}>
           {shipped === undefined && <option value="">Automatic</option>}

@@ -10,6 +10,8 @@ export interface EntryField {
   label: string;
   control: Control;
   hint?: string;
+  /** It takes a whole row. */
+  isWide?: boolean;
 }
 
 export interface Section {
@@ -34,7 +36,7 @@ const under = (parent: string, fields: EntryField[]): EntryField[] =>
 
 const LABEL = text('label', 'Label', 'As charts show it.');
 const ALIASES = list('aliases', 'Aliases');
-const SOURCES = list('sources', 'Sources of these figures');
+const SOURCES = { ...list('sources', 'Sources of these figures'), isWide: true };
 
 const ARCHITECTURE = under('architecture', [
   number('parameters_b', 'Parameters, billions'),
@@ -95,9 +97,9 @@ export const SECTIONS: Record<Kind, Section[]> = {
         LABEL,
         text('display_name', 'Display name', "As InferenceX's API takes it."),
         text('category', 'Category', 'Its group in the model picker. Any name will do.'),
-        list('paths', 'Hugging Face and mount paths'),
         list('prefixes', 'Artifact prefixes'),
         ALIASES,
+        { ...list('paths', 'Hugging Face and mount paths'), isWide: true },
       ],
     },
     { title: 'Architecture', fields: [...ARCHITECTURE, SOURCES] },
