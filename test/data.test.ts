@@ -64,7 +64,7 @@ describe('importing from the page', () => {
       'empty.json': '',
     };
     const first = await ended(hub, drop(hub, '/api/imports', files));
-    expect(first).toMatchObject({ status: 'done', sources: ['night', 'more.zip', 'empty.json'] });
+    expect(first).toMatchObject({ status: 'done', sources: ['night/', 'more.zip', 'empty.json'] });
     expect(first.report).toMatchObject({ new: 2, duplicate: 0, missing: { date: 2 } });
     expect(first.report?.rejected.map(({ file, row }) => [file, row])).toEqual([
       ['night/agg_bmk.json', 2],

@@ -23,7 +23,7 @@ export function dropBody(files: readonly DroppedFile[], rest: object = {}): Blob
   return new Blob([length.buffer, manifest, ...files.map(({ file }) => file)], { type: DROP_TYPE });
 }
 
-/** The files and folders that the user took hold of. */
+/** The files and folders that the user took hold of. A folder keeps its slash, so that none passes for `inferencex`. */
 export const topsOf = (files: readonly { path: string }[]): string[] => [
-  ...new Set(files.map(({ path }) => path.split('/')[0] as string)),
+  ...new Set(files.map(({ path }) => path.replace(/\/.*/s, '/'))),
 ];
