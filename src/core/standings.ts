@@ -1,4 +1,5 @@
 import { handicapOf } from './disturbed.ts';
+import { isDoubt } from './doubt.ts';
 import { foldQuantization } from './fleet/model-names.ts';
 import { formatEstimate, plural } from './format.ts';
 import type { Result } from './result.ts';
@@ -152,4 +153,4 @@ export function doubtsOf({ flags }: Result): string[] {
   return flags.map(({ code }) => code).filter(isDoubt);
 }
 
-export const isDoubt = (code: string): boolean => code !== 'synthetic_weights';
+export { isDoubt };

@@ -3,7 +3,7 @@ import type { CustomSeriesOption, EChartsOption, LineSeriesOption, ScatterSeries
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, unitOf } from '../../../core/dashboard/measures.ts';
 import { symbolOf } from '../../../core/dashboard/palette.ts';
-import { isDoubt } from '../../../core/standings.ts';
+import { isDoubt } from '../../../core/doubt.ts';
 import { valueAxis } from '../../charts/axis.ts';
 import { fontFamily, themeColor } from '../../charts/style.ts';
 import { logTicks } from '../../charts/ticks.ts';
