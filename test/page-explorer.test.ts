@@ -56,7 +56,7 @@ const MADE_UP = {
       num_prefill_gpu: 4,
       num_decode_gpu: 4,
     }),
-    ...rows('b200', '2026-03-04', 71, CROWD, { model: 'minimaxm2.5' }),
+    ...rows('b200', '2026-03-04', 71, CROWD, { model: 'minimaxm2.5', isl: 1024 }),
     ...rows(HTML, '2026-03-04', 71, [
       [10, 500],
       [50, 100],

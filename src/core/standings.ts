@@ -152,5 +152,3 @@ export function rankRace(results: readonly Result[], names: readonly string[]): 
 export function doubtsOf({ flags }: Result): string[] {
   return flags.map(({ code }) => code).filter(isDoubt);
 }
-
-export { isDoubt };

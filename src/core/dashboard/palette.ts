@@ -49,8 +49,8 @@ export function shapeOf(precision: string | null, names: Names): Shape {
   );
 }
 
-/** Between the known vendors' zones, the widest gaps first. */
-const SPARE_HUES = [80, 195, 278, 50, 348, 114];
+/** Between the known vendors' zones, those least like a green or a red first. */
+const SPARE_HUES = [80, 278, 50, 195, 348, 114];
 
 const vendorOf = ({ vendor }: Entry<'gpu'>): string | undefined => vendor?.toLowerCase();
 
@@ -78,18 +78,13 @@ interface Context {
   theme: Theme;
   /** By machine id. */
   machines: ReadonlyMap<string, string>;
-  isHighContrast?: boolean;
 }
 
 /** By key. Hand it every series that a chart may show, so that hiding one changes no other. */
-export function looksOf(
-  all: readonly Series[],
-  { names, theme, machines, isHighContrast }: Context,
-): Map<string, Look> {
+export function looksOf(all: readonly Series[], { names, theme, machines }: Context): Map<string, Look> {
   return new Map(
     all.map((series, at) => {
-      const usual = machines.get(series.machine_id ?? '') ?? hardwareColor(series.hardware, names, theme);
-      const color = isHighContrast ? contrasting(at, theme) : usual;
+      const color = machines.get(series.machine_id ?? '') ?? hardwareColor(series.hardware, names, theme);
       return [series.key, { color, shape: shapeOf(series.precision, names), dashes: dashesOf(at) }];
     }),
   );

@@ -14,8 +14,13 @@ export interface Member {
   look: Look;
 }
 
-/** In the legend's order. `all` must keep its identity between renders. */
-export function useCast(all: readonly Series[], names: Names, isHighContrast = false): Member[] {
+const NONE: Series[] = [];
+
+/**
+ * In the legend's order. `guests` are of another model, workload or precision than the chart's, and only their labels
+ * say which. Both lists must keep their identity between renders.
+ */
+export function useCast(all: readonly Series[], names: Names, guests: readonly Series[] = NONE): Member[] {
   const [theme, fleet] = [useTheme(), useKnownMembers()];
   return useMemo(() => {
     const vendors = new Map<string, string>();
@@ -28,14 +33,13 @@ export function useCast(all: readonly Series[], names: Names, isHighContrast = f
       theme,
     );
     const ordered = inOrder(all, names);
-    const [labels, looks] = [
-      seriesLabels(ordered, names),
-      looksOf(ordered, { names, theme, machines, isHighContrast }),
-    ];
+    const [labels, looks] = [seriesLabels(ordered, names), looksOf(ordered, { names, theme, machines })];
+    const hosts = ordered.filter(({ key }) => !guests.some((guest) => guest.key === key));
+    const short = seriesLabels(hosts, names);
     return ordered.map((series) => ({
       series,
-      label: labels.get(series.key) as string,
+      label: short.get(series.key) ?? (labels.get(series.key) as string),
       look: looks.get(series.key) as Look,
     }));
-  }, [all, names, theme, fleet, isHighContrast]);
+  }, [all, names, theme, fleet, guests]);
 }

@@ -47,7 +47,7 @@ function useSliding(view: View, change: ChangeView): [View, (target: number) => 
 function Calculator({ field }: { field: Field }): ReactNode {
   const [linked, change] = useView();
   const [view, slide] = useSliding(linked, change);
-  const cast = useCast(field.curves.series, field.names);
+  const cast = useCast(field.curves.series, field.names, field.others);
   const reckoning = useMemo(() => reckon(field, cast, askedOf(view, field)), [field, cast, view]);
   const tab = oneOf(view.show, TABS) ?? 'table';
   const { Panel } = PANELS[tab];

@@ -4,7 +4,7 @@ import { figureOf, isMet, type Quote, quoteOf } from '../../../core/dashboard/ca
 import type { Point } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, measureOf, Y_MEASURES } from '../../../core/dashboard/measures.ts';
-import { labelOf, seriesLabels, UNKNOWN } from '../../../core/dashboard/names.ts';
+import { labelOf } from '../../../core/dashboard/names.ts';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
 import type { Asked, Metric, Tokens } from './asked.ts';
@@ -39,20 +39,13 @@ export const isBar = (row: Row): row is Bar => row.value !== undefined;
 export function reckon(field: Field, cast: readonly Member[], asked: Asked): Reckoning {
   const measure = measureFor(asked.metric, asked.tokens);
   const bySeries = groupBy(field.curves.points, ({ series }) => series);
-  // The subtitle names the model and workload, so only a series of another repeats its own.
-  const { slice, precisions } = field.choice;
-  const chosen = field.curves.series.filter(
-    ({ model, workload, precision }) =>
-      model === slice.model && workload === slice.workload && precisions.includes(precision ?? UNKNOWN),
-  );
-  const labels = seriesLabels(chosen, field.names);
   const all = cast.map((member): Row => {
     const points = bySeries.get(member.series.key) ?? [];
     const quote = quoteOf(member.series, points, asked);
     const value = isMet(quote) ? figureOf(quote, measure, asked) : undefined;
-    const { key, machine, hardware } = member.series;
-    const words = { label: labels.get(key) ?? member.label, place: machine ?? labelOf(field.names, 'gpu', hardware) };
-    return { ...member, ...words, points, quote, doubts: doubtsOf(quote.points, asked.statistic), value };
+    const { machine, hardware } = member.series;
+    const place = machine ?? labelOf(field.names, 'gpu', hardware);
+    return { ...member, place, points, quote, doubts: doubtsOf(quote.points, asked.statistic), value };
   });
   const sign = measure.better === 'lower' ? 1 : -1;
   const valued = all.filter(isBar).sort((a, b) => sign * (a.value - b.value));

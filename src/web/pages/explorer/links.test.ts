@@ -51,6 +51,8 @@ test('any set of series survives its link', () => {
 
 test('a name on the chart says only what tells its curve from the others', () => {
   expect([...tagsOf(SERIES.slice(1, 4), names).values()]).toEqual(['B200 MTP', 'B200', 'B300']);
+  const mixed = tagsOf([BOX, H200, { ...H200, key: 'o', origin: 'overlay' }], names);
+  expect([...mixed.values()]).toEqual(['box (yours)', 'H200', 'H200 (overlay)']);
 });
 
 test('presets compare like with like, and only what there is', () => {

@@ -77,13 +77,17 @@ function seriesOf(trace: Trace, drawing: Drawing, isCrowded: boolean): (LineSeri
     tooltip: { formatter: ({ dataIndex }: { dataIndex: number }) => tipOf(trace, some[dataIndex] as Dot, drawing) },
   });
   // Shapes with arms look smaller than solid ones.
-  const size = symbol.startsWith('path') ? 1.4 : 1;
+  const armed = symbol.startsWith('path') ? 1.4 : 1;
+  // A machine may have the hue of a published GPU, and an overlay always has.
+  const isBold =
+    trace.series.origin !== 'imported' && drawing.traces.some(({ series }) => series.origin === 'imported');
+  const [size, width] = isBold ? [1.25 * armed, 3.5] : [armed, isCrowded ? 1.5 : 2];
   const line: LineSeriesOption = {
-    ...{ ...partOf('frontier', frontier), type: 'line', z: 3, symbolSize: size * (isCrowded ? 6 : 9) },
+    ...{ ...partOf('frontier', frontier), type: 'line', z: isBold ? 4 : 3, symbolSize: size * (isCrowded ? 6 : 9) },
     data: frontier.map((dot) => ({ ...datumOf(dot), ...(isFlagged(dot) && { itemStyle: hollow }) })),
     itemStyle: { color },
-    lineStyle: { color, width: isCrowded ? 1.5 : 2, type: look.dashes.length > 0 ? look.dashes : 'solid' },
-    emphasis: { focus: isCrowded ? 'none' : 'series', lineStyle: { width: 3 } },
+    lineStyle: { color, width, type: look.dashes.length > 0 ? look.dashes : 'solid' },
+    emphasis: { focus: isCrowded ? 'none' : 'series', lineStyle: { width: width + 1 } },
     label: {
       ...{ show: drawing.labels === 'load' || drawing.labels === 'parallelism', fontSize: 11 },
       ...{ color: themeColor('muted'), textBorderColor: panel, textBorderWidth: 3 },

@@ -44,9 +44,9 @@ export interface Props {
 
 const SCALES = ['none', 'x', 'y', 'xy'] as const;
 
-export function useScene(view: View, { curves, names, terms, catalog }: Field): Scene {
+export function useScene(view: View, { curves, names, terms, catalog, others }: Field): Scene {
   const { x, y, gpus, tp, split, offload, series, mine, zoom } = view;
-  const [theme, cast] = [useTheme(), useCast(curves.series, names)];
+  const [theme, cast] = [useTheme(), useCast(curves.series, names, others)];
   const dates = useMemo(() => datesOf(view.dates), [view.dates]);
 
   const filtered = useMemo(() => {

@@ -65,18 +65,19 @@ export function tagsOf(all: readonly Series[], names: Names): Map<string, string
     ({ framework }): string | null => framework && labelOf(names, 'framework', framework),
     ({ spec_method }): string | null => spec_method?.toUpperCase() ?? null,
     ({ disagg }): string | null => (disagg ? 'disaggregated' : null),
-    ({ origin }): string | null => (origin === 'overlay' ? 'overlay' : null),
   ];
   const placeOf = ({ machine, hardware }: Series): string => machine ?? labelOf(names, 'gpu', hardware);
   return new Map(
     all.map((series) => {
       const words = [placeOf(series)];
-      let twins = all.filter((other) => placeOf(other) === words[0]);
+      let twins = all.filter((other) => placeOf(other) === words[0] && other.origin === series.origin);
       for (const aspect of aspects) {
         const alike = twins.filter((twin) => aspect(twin) === aspect(series));
         if (alike.length < twins.length) words.push(aspect(series) ?? '');
         twins = alike;
       }
+      if (series.origin === 'overlay') words.push('(overlay)');
+      if (series.origin === 'own' && all.some(({ origin }) => origin !== 'own')) words.push('(yours)');
       return [series.key, twins.length > 1 ? undefined : words.filter(Boolean).join(' ')];
     }),
   );
