@@ -1,11 +1,13 @@
 import { sql } from 'kysely';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { MACHINE } from '../../test/support/jobs.ts';
+import { aResult } from '../../test/support/records.ts';
 import { aSweep } from '../../test/support/stored-runs.ts';
 import { tempFolder } from '../../test/support/temp.ts';
 import { beginRun } from '../services/record-run.ts';
 import { addMember, noteSeen } from './members.ts';
 import { openStore } from './open.ts';
+import { deleteResult, saveResult } from './results.ts';
 import { renewRevision, revisionOf, untilRevised } from './revision.ts';
 import { endRun, touchRun } from './runs.ts';
 import { createToken, markUsed } from './tokens.ts';
@@ -21,7 +23,8 @@ it('watches every table and column, but for those that no cached reply may read'
   const { rows } = await sql<{ sql: string }>`select sql from sqlite_master where type = 'trigger'`.execute(store);
   const unwatched = (await store.introspection.getTables()).flatMap(({ name, columns }) => {
     const triggers = rows.map((row) => row.sql).filter((text) => text.includes(` on "${name}"`));
-    if (triggers.length !== 3) return name.startsWith('pitwall_') ? [] : [name];
+    // New results are noticed without one, as the next test shows.
+    if (triggers.length !== (name === 'results' ? 2 : 3)) return name.startsWith('pitwall_') ? [] : [name];
     const listed = triggers.find((text) => text.includes('update of'));
     return columns.filter((one) => listed?.includes(`"${one.name}"`) === false).map((one) => `${name}.${one.name}`);
   });
@@ -39,8 +42,18 @@ it("ignores heartbeats, tokens and presence, and not another connection's write"
   await markUsed(other, (await createToken(other, { role: 'read' })).token.id);
   await noteSeen(other, member.id, { version: '0.1.0' } as Parameters<typeof noteSeen>[2]);
   expect(await revisionOf(store)).toBe(before);
-  await endRun(other, { ...run, status: 'ok' });
-  expect(await revisionOf(store)).not.toBe(before);
+  const seen = [before];
+  for (const write of [
+    () => saveResult(other, aResult({ id: 'a', run_id: run.id }), []),
+    () => saveResult(other, aResult({ id: 'b', run_id: run.id }), []),
+    // Its row's number is free again, and the next result takes it.
+    () => deleteResult(other, 'b').then(() => saveResult(other, aResult({ id: 'c', run_id: run.id }), [])),
+    () => endRun(other, { ...run, status: 'ok' }),
+  ]) {
+    await write();
+    seen.push(await revisionOf(store));
+  }
+  expect(new Set(seen).size).toBe(5);
 });
 
 it('is never that of a transaction that was rolled back', async () => {

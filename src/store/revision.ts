@@ -1,18 +1,21 @@
 // What tells a cache that the store has changed. Triggers keep it, so no writer, in any process, can forget to.
 import { randomInt } from 'node:crypto';
+import { sql } from 'kysely';
 import type { Store } from './schema.ts';
 
 /**
  * Differs after any change to results, runs, their attachments and telemetry, the registry, machines or settings, and
- * not after a heartbeat, a token's use or an agent's coming and going. It is random and not a count, so neither another
- * store nor a transaction that was rolled back can repeat it. Read it before the rows that it is to vouch for.
+ * not after a heartbeat, a token's use or an agent's coming and going. It never comes back once it has
+ * changed. Read it outside any transaction, and before the rows that it is to vouch for.
  */
 export async function revisionOf(store: Store): Promise<string> {
-  const { value } = await store
+  const { value, last } = await store
     .selectFrom('revision')
     .select((eb) => eb.cast<string>('value', 'text').as('value'))
+    // Stands in for the trigger that new results lack. PostgreSQL, with one for each statement, will need only `value`.
+    .select(sql<number | null>`(select max(rowid) from results)`.as('last'))
     .executeTakeFirstOrThrow();
-  return value;
+  return `${value}.${last}`;
 }
 
 /** Outdates whatever any process has kept. */

@@ -50,7 +50,7 @@ export function rowConfigOf(result: Configured): RowConfig {
   // Clients read one engine's number of GPUs from its `tp`, and Pitwall's own runs know no more than that number.
   const tp = countOr(setup.tp, result.disagg ? 0 : num_decode_gpu);
   const [ep, workers] = [countOr(setup.ep, 1), countOr(setup.workers, 0)];
-  // Assigned, since a spread that opens a literal makes a long history take a third longer.
+  // Assigned, since a spread that opens so long a literal is slow, and a history has many rows.
   const deployment = {
     is_multinode: typeof details.is_multinode === 'boolean' ? details.is_multinode : impliesMultinode(setup),
     prefill_tp: countOr(setup.prefill_tp, tp),

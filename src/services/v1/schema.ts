@@ -6,7 +6,7 @@ const day = z.string().describe('YYYY-MM-DD, in UTC');
 const time = z.string().describe('In UTC; only the day where no more is known');
 const bigId = z.string().describe('A whole number, as text');
 
-export const namesSchema = z.object({
+const namesSchema = z.object({
   hardware: z.string(),
   framework: z.string(),
   model: z.string().describe("The model's key, such as dsr1"),
@@ -16,7 +16,7 @@ export const namesSchema = z.object({
 });
 
 /** Fields that are not listed, such as `prefill_pp`, are there only for a deployment that has them. */
-export const configSchema = namesSchema.extend({
+const configSchema = namesSchema.extend({
   is_multinode: z.boolean(),
   prefill_tp: z.number(),
   prefill_ep: z.number(),

@@ -35,6 +35,8 @@ export async function up(store: Kysely<unknown>): Promise<void> {
   for (const [table, columns] of Object.entries(WATCHED)) {
     const update = columns ? sql`update of ${sql.join(columns.split(' ').map(sql.ref))}` : sql`update`;
     for (const [name, event] of Object.entries({ insert: sql`insert`, update, delete: sql`delete` })) {
+      // With a trigger SQLite copies each batch before inserting it, which slows an import by a tenth. See revision.ts.
+      if (table === 'results' && name === 'insert') continue;
       await sql`create trigger ${sql.id(`revise_${table}_${name}`)} after ${event} on ${sql.table(table)}
         begin update revision set value = random(); end`.execute(store);
     }
