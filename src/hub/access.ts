@@ -61,7 +61,7 @@ export const ROUTE_RULES: Record<Exclude<Need, 'admin'>, readonly string[]> = {
 export const INFERENCEX_FAMILIES = ['GET /api/v1/', 'GET /api/unofficial-run', 'GET /api/gpu-metrics'];
 
 /** Every route that starts like one of these depends on the store and its query alone. It is public, and is cached. */
-export const PUBLIC_FAMILIES = ['GET /api/dashboard/', ...INFERENCEX_FAMILIES];
+const PUBLIC_FAMILIES = ['GET /api/dashboard/', ...INFERENCEX_FAMILIES];
 
 /** What may be sent to the hub on an agent's socket, before its greeting has been accepted and after. */
 export const MESSAGES: Record<'stranger' | 'agent', readonly string[]> = {

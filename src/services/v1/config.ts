@@ -13,7 +13,7 @@ const RARE_WIDTHS = ['pp', 'dcp_size', 'pcp_size'];
 
 const countOr = (value: unknown, otherwise: number): number => (typeof value === 'number' ? value : otherwise);
 
-export function rowNamesOf(result: Named): RowNames {
+function rowNamesOf(result: Named): RowNames {
   return {
     hardware: result.hardware ?? UNKNOWN,
     framework: result.framework ?? UNKNOWN,
