@@ -23,7 +23,7 @@ const GAP = 4;
 const weightOf = (a: Reading, b: Reading): number => Math.max(a.merged ?? 1, b.merged ?? 1);
 
 /** Runs of readings, which must be in order. None crosses a missing reading or a time with no samples. */
-export function stretchesOf(readings: readonly Reading[]): Known[][] {
+function stretchesOf(readings: readonly Reading[]): Known[][] {
   const waits = readings.map((one, index) => {
     const before = readings[index - 1] ?? one;
     return (one.at - before.at) / weightOf(before, one);
@@ -40,7 +40,7 @@ export function stretchesOf(readings: readonly Reading[]): Known[][] {
 }
 
 /** The integral is by trapezoids, between neighbours in a stretch. */
-export function summaryOf(stretches: readonly Known[][]): Summary | null {
+function summaryOf(stretches: readonly Known[][]): Summary | null {
   const all = stretches.flat();
   const values = all.map(({ value }) => value);
   const plain = summarize(values);

@@ -17,7 +17,7 @@ export const kindName = (kind: string): string => KINDS.get(kind) ?? kind;
 
 export const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 
-export const deploymentOf = ({ parallelism, concurrency }: Shown): string =>
+const deploymentOf = ({ parallelism, concurrency }: Shown): string =>
   [parallelism, concurrency !== null && formatLoad({ concurrency, rate: null })].filter(Boolean).join(' · ');
 
 export function evalName(one: Shown, grouping: Grouping, names: Names, withPrecision = true): string {

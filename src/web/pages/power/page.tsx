@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import type { Power, Recordings } from '../../../core/dashboard/power/schema.ts';
 import { dashboardQuery, useNames } from '../../dashboard/data.ts';
 import { positive, useView } from '../../dashboard/view.ts';
+import { useIsAdmin } from '../../data/queries.ts';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Pending } from '../../ui/states.tsx';
@@ -14,7 +15,7 @@ import { RecordingPicker } from './controls.tsx';
 
 const NEXT_STEPS = (
   <>
-    <Link to="/sweep" className={buttonStyle('primary')}>
+    <Link to="/sweep" hash="new" className={buttonStyle('primary')}>
       Run a sweep
     </Link>
     <Link to="/data" className={buttonStyle()}>
@@ -24,7 +25,7 @@ const NEXT_STEPS = (
 );
 
 function Body(): ReactNode {
-  const [view, change] = useView();
+  const [[view, change], isAdmin] = [useView(), useIsAdmin()];
   const [names, list] = [useNames(), useQuery(dashboardQuery<Recordings>('recordings'))];
   const chosen = list.data && recordingOf(list.data, view);
   const ask = chosen && { id: chosen.id, from: positive(view.from)?.toString(), to: positive(view.to)?.toString() };
@@ -33,7 +34,7 @@ function Body(): ReactNode {
   if (!list.data) return <Pending what="The runs" query={list} />;
   if (!chosen) {
     return (
-      <Empty icon={Zap} title="No run has telemetry yet" actions={NEXT_STEPS}>
+      <Empty icon={Zap} title="No run has telemetry yet" actions={isAdmin && NEXT_STEPS}>
         A race or sweep records the sensors of the machine that serves it. You can also import a{' '}
         <code>gpu_metrics.csv</code> from nvidia-smi or amd-smi.
       </Empty>
