@@ -8,7 +8,7 @@ type Chart = Pick<Field, 'catalog' | 'names' | 'choice' | 'curves'>;
 
 /** What a link said of the chart before, which would hide the new one's series. */
 const FORGOTTEN: View = Object.fromEntries(
-  ['series', 'point', 'step', 'date', 'run', 'page'].map((name) => [name, undefined]),
+  'series point step date dates run page zoom gpus tp split offload apart'.split(' ').map((name) => [name, undefined]),
 );
 
 export const publishedSlices = ({ catalog }: Pick<Field, 'catalog'>): Slice[] =>
