@@ -16,7 +16,7 @@ const JOB = 'dsr1_8k1k_fp8_sglang_tp8-ep8-dpafalse_disagg-false_spec-none_conc16
 const night = (run: number, image: string, scale: number, loads = [1, 2]) =>
   loads.map((conc) => ({
     ...{ ...API, isl: 64, osl: 8, conc, image, date: `2026-03-0${run}`, run_url: runUrl(run) },
-    metrics: { median_intvty: conc === 1 ? 75 : 25, tput_per_gpu: scale * (conc === 1 ? 100 : 900) },
+    metrics: { median_intvty: conc === 1 ? 76 : 24, tput_per_gpu: scale * (conc === 1 ? 100 : 900) },
   }));
 
 interface Canvas {
@@ -25,8 +25,13 @@ interface Canvas {
 
 function drawn(page: Page, name: string) {
   const read = (dom: unknown, wanted: string) =>
-    (dom as Canvas).chart.getOption().series.find((one) => one.name === wanted)?.data.map(({ value }) => value[1]);
-  return expect.poll(() => page.getByRole('img', { name: /, by (date|version)/ }).evaluate(read, name), { timeout: 30_000 });
+    (dom as Canvas).chart
+      .getOption()
+      .series.find((one) => one.name === wanted)
+      ?.data.map(({ value }) => value[1]);
+  return expect.poll(() => page.getByRole('img', { name: /, by (date|version)/ }).evaluate(read, name), {
+    timeout: 30_000,
+  });
 }
 
 describe.skipIf(!chromiumPath)('trends, and yours beside theirs', () => {

@@ -20,7 +20,7 @@ test('weights are parameters times bits, with the two tables in 16', () => {
 });
 
 test('each precision has its own verdict, the smallest first', () => {
-  const [machine] = fitOn(96, 'dsr1 fp4', 'llama70b fp8', 'llama70b fp4').machines;
+  const [machine] = fitOn(90, 'dsr1 fp4', 'llama70b fp8', 'llama70b fp4').machines;
   expect(machine?.verdicts.map(({ model, precision, label }) => `${model} ${precision} ${label}`)).toEqual([
     'llama70b fp4 good',
     'llama70b fp8 risk',

@@ -29,11 +29,13 @@ test("a row of an aggregate has only the logs whose job's name agrees with all o
 
 test('a point has its metrics and its log, and neither a path nor a cost', async () => {
   const { store, all, folder } = await imported({
-    [`bmk_${JOB}/agg_${JOB}.json`]: V1,
-    [`server_logs_${JOB}/server.log`]: 'ready with --api-key hunter2\n',
+    [`monday/bmk_${JOB}/agg_${JOB}.json`]: V1,
+    [`monday/server_logs_${JOB}/server.log`]: 'ready with --api-key hunter2\n',
+    [`tuesday/server_logs_${JOB}/server.log`]: 'another night\n',
   });
   const detail = await readPoint(store, all[0]?.id ?? '');
   expect(detail).toMatchObject({ model_raw: V1.model, setup: { tp: 8 }, metrics: { median_ttft_ms: 250 } });
+  expect(detail.logs).toHaveLength(1);
   expect(JSON.stringify(detail)).not.toMatch(new RegExp(`usd_|${folder}`));
   expect(await readLog(store, detail.logs[0]?.id ?? '')).toMatchObject({ text: 'ready with --api-key [secret]\n' });
   await expect(readPoint(store, 'gone')).rejects.toThrow(/no result "gone".*reload/);

@@ -65,7 +65,7 @@ export function likeliestTarget(stages: readonly Stage[], across: string): numbe
     const placed = points.flatMap(({ figures: { [across]: x, tput_total: y } }) => (x && y ? [{ x, y }] : []));
     const frontier = frontierOf(placed, 'higher', 'higher');
     const [low, high] = [frontier[0]?.x, frontier.at(-1)?.x];
-    return low && high ? [{ low, high }] : [];
+    return low && high && low < high ? [{ low, high }] : [];
   });
   const reach = (target: number): number => spans.filter(({ low, high }) => low <= target && target <= high).length;
   const oddness = (target: number): number => Math.abs(Math.log(target / USUAL_TARGET));
