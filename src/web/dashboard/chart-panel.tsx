@@ -24,7 +24,7 @@ export function ChartPanel({ title, subtitle, actions, notes = [], credits, isSt
           <h2 className="font-semibold">{title}</h2>
           {subtitle && <p className="text-muted text-xs">{subtitle}</p>}
         </div>
-        {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+        {actions && <div className="flex flex-wrap items-center gap-1 sm:gap-2">{actions}</div>}
       </div>
       <div aria-busy={isStale} className="stale-fades">
         {children}

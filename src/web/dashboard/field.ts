@@ -92,11 +92,17 @@ export function useField(
   }, [choice, slice.data, own.data, mine, overlay]);
   const shown = useLast(slice.isPlaceholderData ? null : fresh);
 
+  const yours = hasOwn ? own.data : NONE;
+  const told = useMemo(() => {
+    const lost = listOf(mine).filter((key) => yours?.series.every((series) => series.key !== key)).length;
+    return choice && lost > 0 ? { ...choice, missed: [...choice.missed, `${lost} of your series`] } : choice;
+  }, [choice, mine, yours]);
+
   if (!names || !terms) return { status: 'waiting', query: namesQuery };
   if (!catalog) return { status: 'waiting', query: catalogQuery };
-  if (!choice) return { status: 'empty', names, catalog };
+  if (!told) return { status: 'empty', names, catalog };
   if (!shown || (slice.error && !slice.data)) return { status: 'waiting', query: slice };
-  return { status: 'ready', names, catalog, terms, choice, ...shown, isStale: slice.isPlaceholderData };
+  return { status: 'ready', names, catalog, terms, choice: told, ...shown, isStale: slice.isPlaceholderData };
 }
 
 /** The latest value that was not null. */

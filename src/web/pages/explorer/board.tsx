@@ -11,9 +11,9 @@ import type { Picture } from '../../dashboard/picture.ts';
 import { choiceInWords, pinnedOf } from '../../dashboard/slice-picker.tsx';
 import { Segments } from '../../dashboard/toggles.tsx';
 import { Loading } from '../../ui/states.tsx';
-import { Chart } from './chart.tsx';
-import { Display } from './controls.tsx';
+import { Chart, ZoomButtons } from './chart.tsx';
 import { Dates } from './dates.tsx';
+import { Display } from './display.tsx';
 import { filtersInWords } from './facets.ts';
 import { shareOf } from './frame.ts';
 import { Legend } from './legend.tsx';
@@ -80,6 +80,7 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
   };
   const actions = (
     <>
+      {!isTable && <ZoomButtons frame={frame} isZoomed={scene.isZoomed} change={change} />}
       <Segments
         label="Show as"
         options={SHOWS}

@@ -58,7 +58,6 @@ export function Chart({ draw, frame, isZoomed, isCrowded, label, spotlit, blank,
     return (): void => void (chart.isDisposed() || chart.dispatchAction({ type: 'downplay', seriesName: spotlit }));
   }, [chart, spotlit]);
 
-  const zoomBy = (factor: number) => (): void => camera.current?.move(zoomed(camera.current.frame(), factor));
   return (
     <div className="relative h-[24rem] sm:h-[clamp(26rem,100vh-22rem,44rem)]">
       <div
@@ -78,19 +77,29 @@ export function Chart({ draw, frame, isZoomed, isCrowded, label, spotlit, blank,
           {blank}
         </p>
       )}
-      <div className="absolute top-1.5 right-2 flex rounded-md border bg-panel" title={HELP}>
-        {isZoomed && (
-          <Button look="icon" aria-label="Reset zoom" onClick={reset}>
-            <Maximize />
-          </Button>
-        )}
-        <Button look="icon" aria-label="Zoom out" onClick={zoomBy(1 / ZOOM_STEP)}>
-          <ZoomOut />
-        </Button>
-        <Button look="icon" aria-label="Zoom in" onClick={zoomBy(ZOOM_STEP)}>
-          <ZoomIn />
-        </Button>
-      </div>
+    </div>
+  );
+}
+
+export function ZoomButtons({ frame, isZoomed, change }: Pick<Props, 'frame' | 'isZoomed' | 'change'>): ReactNode {
+  const zoomBy = (factor: number) => (): void =>
+    change({ zoom: zoomText(zoomed(frame, factor)) }, { replace: isZoomed });
+  return (
+    <div className="flex" title={HELP}>
+      <Button look="icon" aria-label="Zoom in" onClick={zoomBy(ZOOM_STEP)}>
+        <ZoomIn />
+      </Button>
+      <Button look="icon" aria-label="Zoom out" onClick={zoomBy(1 / ZOOM_STEP)}>
+        <ZoomOut />
+      </Button>
+      <Button
+        look="icon"
+        aria-label="Reset zoom"
+        disabled={!isZoomed}
+        onClick={(): void => change({ zoom: undefined })}
+      >
+        <Maximize />
+      </Button>
     </div>
   );
 }

@@ -33,6 +33,8 @@ const shown = (view: Record<string, string>, series = SERIES) => [...selectionOf
 test('a view opens on the user’s series and the best of a few GPUs, with every vendor', () => {
   expect(shown({}, SERIES.slice(0, -1))).toEqual(['a', 'b', 'd', 'e', 'g']);
   expect(shown({})).toEqual(['a', 'b', 'd', 'g', 'own']);
+  const overlaid = SERIES.map((one) => (one.key === 'd' ? { ...H200, key: 'd', origin: 'overlay' as const } : one));
+  expect(shown({}, overlaid)).toEqual(['d', 'e', 'own']);
   expect(shown({ series: 'stale' })).toEqual(shown({}));
   expect(shown({ series: 'b200,mi300x_sglang,-c', mine: 'own' })).toEqual(['b', 'g', 'own']);
   expect(afterPrecisions({ series: 'a,b' }, SERIES.slice(0, 2), ['fp8'], ['fp8', 'fp4'])).toEqual({

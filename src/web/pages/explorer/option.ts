@@ -26,9 +26,10 @@ export interface Drawing {
 export const CROWD = 400;
 /** More names than this could not be matched to their curves. */
 const MOST_TAGS = 16;
+const MOST_BOLD = 8;
 
 export const gridAt = (width: number): Record<'left' | 'right' | 'top' | 'bottom', number> => ({
-  ...{ left: width < 500 ? 54 : 68, right: width < 500 ? 10 : 20 },
+  ...{ left: width < 500 ? 62 : 68, right: width < 500 ? 10 : 20 },
   ...{ top: 14, bottom: 48 },
 });
 
@@ -79,8 +80,8 @@ function seriesOf(trace: Trace, drawing: Drawing, isCrowded: boolean): (LineSeri
   // Shapes with arms look smaller than solid ones.
   const armed = symbol.startsWith('path') ? 1.4 : 1;
   // A machine may have the hue of a published GPU, and an overlay always has.
-  const isBold =
-    trace.series.origin !== 'imported' && drawing.traces.some(({ series }) => series.origin === 'imported');
+  const others = drawing.traces.filter(({ series }) => series.origin !== 'imported');
+  const isBold = others.includes(trace) && others.length < drawing.traces.length && others.length <= MOST_BOLD;
   const [size, width] = isBold ? [1.25 * armed, 3.5] : [armed, isCrowded ? 1.5 : 2];
   const line: LineSeriesOption = {
     ...{ ...partOf('frontier', frontier), type: 'line', z: isBold ? 4 : 3, symbolSize: size * (isCrowded ? 6 : 9) },

@@ -100,10 +100,8 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
           . This is the nearest view.
         </p>
       )}
-      <div className="flex flex-col gap-4 max-sm:flex-col-reverse">
-        <Question {...props} span={span} />
-        <Board {...props} span={span} />
-      </div>
+      <Question {...props} span={span} />
+      <Board {...props} span={span} />
       <Problem error={scene.histories.error} />
       <Suspense>{(scene.dates.length > 0 || span.run || span.date) && <Changelog {...props} span={span} />}</Suspense>
       <Suspense>

@@ -59,22 +59,26 @@ export interface Pool {
   names: Names;
 }
 
+/** As InferenceX's links name a configuration. */
+const configOf = ({ hardware, framework, spec_method }: Series): string =>
+  [hardware, framework, spec_method].filter(Boolean).join('_');
+
 function usualOf({ best, latest, names }: Pool): Series[] {
   const own = best.filter(({ origin }) => origin === 'own');
   const newest = own.filter(({ key }) => latest.includes(key));
   const yours = [...new Set([...newest, ...own])].slice(0, Math.max(FEW, newest.length));
-  const published = groupBy(
-    best.filter(({ origin }) => origin === 'imported'),
-    precisionOf,
+  const imported = best.filter(({ origin }) => origin === 'imported');
+  const overlaid = best.filter(({ origin }) => origin === 'overlay');
+  // An overlay is mostly a new run of something stored, to be held against that.
+  const twins = imported.filter((one) =>
+    overlaid.some((other) => configOf(other) === configOf(one) && other.precision === one.precision),
   );
-  const room = Math.max(LEAST_PUBLISHED, FEW - yours.length - best.filter(({ origin }) => origin === 'overlay').length);
+  if (twins.length > 0) return [...yours, ...twins.slice(0, FEW)];
+  const published = groupBy(imported, precisionOf);
+  const room = Math.max(LEAST_PUBLISHED, FEW - yours.length - overlaid.length);
   const each = Math.max(2, Math.ceil(room / published.size));
   return [...yours, ...[...published.values()].flatMap((some) => spanning(some, names, each))];
 }
-
-/** As InferenceX's links name a configuration. */
-const configOf = ({ hardware, framework, spec_method }: Series): string =>
-  [hardware, framework, spec_method].filter(Boolean).join('_');
 
 /** What was put on the chart on purpose stays there until it is taken off. */
 const isAdded = ({ key, origin }: Series, { mine }: View): boolean =>

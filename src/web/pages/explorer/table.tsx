@@ -100,7 +100,7 @@ export function PointTable({ drawing, view, change }: { drawing: Drawing; view: 
           <tbody className="divide-y">
             {some.map((row) => (
               <tr key={`${row.trace.id} ${row.point.id}`} className="hover:bg-inset">
-                <th scope="row" className="min-w-56 text-left font-normal">
+                <th scope="row" className="min-w-44 text-left sm:min-w-56 font-normal">
                   <button
                     type="button"
                     className="wrap-anywhere flex min-h-6 items-center gap-2 text-left cursor-pointer hover:underline"
@@ -112,7 +112,7 @@ export function PointTable({ drawing, view, change }: { drawing: Drawing; view: 
                 {columns.slice(1).map((column) => (
                   <td
                     key={column.key}
-                    className={`${column.isFigure ? 'text-right' : 'text-muted'} tabular-nums ${column.key === 'date' ? 'whitespace-nowrap' : ''}`}
+                    className={`${column.isFigure ? 'text-right' : 'text-muted'} tabular-nums ${column.key === 'date' ? 'whitespace-nowrap' : 'max-sm:whitespace-nowrap'}`}
                   >
                     {textOf(column, row)}
                   </td>
