@@ -29,6 +29,7 @@ const change = (key: string, description: string, pr_link: string) => ({
   ...{ config_keys: [key], description, pr_link },
 });
 
+const FAILING = { num_requests_total: 10, num_requests_successful: 9 };
 const CROWD = Array.from({ length: 450 }, (_, at) => [10 + (at % 30), 100 + at]);
 
 const MADE_UP = {
@@ -57,10 +58,16 @@ const MADE_UP = {
       num_decode_gpu: 4,
     }),
     ...rows('b200', '2026-03-04', 71, CROWD, { model: 'minimaxm2.5', isl: 1024 }),
-    ...rows(HTML, '2026-03-04', 71, [
-      [10, 500],
-      [50, 100],
-    ]),
+    ...rows(
+      HTML,
+      '2026-03-04',
+      71,
+      [
+        [10, 500],
+        [50, 100],
+      ],
+      FAILING,
+    ),
   ],
   'workflow-info.json': {
     runs: [],
@@ -207,6 +214,12 @@ describe.skipIf(!chromiumPath)('the Explorer', () => {
     await page.mouse.move(...(await pixelOf(page, [10, 500])));
     await textOf(page.getByRole('application')).toContain(`${HTML} · SGLang Throughput 500 tok/s per GPU`);
     await textOf(page.getByRole('application')).toContain('Image acme/sglang:1.0 Run 71 · 2026-03-04');
+    await textOf(main).toContain('Hollow: 2 flagged points');
+    expect(
+      await page.evaluate(
+        `${CHART}.getOption().series.flatMap(({ data }) => data).filter((one) => one.itemStyle?.borderColor).length`,
+      ),
+    ).toBe(2);
     expect(await main.locator('img').count()).toBe(0);
 
     expect((await csvOf(page)).at(-1)).toMatchObject({ Series: `'${HTML} · SGLang`, Hardware: `'${HTML}` });

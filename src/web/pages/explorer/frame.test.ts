@@ -62,4 +62,12 @@ test('names stay in the plot and never cover one another', () => {
   );
   const twin = { path: [[150, 100]] as const, width: 40 };
   expect(placeTags([twin, twin, twin], area)).not.toContain(null);
+  const fork = [50, 150].map((y) => ({
+    path: [
+      [20, 100],
+      [200, y],
+    ] as const,
+    width: 40,
+  }));
+  expect(placeTags(fork, area).map((box) => box?.x)).toEqual([209, 209]);
 });

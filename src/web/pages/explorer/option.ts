@@ -124,7 +124,7 @@ function worthNaming(traces: readonly Trace[]): Trace[] {
   return fullest.slice(0, MOST_TAGS) as Trace[];
 }
 
-function tagsSeries({ traces, x, labels }: Drawing): CustomSeriesOption {
+function tagsSeries({ traces, labels }: Drawing): CustomSeriesOption {
   const font = `600 12px ${fontFamily()}`;
   const ruler = Object.assign(document.createElement('canvas').getContext('2d') as CanvasRenderingContext2D, { font });
   const style = { font, fill: themeColor('ink'), stroke: themeColor('panel'), lineWidth: 3 };
@@ -133,12 +133,10 @@ function tagsSeries({ traces, x, labels }: Drawing): CustomSeriesOption {
     ...{ id: 'names', type: 'custom', silent: true, z: 5, data: [[]] },
     renderItem({ coordSys }, api): ReturnType<NonNullable<CustomSeriesOption['renderItem']>> {
       const pixelOf = (dot: Dot): [number, number] => api.coord([dot.x, dot.y]) as [number, number];
-      const curves = named.map(({ frontier, tag }) => {
-        const path = frontier.map(pixelOf);
-        // Curves part at their busy end, and run together at the other.
-        const isReversed = x.better === 'lower' || x.group === 'Load';
-        return { path: isReversed ? path.reverse() : path, width: ruler.measureText(tag).width };
-      });
+      const curves = named.map(({ frontier, tag }) => ({
+        path: frontier.map(pixelOf),
+        width: ruler.measureText(tag).width,
+      }));
       const captions = (labels === 'names' ? [] : named.flatMap(({ frontier }) => frontier)).map((dot) => {
         const [[left, top], { width }] = [pixelOf(dot), ruler.measureText(captionOf(dot, labels))];
         return { x: left - 0.42 * width, y: top - 21, width: 0.84 * width, height: 15 };

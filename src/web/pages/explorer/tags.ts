@@ -10,7 +10,6 @@ export interface Box {
 }
 
 export interface Tagged {
-  /** The curve, from the end that is tried first. */
   path: readonly Pixel[];
   width: number;
 }
@@ -33,6 +32,9 @@ function isCrossed({ x, y, width, height }: Box, [ax, ay]: Pixel, [bx, by]: Pixe
   const side = (cx: number, cy: number): number => Math.sign((bx - ax) * (cy - ay) - (by - ay) * (cx - ax));
   return Math.abs(side(left, top) + side(right, top) + side(left, bottom) + side(right, bottom)) < 4;
 }
+
+const clearance = ([x, y]: Pixel, others: readonly Pixel[]): number =>
+  others.reduce((least, other) => Math.min(least, Math.hypot(other[0] - x, other[1] - y)), Number.MAX_VALUE);
 
 function boxesAround([x, y]: Pixel, width: number): Box[] {
   const [middle, above, below] = [y - HEIGHT / 2, y - GAP - HEIGHT, y + GAP];
@@ -57,7 +59,10 @@ export function placeTags(curves: readonly Tagged[], area: Box, occupied: readon
   return curves.map(({ path, width }) => {
     const seen = path.filter(([x, y]) => holds(area, { x, y, width: 0, height: 0 }));
     const stride = Math.ceil(seen.length / MOST_ANCHORS);
-    const anchors = new Set([...seen.slice(0, 1), ...seen.slice(-1), ...seen.filter((_, at) => at % stride === 0)]);
+    const others = curves.flatMap((curve) => (curve.path === path ? [] : curve.path));
+    // A name is read as belonging to the nearest point, so the lonelier end is tried first.
+    const ends = [...seen.slice(0, 1), ...seen.slice(-1)].sort((a, b) => clearance(b, others) - clearance(a, others));
+    const anchors = new Set([...ends, ...seen.filter((_, at) => at % stride === 0)]);
     let [best, least]: [Box | null, number] = [null, 3];
     for (const box of [...anchors].flatMap((anchor) => boxesAround(anchor, width))) {
       if (!holds(area, box) || taken.some((other) => overlaps({ ...box, x: box.x - 4, width: width + 8 }, other))) {
