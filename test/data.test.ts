@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { dropBody } from '../src/core/data/drop.ts';
 import type { ImportJob } from '../src/core/data/imports.ts';
+import { startBucket } from './support/fake-bucket.ts';
 import { type FakeRun, startGitHub, TOKEN } from './support/fake-github.ts';
 import { startServer } from './support/fake-server.ts';
 import { siteRow, startSite } from './support/fake-site.ts';
@@ -156,7 +157,7 @@ describe('importing from the page', () => {
   });
 });
 
-it('overlays a run or files, within limits, and stores nothing', async () => {
+it('overlays a run or files within limits, storing nothing until the run, or a bucket, is imported', async () => {
   const evaluation = { ...V1, ...SCORES, model_prefix: 'dsr1', task: 'gsm8k', tput_per_gpu: undefined };
   const artifacts = [
     { name: 'results_bmk', files: { 'agg_bmk.json': [V1, { ...V1, conc: 32, hw: 'zx1' }] } },
@@ -169,6 +170,7 @@ it('overlays a run or files, within limits, and stores nothing', async () => {
     artifacts: [{ name: 'results_bmk', files: { 'a.json': [V1] }, size_in_bytes: 2 ** 30 }],
   };
   const github = await startGitHub([{ id: 7, artifacts }, huge]);
+  await startBucket({ '2025-10-16/Sweep_18000000001/artifacts/results_x_7001.zip': await zipOf({ 'agg.json': [V1] }) });
   const hub = await startHub(['--no-agent']);
   await hub.api('/api/registry', 'POST', { entries: [{ kind: 'gpu', key: 'zeta', entry: { aliases: ['zx1'] } }] });
   const stored = () =>
@@ -212,5 +214,9 @@ it('overlays a run or files, within limits, and stores nothing', async () => {
   expect(await refusal(drop(hub, '/api/overlay/files', { 'many.zip': many }))).toMatch(/at most 20,000 rows/);
   expect(github.downloads()).toHaveLength(2);
   expect(await stored()).toEqual(before);
+
+  expect((await fetched(hub, github.urlOf(7))).report).toMatchObject({ new: 3, runs: ['7'] });
+  expect((await fetched(hub, 'gs://inferencemax-gha-backup')).report).toMatchObject({ new: 1, runs: ['18000000001'] });
+  expect((await hub.api('/api/imports/jobs')).text).not.toContain(TOKEN);
   await hub.stop();
 });
