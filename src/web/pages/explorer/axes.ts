@@ -13,7 +13,7 @@ export interface Axes {
 }
 
 /** Agentic results turn on how many sessions share the cache. */
-export const LOAD: Measure = {
+const LOAD: Measure = {
   ...{ key: 'concurrency', group: 'Load', title: 'Concurrency', unit: 'users', better: 'higher' },
   formula: (reading): number | undefined => (reading as Point).concurrency ?? undefined,
 };

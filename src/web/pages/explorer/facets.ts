@@ -55,7 +55,7 @@ const FACETS: Facet[] = [
 
 export const NO_FILTERS = Object.fromEntries(FACETS.map(({ name }) => [name, undefined]));
 
-export interface Filtered {
+interface Filtered {
   filters: Filter[];
   passes(point: Point): boolean;
   missed: string[];

@@ -8,7 +8,7 @@ import { FIRST_AND_LATEST } from './compare.ts';
 import { isOffloaded } from './facets.ts';
 import { firstOfEach, ranked, vendorOf } from './selection.ts';
 
-export interface Preset {
+interface Preset {
   title: string;
   /** What it compares. */
   about: string;

@@ -9,7 +9,7 @@ export interface Box {
   height: number;
 }
 
-export interface Tagged {
+interface Tagged {
   path: readonly Pixel[];
   width: number;
 }
