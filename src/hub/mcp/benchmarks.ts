@@ -72,7 +72,8 @@ function rowOf(latest: Latest, filters: Filters, wanted: readonly string[] | nul
 
 function latest(asked: z.output<typeof input>, fresh: Fresh): object {
   const { sort_by, sort_order, metrics = [], limit = USUAL_ROWS, ...given } = asked;
-  const isUnknown = (name: string): boolean => !USUAL_METRICS.includes(name) && !fresh.copy.metrics.has(name);
+  const known = new Set([...USUAL_METRICS, ...fresh.copy.metricNames()]);
+  const isUnknown = (name: string): boolean => !known.has(name);
   const noSuch = (names: string[]): string =>
     `No result has ${listSome(names.map((name) => oneLine(name, 60)))}. get_overview lists the metrics; latencies are in seconds, with no _ms.`;
   if (sort_by !== undefined && isUnknown(sort_by)) throw new PitwallError('usage', noSuch([sort_by]));

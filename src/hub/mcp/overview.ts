@@ -30,7 +30,7 @@ from eval_results where error is null group by 1, 2, 3`,
 };
 
 const UNITS = [
-  '`*_ttft`, `*_tpot`, `*_itl` and `*_e2el` are seconds: to the first token, for each later one, between chunks, and in all. Any other metric has its unit in its name.',
+  '`*_ttft`, `*_tpot`, `*_itl` and `*_e2el` are seconds: to the first token, for each later one, between chunks, and in all. A name that ends in `_ms` is in milliseconds.',
   '`*_intvty` is tok/s for one user. `p99_intvty` is the slow tail.',
   '`tput_per_gpu` counts input and output tokens. It, `input_tput_per_gpu` and `output_tput_per_gpu` divide by all GPUs, where InferenceX divides the last two by one pool of a disaggregated deployment.',
   'A result on a CPU or on uncounted GPUs has no figure per GPU: use `output_throughput` and `total_token_throughput`, which are of the whole machine.',
@@ -69,7 +69,7 @@ function overview(fresh: Fresh, { prices, seconds, caveats }: Workplace): string
     ],
     Names: NAME_COLUMNS.map((column) => namesOf(column, fresh)),
     Units: [...UNITS, ...costs],
-    Metrics: [listSome([...fresh.copy.metrics].sort(), 3 * MOST_NAMES) || 'None yet.'],
+    Metrics: [listSome(fresh.copy.metricNames(), 3 * MOST_NAMES) || 'None yet.'],
     [`Views for query_sql (SQLite, ${seconds} s a query)`]: [
       ...Object.entries(VIEWS).map(([name, about]) => `${name}: ${about}`),
       `Columns of configs: id, ${columnsOf(CONFIG_FIELDS.map((field) => ({ ...field, about: undefined })))}`,

@@ -3,7 +3,6 @@ import { hash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { byAge } from '../../core/dashboard/editions.ts';
-import { parallelismOf } from '../../core/dashboard/parallelism.ts';
 import { seriesOf } from '../../core/pareto.ts';
 import { choosePrices, type PriceChoice } from '../../core/registry/cost.ts';
 import type { Registry } from '../../core/registry/registry.ts';
@@ -12,10 +11,11 @@ import { loadRegistry } from '../registry.ts';
 import { type JoinedRow, selectResults } from '../result-rows.ts';
 import { resultsOf } from '../results.ts';
 import type { Store } from '../schema.ts';
-import { CONFIG_FIELDS, configIdOf, outerName, RESULT_FIELDS } from './rows.ts';
+import { type Config, configOf, outerName, rowOf } from './rows.ts';
 import { CREATE, PUT_CONFIG, PUT_RESULT } from './schema.ts';
 
-const BATCH = 500;
+/** Few enough to be collected young. */
+const BATCH = 64;
 
 export type AskedPrices = Partial<Record<'prices' | 'tier', string>>;
 
@@ -36,8 +36,7 @@ const digestOf = (text: string): string => hash('sha1', text, 'base64');
 export class Copy {
   readonly path: string;
   readonly database: DatabaseSyncInstance;
-  /** Every metric that a result has had. */
-  readonly metrics = new Set<string>();
+  readonly #metrics = new Set<string>();
   #registry: Registry | undefined;
   #copied = new Map<string, Copied>();
 
@@ -47,27 +46,30 @@ export class Copy {
     this.database.exec(CREATE);
   }
 
+  /** Every one that a result has had, under its name in the views. */
+  metricNames(): string[] {
+    return [...this.#metrics].map(outerName).sort();
+  }
+
   #writer(registry: Registry, prices: PriceChoice): (changed: Changed[]) => Copied[] {
     const [putConfig, putResult] = [this.database.prepare(PUT_CONFIG), this.database.prepare(PUT_RESULT)];
-    const configs = new Map<string, string>();
-    const copy = (result: Result, digest: string): Copied => {
-      const values = CONFIG_FIELDS.map(({ read }) => read(result));
-      const key = JSON.stringify(values);
-      const config = configs.get(key) ?? configIdOf(values);
-      if (!configs.has(key)) putConfig.run(config, ...values);
+    const configs = new Map<string, Config>();
+    const copy = (result: Result, { row, digest }: Changed): Copied => {
+      const key = `${row.config_id} ${row.gpus} ${row.setup} ${row.machine}`;
+      const config = configs.get(key) ?? configOf(result);
+      if (!configs.has(key)) putConfig.run(config.id, ...config.values);
       configs.set(key, config);
-      putResult.run(config, ...RESULT_FIELDS.map(({ read }) => read(result)));
-      for (const name in result.metrics) this.metrics.add(outerName(name));
-      const { id, run_id, date, kind, status, gpus, concurrency, rate } = result;
+      putResult.run(...rowOf(result, config));
+      for (const name in result.metrics) this.#metrics.add(name);
+      const { id, run_id, date, kind, status, concurrency, rate } = result;
       const isPoint = status === 'ok' && (kind === 'sweep' || kind === 'race');
-      // Formats spell one deployment's roles out differently, so its split stands for them.
-      const split = parallelismOf(result);
-      const point = isPoint ? digestOf(`${seriesOf(result)} ${gpus} ${split} ${concurrency} ${rate}`) : null;
+      // By the names and not the id, since formats spell one deployment's roles out differently.
+      const point = isPoint ? digestOf(`${seriesOf(result)} ${config.names} ${concurrency} ${rate}`) : null;
       return { id, run_id, date, digest, point };
     };
     return (changed): Copied[] => {
       const rows = changed.map(({ row }) => row);
-      return resultsOf(rows, registry, prices).map((result, at) => copy(result, (changed[at] as Changed).digest));
+      return resultsOf(rows, registry, prices).map((result, at) => copy(result, changed[at] as Changed));
     };
   }
 

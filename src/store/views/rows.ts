@@ -33,9 +33,8 @@ const renamed = new Map<string, string>();
 
 /** InferenceX's name for a metric, under which a latency is in seconds. */
 export function outerName(name: string): string {
-  const known = renamed.get(name) ?? name.replace(LATENCY, '$1');
-  renamed.set(name, known);
-  return known;
+  if (!renamed.has(name)) renamed.set(name, name.replace(LATENCY, '$1'));
+  return renamed.get(name) as string;
 }
 
 function outerMetrics({ metrics }: Result): string {
@@ -62,6 +61,7 @@ function roleFields(side: 'prefill' | 'decode'): Field[] {
   ];
 }
 
+/** In both tables, so that most queries need no join. */
 const NAMES: Field[] = [
   text('hardware', ({ hardware }) => hardware),
   text('framework', ({ framework }) => framework),
@@ -76,9 +76,9 @@ const NAMES: Field[] = [
 
 export const CONFIG_FIELDS: Field[] = [...NAMES, ...roleFields('prefill'), ...roleFields('decode')];
 
-export const configIdOf = (values: readonly Value[]): string => hash('sha256', JSON.stringify(values)).slice(0, 16);
 
-export const RESULT_FIELDS: Field[] = [
+
+const OWN: Field[] = [
   text('id', ({ id }) => id),
   text('run_id', ({ run_id }) => run_id),
   text('kind', ({ kind }) => kind, 'sweep, race or eval'),
@@ -88,7 +88,6 @@ export const RESULT_FIELDS: Field[] = [
   text('date', ({ date }) => date, 'YYYY-MM-DD; null when unknown'),
   text('label', ({ label }) => label),
   text('method', ({ method }) => method, 'results of different methods are not like for like'),
-  ...NAMES,
   integer('isl', ({ isl }) => isl, 'input tokens'),
   integer('osl', ({ osl }) => osl, 'output tokens'),
   integer('conc', ({ concurrency }) => concurrency, 'users at once'),
@@ -106,3 +105,21 @@ export const RESULT_FIELDS: Field[] = [
   // Last, so that SQLite reads the others without passing over it.
   text('metrics', outerMetrics, 'JSON object of every metric'),
 ];
+
+export const RESULT_FIELDS: Field[] = [...NAMES, ...OWN];
+
+const valuesOf = (fields: readonly Field[], result: Result): Value[] => fields.map(({ read }) => read(result));
+
+/** Many results share one, and it takes as long to work out as all the rest of their rows. */
+export interface Config {
+  id: string;
+  values: Value[];
+  names: Value[];
+}
+
+export function configOf(result: Result): Config {
+  const values = valuesOf(CONFIG_FIELDS, result);
+  return { id: hash('sha256', JSON.stringify(values)).slice(0, 16), values, names: values.slice(0, NAMES.length) };
+}
+
+export const rowOf = (result: Result, { id, names }: Config): Value[] => [id, ...names, ...valuesOf(OWN, result)];
