@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, it } from 'vitest';
 import { parseSpec } from '../src/core/spec.ts';
+import { metricsOf } from '../src/measure/metrics.ts';
 import { chromiumPath, expectUsable, openPage } from './support/browser.ts';
 import { folderOf } from './support/importing.ts';
 import { API, CONFIG, runUrl, SCORES } from './support/inferencex.ts';
@@ -18,13 +19,18 @@ const report = (...args: string[]) => pitwall(['report', ...args], { home, cwd }
 
 beforeAll(async () => {
   const rows = ['h200', MARKUP].flatMap((hardware) =>
-    [25, 75].map((speed) => ({ ...API, hardware, conc: speed, metrics: { median_tpot: 1 / speed, tput_per_gpu: 3e4 / speed } })),
+    [25, 75].map((speed) => ({
+      ...API,
+      hardware,
+      conc: speed,
+      metrics: { median_tpot: 1 / speed, tput_per_gpu: 3e4 / speed },
+    })),
   );
   const evals = [{ ...CONFIG, task: 'gsm8k', conc: 16, metrics: SCORES, date: '2026-03-04', run_url: runUrl(71) }];
   await pitwall(['import', folderOf({ 'api.json': rows, 'evaluations.json': evals })], { home });
   const machines = ['studio', MARKUP].map((name) => ({ ...MACHINE, id: name, name }));
   const lanes = machines.map(({ name }) => ({ machine: name, engine: 'builtin', model: 'shape:smollm2-135m' }));
-  const { metrics } = measurementOf([9, 10, 11].map((tpot_ms, index) => aRecord({ index, tpot_ms })));
+  const metrics = metricsOf(measurementOf([9, 10, 11].map((tpot_ms, index) => aRecord({ index, tpot_ms }))), 0);
   const points = machines.map(({ name }, lane) => ({ lane, machine: name, machine_id: name, metrics }));
   await storeRun(home, parseSpec({ kind: 'race', lanes }), points, machines);
 });

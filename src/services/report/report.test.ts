@@ -5,6 +5,7 @@ import { API, CONFIG, imported, runUrl, SCORES } from '../../../test/support/inf
 import { aRecord, measurementOf } from '../../../test/support/records.ts';
 import { aSweep, storeRun } from '../../../test/support/stored-runs.ts';
 import { parseSpec } from '../../core/spec.ts';
+import { metricsOf } from '../../measure/metrics.ts';
 import { html, link } from './html.ts';
 import { writeReport } from './report.ts';
 import { linearScale, scaleOf } from './scale.ts';
@@ -19,7 +20,11 @@ const ROWS = [
   ...[point('b200', 64, 25, 1800), point('b200', 4, 75, 600)],
 ];
 
-const textOf = (document: string) => document.replace(/<style>.*<\/style>/s, '').replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' ');
+const textOf = (document: string) =>
+  document
+    .replace(/<style>.*<\/style>/s, '')
+    .replace(/<[^>]*>/g, ' ')
+    .replace(/\s+/g, ' ');
 
 describe('published curves', () => {
   it('are compared at a target, by throughput and by cost', async () => {
@@ -38,7 +43,9 @@ describe('published curves', () => {
     const priced = await writeReport(store, { usd: new Map([['B200', 0.432]]) });
     expect(priced.verdicts[1]?.text).toContain('B200 · SGLang is the cheapest: $0.100 per');
     expect((await writeReport(store, { target: 80 })).verdicts[0]?.text).toBe('No curve reaches 80 tok/s per user.');
-    expect((await writeReport(store, { target: 10 })).verdicts[0]?.text).toContain('1,800 tok/s per GPU (at 25.0, its nearest point)');
+    expect((await writeReport(store, { target: 10 })).verdicts[0]?.text).toContain(
+      '1,800 tok/s per GPU (at 25.0, its nearest point)',
+    );
   });
 
   it('leave out what has no price or no speed, and say so', async () => {
@@ -52,10 +59,14 @@ describe('published curves', () => {
 
   it('never join two runs in one line', async () => {
     const later = { date: '2026-04-01', run_url: runUrl(72), image: 'acme/sglang:2.0' };
-    const { store } = await imported({ 'api.json': [...ROWS, point('h200', 64, 25, 3000, later), point('h200', 4, 75, 1000, later)] });
+    const { store } = await imported({
+      'api.json': [...ROWS, point('h200', 64, 25, 3000, later), point('h200', 4, 75, 1000, later)],
+    });
     const { verdicts, document } = await writeReport(store, { runs: ['71', '72'], hardware: 'h200' });
     expect(verdicts[0]?.text).toMatch(/2026-04-01 gives the most throughput: 2,000 .* 2026-03-04, with 1,000/);
-    expect(textOf(document)).toMatch(/How the runs differ .*71 acme\/sglang:1.0 72 acme\/sglang:2.0 .*any hardware but h200/);
+    expect(textOf(document)).toMatch(
+      /How the runs differ .*71 acme\/sglang:1.0 72 acme\/sglang:2.0 .*any hardware but h200/,
+    );
   });
 });
 
@@ -71,8 +82,9 @@ describe('runs that Pitwall measured', () => {
   const timed = (tpot_ms: number) =>
     measurementOf([-0.1, 0, 0.1, 0].map((off, index) => aRecord({ index, tpot_ms: tpot_ms + off })));
   const figures = (tpot_ms: number) => {
-    const { metrics, intervals } = timed(tpot_ms);
-    return { metrics, intervals };
+    const metrics = metricsOf(timed(tpot_ms), 0);
+    const [low, high] = [990 / tpot_ms, 1010 / tpot_ms];
+    return { metrics, intervals: { median_intvty: { low, high, over: 'requests' as const, count: 4 } } };
   };
 
   it('keep prompts, replies, folders and keys to themselves', async () => {
@@ -92,7 +104,9 @@ describe('runs that Pitwall measured', () => {
     const report = await writeReport(store, {});
     expect(JSON.stringify(report)).not.toMatch(/PROMPT|REPLY|SYSTEM|FOLDER|folder|KEY123/);
     expect(report.document).not.toContain('<img');
-    expect(report.verdicts.map(({ text }) => text).join(' ')).toMatch(/a.gguf is 2.00 ± 0.0\d times as fast as weights/);
+    expect(report.verdicts.map(({ text }) => text).join(' ')).toMatch(
+      /a.gguf is 2.00 ± 0.0\d times as fast as weights/,
+    );
     expect(report.left_out[0]).toMatch(/1 result \(c\): failed.$/);
     const { document } = await writeReport(store, { withText: true });
     expect(textOf(document)).toMatch(/PROMPT &#60;b&#62; .*REPLY .*It refused PROMPT/);
@@ -101,21 +115,39 @@ describe('runs that Pitwall measured', () => {
 
   it('say what changed between two, and what a token costs but not the machine', async () => {
     const { home, store } = await importer();
-    const ownership = JSON.stringify({ price_usd: 26_280, lifetime_years: 3, utilization: 1, usd_per_kwh: 0, power_w: null });
+    const ownership = JSON.stringify({
+      price_usd: 26_280,
+      lifetime_years: 3,
+      utilization: 1,
+      usd_per_kwh: 0,
+      power_w: null,
+    });
     await store.insertInto('machines').values({ id: 'machine-1', name: 'bench', overrides: '{}', ownership }).execute();
     const before = await storeRun(home, aSweep({ label: 'before' }), [figures(10)]);
     const after = await storeRun(home, aSweep({ label: 'after' }), [figures(20)]);
     const { verdicts, document } = await writeReport(store, { runs: [after, before] });
-    expect(verdicts[0]).toEqual({ section: 'What changed', text: expect.stringMatching(/slower/i) });
+    expect(verdicts[0]).toEqual({ section: 'What changed', text: expect.stringContaining('median TPOT +100.0%') });
     expect(textOf(document)).toMatch(/CPU · before .*Its owner&#39;s cost .*CPU · after/);
     expect(document).not.toMatch(/26,?280/);
   });
 
   it("answer a plan's SLO only for the lanes that are chosen", async () => {
     const { home, store } = await importer();
-    const sweeps = ['one', 'two'].map((model) => aSweep({ lanes: [{ engine: 'builtin', model }], slo: 'median_intvty>=60' }));
-    const plan = { kind: 'plan' as const, label: 'Nightly', digest: 'd', lanes: sweeps.flatMap(({ lanes }) => lanes), sweeps };
-    await storeRun(home, plan, ['one', 'two'].map((model_raw, lane) => ({ ...figures(10), lane, model_raw })));
+    const sweeps = ['one', 'two'].map((model) =>
+      aSweep({ lanes: [{ engine: 'builtin', model }], slo: 'median_intvty>=60' }),
+    );
+    const plan = {
+      kind: 'plan' as const,
+      label: 'Nightly',
+      digest: 'd',
+      lanes: sweeps.flatMap(({ lanes }) => lanes),
+      sweeps,
+    };
+    await storeRun(
+      home,
+      plan,
+      ['one', 'two'].map((model_raw, lane) => ({ ...figures(10), lane, model_raw })),
+    );
     const { title, verdicts } = await writeReport(store, { model: 'two' });
     expect(title).toBe('Nightly');
     expect(verdicts.map(({ text }) => text)).toEqual([expect.stringMatching(/^two meets median_intvty>=60 at 1 user/)]);

@@ -76,8 +76,6 @@ const NAMES: Field[] = [
 
 export const CONFIG_FIELDS: Field[] = [...NAMES, ...roleFields('prefill'), ...roleFields('decode')];
 
-
-
 const OWN: Field[] = [
   text('id', ({ id }) => id),
   text('run_id', ({ run_id }) => run_id),
