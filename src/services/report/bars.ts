@@ -34,7 +34,9 @@ export function bars({ title, unit, isZoomed }: Heading, rows: readonly Bar[]): 
       ? html`${margin !== null && whisker}<circle cx="${place(value)}" cy="10" r="4.5"/>`
       : html`<rect width="${place(value)}" y="2" height="16" rx="2"/>${margin !== null && whisker}`;
   };
-  const ticks = scale.ticks.map(
+  // A phone has room for about four.
+  const few = scale.ticks.filter((_, at, all) => all.length <= 5 || at % 2 === 0);
+  const ticks = few.map(
     (tick) => html`<text x="${place(tick)}" y="14" text-anchor="middle">${formatTick(tick)}</text>`,
   );
   return html`<figure>

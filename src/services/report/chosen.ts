@@ -6,7 +6,7 @@ import type { Names } from '../../core/dashboard/names.ts';
 import type { Terms } from '../../core/dashboard/rates.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { formatCount } from '../../core/format.ts';
-import { shortModel } from '../../core/lane-names.ts';
+
 import { choosePrices } from '../../core/registry/cost.ts';
 import { fold, type Registry } from '../../core/registry/registry.ts';
 import type { Result } from '../../core/result.ts';
@@ -19,6 +19,7 @@ import type { Store } from '../../store/schema.ts';
 import { runsNamed } from '../chosen-runs.ts';
 import { namesOf } from '../dashboard/catalog.ts';
 import { runDetail } from '../read-runs.ts';
+import { withheld } from './withheld.ts';
 
 /** Each is a row of a table, and many more would make a file that no one opens twice. */
 export const MOST_RESULTS = 10_000;
@@ -64,18 +65,14 @@ async function resultsOf(store: Store, { model, hardware }: ReportOrder, runs: A
   return results.sort((a, b) => a.lane - b.lane || (a.isl ?? 0) - (b.isl ?? 0) || load(a) - load(b));
 }
 
-/** An unregistered model is shown as it was written, and a file without the folders that tell of its owner. */
+/** An unregistered model's key is its whole path in lower case, so it gets a label. */
 function namesFor(results: readonly Result[], registry: Registry): Names {
   const names = namesOf(registry);
   const labels = results.flatMap(({ model, model_raw, unregistered }) => {
     if (!model || !model_raw || !unregistered.includes('model')) return [];
-    return [[model, { label: withoutFolders(model_raw) }]];
+    return [[model, { label: model_raw }]];
   });
   return { ...names, entries: { ...names.entries, model: { ...Object.fromEntries(labels), ...names.entries.model } } };
-}
-
-export function withoutFolders(model: string): string {
-  return /^([/\\~.]|[a-z]:[/\\])/i.test(model) ? (model.match(/[^/\\]+/g)?.at(-1) ?? model) : shortModel(model);
 }
 
 function termsOf(order: ReportOrder, results: readonly Result[], registry: Registry): Terms {
@@ -110,9 +107,10 @@ export async function readChosen(store: Store, order: ReportOrder): Promise<Chos
   const byRun = groupBy(results, ({ run_id }) => run_id);
   const runs = named ?? [];
   if (!named) for await (const run of everyRun(store)) if (byRun.has(run.id)) runs.push(run);
+  const shown = runs.map((run) => withheld({ run, results: byRun.get(run.id) ?? [] }, order.withText));
+  const all = shown.flatMap((one) => one.results);
   return {
-    ...{ order, results, registry, terms, names: namesFor(results, registry) },
-    runs: runs.map((run) => ({ run, results: byRun.get(run.id) ?? [] })),
+    ...{ order, registry, terms, runs: shown, results: all, names: namesFor(all, registry) },
     sources: await runsOf(store, results),
     replies: order.withText ? await repliesOf(store, runs) : new Map(),
   };

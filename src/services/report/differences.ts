@@ -9,7 +9,7 @@ import { labelOf } from '../../core/dashboard/names.ts';
 import { formatLengths } from '../../core/format.ts';
 import type { Result } from '../../core/result.ts';
 import { listSome } from '../../core/text.ts';
-import { type Chosen, withoutFolders } from './chosen.ts';
+import type { Chosen } from './chosen.ts';
 import { type Content, html } from './html.ts';
 import { modelLabel } from './lanes.ts';
 import { type Column, distinct, fold, list, type Section, shortId, table } from './parts.ts';
@@ -34,7 +34,7 @@ function aspectsOf({ names }: Chosen): Record<string, (result: Result) => string
   };
 }
 
-/** Null for one run, and for several that are alike in all that is known of them. */
+/** Null for one run. */
 export function howRunsDiffer(chosen: Chosen): Content {
   const runs = chosen.runs.filter(({ results }) => results.length > 0);
   if (runs.length < 2) return null;
@@ -58,37 +58,30 @@ export function howRunsDiffer(chosen: Chosen): Content {
   ];
 }
 
-/** A comparison names its points after their lanes' models. */
-function unpathed({ run, results }: AnyRunWithResults): AnyRunWithResults {
-  if (!run.spec) return { run, results };
-  const lanes = run.spec.lanes.map((lane) => ({ ...lane, model: withoutFolders(lane.model) }));
-  return { run: { ...run, spec: { ...run.spec, lanes } }, results };
-}
-
 /** `pitwall compare` of the later against the earlier, where just two runs were chosen and have points in common. */
 export function changeSections({ runs }: Chosen): Section[] {
   const [a, b, third] = runs.toSorted((one, other) =>
     (one.run.started_at ?? '').localeCompare(other.run.started_at ?? ''),
   );
   if (!a?.run.spec || !b?.run.spec || third || a.run.kind !== b.run.kind) return [];
-  const comparison = compareRuns(unpathed(a), unpathed(b), { threshold: DEFAULT_THRESHOLD });
+  const comparison = compareRuns(a, b, { threshold: DEFAULT_THRESHOLD });
   if (!comparison.points.some(({ changes }) => changes.length > 0)) return [];
   const rows = rowsOf(comparison);
-  const columns = COMPARISON_COLUMNS.map(
+  const columns = COMPARISON_COLUMNS.slice(1).map(
     ({ key, title, isFigure }): Column<Row> => ({
       title,
       isText: !isFigure,
-      cell: ({ cells }): string => cells[key] || ' ',
+      cell: ({ cells }): string => cells[key] || (key === 'metric' ? 'Any' : ''),
     }),
   );
-  // Every row needs a heading, where a terminal leaves the repeated ones blank.
+  // Only a point's first row names it.
   for (const [at, { cells }] of rows.entries()) cells.point ||= rows[at - 1]?.cells.point ?? '';
   return [
     {
       title: 'What changed',
       about: `A is ${runName(a)}, and B is the later ${runName(b)}`,
       verdicts: [comparison.summary],
-      body: [fold(rows.length, 'figure', table('B against A', columns, rows)), list(comparison.notes, 'notes')],
+      body: [fold(rows.length, 'figure', table('B against A', columns, rows, ({ cells }) => cells.point)), list(comparison.notes, 'notes')],
       omissions: [],
     },
   ];

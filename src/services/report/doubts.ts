@@ -4,7 +4,7 @@ import { groupBy } from '../../core/dashboard/editions.ts';
 import { NOT_TRIED } from '../../core/errors.ts';
 import { formatCount, formatLoad, plural } from '../../core/format.ts';
 import type { Flag, Result } from '../../core/result.ts';
-import type { RunSpec } from '../../core/spec.ts';
+
 import { listSome, oneLine } from '../../core/text.ts';
 import type { Chosen } from './chosen.ts';
 import { type Content, html } from './html.ts';
@@ -13,18 +13,6 @@ import { type Column, distinct, shortId, table } from './parts.ts';
 
 const DRAWN_KINDS = ['race', 'sweep', 'eval'];
 
-/** An engine's error may quote its request, and a flag may quote the error. Generated prompts are no one's. */
-function hasOwnText(spec: RunSpec | null): boolean {
-  if (spec === null) return false;
-  if (spec.kind === 'plan') return spec.sweeps.some(hasOwnText);
-  return spec.extra_body !== null || (spec.kind === 'race' ? spec.prompt : spec.dataset) !== null;
-}
-
-const mayQuote = ({ run, results }: AnyRunWithResults, { order }: Chosen): boolean =>
-  order.withText === true ||
-  // A run that came without its spec may have had any prompt.
-  !(run.spec ? hasOwnText(run.spec) : results.some(({ kind, workload }) => kind === 'race' || workload !== null));
-
 interface Raised extends Flag {
   name: string;
   result: Result;
@@ -32,13 +20,8 @@ interface Raised extends Flag {
 
 export function flagTable(chosen: Chosen): Content {
   const raised = chosen.runs.flatMap((run) => {
-    const [nameOf, isOpen] = [namerOf(run, chosen.names), mayQuote(run, chosen)];
-    return run.results.flatMap((result) =>
-      result.flags.map(({ code, message }): Raised => {
-        const said = code === 'failures' && !isOpen ? 'Some requests failed.' : message;
-        return { code, message: said, name: nameOf(result), result };
-      }),
-    );
+    const nameOf = namerOf(run, chosen.names);
+    return run.results.flatMap((result) => result.flags.map((flag): Raised => ({ ...flag, name: nameOf(result), result })));
   });
   const meaning = (some: Raised[]): string => {
     const { message, name, result } = some.at(-1) as Raised;
@@ -56,9 +39,9 @@ export function flagTable(chosen: Chosen): Content {
 
 function failuresOf(whole: AnyRunWithResults, chosen: Chosen): string[] {
   const { run, results } = whole;
-  const [nameOf, isOpen] = [namerOf(whole, chosen.names), mayQuote(whole, chosen)];
+  const nameOf = namerOf(whole, chosen.names);
   const causeOf = (error: string | null): string =>
-    error && isOpen ? ` ${oneLine(error.replace(NOT_TRIED, ''), 300)}` : '';
+    error ? ` ${oneLine(error.replace(NOT_TRIED, ''), 300)}` : '';
   const lost = groupBy(
     results.filter(({ status }) => status !== 'ok'),
     ({ status, error }) => `${status}.${causeOf(error)}`,
@@ -83,11 +66,13 @@ export function omissionsOf(chosen: Chosen): string[] {
     chosen.results.filter(({ kind, status }) => status === 'ok' && !DRAWN_KINDS.includes(kind)),
     ({ kind }) => kind,
   );
+  const unscored = chosen.results.filter(({ kind, status, metrics }) => kind === 'eval' && status === 'ok' && !('score' in metrics));
   return [
-    ...(model ? [`Results of any model but ${model}.`] : []),
+ ...(model ? [`Results of any model but ${model}.`] : []),
     ...(hardware ? [`Results on any hardware but ${hardware}.`] : []),
     ...chosen.runs.flatMap((run) => failuresOf(run, chosen)),
-    ...[...others].map(
+    ...(unscored.length > 0 ? [`${plural(unscored.length, 'eval')} with no score.`] : []),
+ ...[...others].map(
       ([kind, some]) => `${plural(some.length, 'result')} of the kind ${kind}, which a report does not draw.`,
     ),
   ];

@@ -6,7 +6,7 @@ import { labelOf, type Names, seriesName } from '../../core/dashboard/names.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
 import type { Result } from '../../core/result.ts';
 import type { RunSpec } from '../../core/spec.ts';
-import { withoutFolders } from './chosen.ts';
+
 
 /** One colour, as each theme has it. */
 export interface Ink {
@@ -22,8 +22,7 @@ export function inksOf(hardware: readonly (string | null)[]): Ink[] {
 export const styleOf = ({ light, dark }: Ink): string => `--light:${light};--dark:${dark}`;
 
 export function laneLabels(spec: RunSpec, results: readonly Result[]): string[] {
-  const lanes = spec.lanes.map((lane) => ({ ...lane, model: withoutFolders(lane.model) }));
-  const names = laneNamesOf({ ...spec, lanes }, results);
+  const names = laneNamesOf(spec, results);
   // Files of one name in two folders.
   return names.map((name, at) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} #${at + 1}`));
 }

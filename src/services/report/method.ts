@@ -9,7 +9,7 @@ import type { Run } from '../../core/run.ts';
 import { specOfLane } from '../../core/run-spec.ts';
 import type { RaceSpec, Spec, SweepSpec } from '../../core/spec.ts';
 import { listSome } from '../../core/text.ts';
-import { type Chosen, withoutFolders } from './chosen.ts';
+import type { Chosen } from './chosen.ts';
 import { type Content, html, link, type Markup } from './html.ts';
 import { laneLabels } from './lanes.ts';
 import { type Column, daysOf, distinct, factList, fold, shortId, table } from './parts.ts';
@@ -53,7 +53,7 @@ const settingFacts = (spec: Spec): Words => ({
   'Warm-up': spec.warmup === null ? 'Scaled with the load' : plural(spec.warmup, 'request'),
   Temperature: String(spec.temperature),
   API: spec.api,
-  // Their values may be prompts or keys.
+  
   'Extra fields': Object.keys(spec.extra_body ?? {}).join(', '),
 });
 
@@ -67,7 +67,7 @@ function laneFacts({
   model_digest,
 }: Result): Words {
   return {
-    Model: model_raw && withoutFolders(model_raw),
+    Model: model_raw,
     Precision: precision_raw,
     Engine: [framework_raw, engine?.version].filter(Boolean).join(' '),
     Backend: engine?.backend ?? null,

@@ -28,6 +28,8 @@ export interface DrawnCurve extends Curve {
 
 export interface Panel {
   title: string;
+  /** Other charts hold more curves of its title. */
+  isPart: boolean;
   curves: DrawnCurve[];
   /** Earlier runs of its series, for which the chart has no room. */
   older: Curve[];
@@ -77,8 +79,10 @@ function editionName(edition: Edition, siblings: readonly Edition[], { sources }
   const labelFor = ({ run_id }: Edition): string | null => sources.find(({ id }) => id === run_id)?.label ?? null;
   const tellsApart = (say: (one: Edition) => string | null): boolean =>
     distinct(siblings.map(say)).length === siblings.length;
-  const say = [labelFor, ({ date }: Edition): string | null => date].find(tellsApart);
-  return say?.(edition) ?? [edition.date, `run ${shortId(edition.run_id)}`].filter(Boolean).join(', ');
+  const byId = ({ run_id }: Edition): string => `run ${shortId(run_id)}`;
+  const hasOneDay = new Set(siblings.map(({ date }) => date)).size === 1;
+  const ways = [labelFor, ({ date }: Edition): string | null => date, ...(hasOneDay ? [(one: Edition): string => labelFor(one) ?? byId(one)] : [])];
+  return ways.find(tellsApart)?.(edition) ?? [edition.date, byId(edition)].filter(Boolean).join(', ');
 }
 
 function panelOf(all: Series[], part: string, editions: Editions, chosen: Chosen): Panel {
@@ -102,7 +106,7 @@ function panelOf(all: Series[], part: string, editions: Editions, chosen: Chosen
     return { ...curve, number: at + 1, ink, shape: shapeOf(precision, names), dashes: dashesOf(twins) };
   });
   const older = hasRoom ? [] : bySeries.flatMap((some) => some.slice(0, -1));
-  return { title: titleOf(all, names) + part, curves, older };
+  return { title: titleOf(all, names) + part, isPart: part !== '', curves, older };
 }
 
 export function panelsOf(chosen: Chosen): Panel[] {

@@ -1,4 +1,5 @@
 // What the sections of a report are built of.
+import { groupBy } from '../../core/dashboard/editions.ts';
 import { ABSENT, plural } from '../../core/format.ts';
 import { type Content, html, type Markup } from './html.ts';
 
@@ -22,8 +23,8 @@ export interface Column<Row> {
 
 const isEmpty = (cell: Content): boolean => !cell || cell === ABSENT;
 
-/** The first column names the rows. Any other that has nothing in it is dropped. */
-export function table<Row>(name: string, columns: readonly Column<Row>[], rows: readonly Row[]): Markup {
+/** The first column names the rows. Any other that has nothing in it is dropped. `groupOf` gives a row's heading. */
+export function table<Row>(name: string, columns: readonly Column<Row>[], rows: readonly Row[], groupOf: (row: Row) => string = (): string => ''): Markup {
   const shown = columns.filter(({ cell }, at) => at === 0 || rows.some((row) => !isEmpty(cell(row))));
   const side = ({ isText }: Column<Row>): Content => isText && html` class="text"`;
   const heads = shown.map(
@@ -36,9 +37,13 @@ export function table<Row>(name: string, columns: readonly Column<Row>[], rows: 
         ? html`<th scope="row"${side(column)}>${column.cell(row)}</th>`
         : html`<td${side(column)}>${column.cell(row)}</td>`,
     );
+  const bodies = [...groupBy(rows, groupOf)].map(([heading, some]) => {
+    const top = heading && html`<tr><th scope="rowgroup" colspan="${shown.length}" class="text">${heading}</th></tr>`;
+    return html`<tbody>${top}${some.map((row) => html`<tr>${cells(row)}</tr>\n`)}</tbody>`;
+  });
   return html`<div class="scroller" role="group" aria-label="${name}" tabindex="0"><table>
     <thead><tr>${heads}</tr></thead>
-    <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>\n`)}</tbody>
+    ${bodies}
   </table></div>`;
 }
 

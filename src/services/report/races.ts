@@ -87,7 +87,8 @@ function sectionOf(whole: AnyRunWithResults, raced: Result[], chosen: Chosen): S
     title: `Race of ${listSome(distinct(raced.map((result) => modelLabel(result, chosen.names))), 3)}`,
     about: [run.label, `Run ${shortId(run.id)}`, daysOf(raced)].filter(Boolean).join(' · '),
     verdicts: heats.flatMap(({ isl, verdict }) =>
-      verdict.map((line) => (heats.length > 1 && isl !== null ? `At ${formatCount(isl)} tokens – ${line}` : line)),
+      // Generation is the headline, and comes last in a terminal.
+      verdict.toReversed().map((line) => (heats.length > 1 && isl !== null ? `At ${formatCount(isl)} tokens – ${line}` : line)),
     ),
     body: [heats.map((heat) => heatOf(heat, inks)), list([note], 'notes'), texts(whole, nameOf, chosen)],
     omissions: [],

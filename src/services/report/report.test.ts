@@ -78,6 +78,13 @@ it('gives evals their standard errors', async () => {
   ]);
 });
 
+it('puts one run of many tasks in one section, unranked', async () => {
+  const rows = ['gsm8k', 'gpqa'].map((task) => ({ ...CONFIG, task, conc: 16, metrics: SCORES, run_url: runUrl(71) }));
+  const { document, verdicts } = await writeReport((await imported({ 'evaluations.json': rows })).store, {});
+  expect(textOf(document)).toMatch(/DeepSeek R1 0528 · 2 tasks .*gpqa.* 91.0 ± 1.0% .*gsm8k/);
+  expect(verdicts).toEqual([]);
+});
+
 describe('runs that Pitwall measured', () => {
   const timed = (tpot_ms: number) =>
     measurementOf([-0.1, 0, 0.1, 0].map((off, index) => aRecord({ index, tpot_ms: tpot_ms + off })));
@@ -99,7 +106,9 @@ describe('runs that Pitwall measured', () => {
       figures(20),
       { status: 'failed' as const, error: 'It refused PROMPT' },
     ].map((fields, lane) => ({ ...fields, lane, isl: null, model_raw: models[lane] as string }));
-    for (const _ of [0, 1]) await storeRun(home, spec, points);
+    // The second lane fails in the second run, which a comparison explains by its error.
+    await storeRun(home, spec, points);
+    await storeRun(home, spec, points.map((one, lane) => (lane === 1 ? { ...one, status: 'failed', error: 'PROMPT' } : one)));
 
     const report = await writeReport(store, {});
     expect(JSON.stringify(report)).not.toMatch(/PROMPT|REPLY|SYSTEM|FOLDER|folder|KEY123/);
@@ -107,7 +116,8 @@ describe('runs that Pitwall measured', () => {
     expect(report.verdicts.map(({ text }) => text).join(' ')).toMatch(
       /a.gguf is 2.00 ± 0.0\d times as fast as weights/,
     );
-    expect(report.left_out[0]).toMatch(/1 result \(c\): failed.$/);
+    expect(report.verdicts[0]?.section).toBe('What changed');
+    expect(report.left_out.at(-1)).toMatch(/1 result \(c\): failed.$/);
     const { document } = await writeReport(store, { withText: true });
     expect(textOf(document)).toMatch(/PROMPT &#60;b&#62; .*REPLY .*It refused PROMPT/);
     expect(document).not.toMatch(/KEY123|SYSTEM/);
@@ -124,9 +134,10 @@ describe('runs that Pitwall measured', () => {
     });
     await store.insertInto('machines').values({ id: 'machine-1', name: 'bench', overrides: '{}', ownership }).execute();
     const before = await storeRun(home, aSweep({ label: 'before' }), [figures(10)]);
-    const after = await storeRun(home, aSweep({ label: 'after' }), [figures(20)]);
+    const after = await storeRun(home, aSweep({ label: 'after' }), [{ ...figures(20), flags: [{ code: 'noisy', message: 'It varied.' }] }]);
     const { verdicts, document } = await writeReport(store, { runs: [after, before] });
     expect(verdicts[0]).toEqual({ section: 'What changed', text: expect.stringContaining('median TPOT +100.0%') });
+    expect(verdicts.map(({ text }) => text).join(' ')).toMatch(/Flagged points lie behind .* after \(noisy\)/);
     expect(textOf(document)).toMatch(/CPU · before .*Its owner&#39;s cost .*CPU · after/);
     expect(document).not.toMatch(/26,?280/);
   });

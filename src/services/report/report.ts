@@ -44,7 +44,7 @@ function summaryOf(sections: readonly Section[]): Content {
   const isShort = sections.length <= MOST_SUMMED_UP;
   const items = sections.map(
     ({ title, verdicts }, at) =>
-      html`<li><a href="#part-${at + 1}">${title}</a>${isShort && html`<p>${verdicts[0]}</p>`}</li>`,
+      html`<li><a href="#part-${at + 1}">${title}</a>${isShort && verdicts[0] && html`<p>${verdicts[0]}</p>`}</li>`,
   );
   return html`<section><h2>${isShort ? 'In short' : 'Contents'}</h2><ul class="${isShort ? 'summary' : 'contents'}">${items}</ul></section>`;
 }

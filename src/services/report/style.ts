@@ -69,6 +69,7 @@ thead small { display: block; font-size: 11px }
 td.text { padding-left: 24px; min-width: 8rem }
 thead .text:not(:first-child) { padding-left: 24px }
 tbody th.text { min-width: 12rem }
+th[colspan] { padding-top: 14px; font-weight: 600 }
 summary { cursor: pointer; font-weight: 600 }
 summary h3 { display: inline }
 summary + * { margin-top: 10px }
@@ -89,7 +90,7 @@ blockquote { padding: 10px 14px; border-radius: 6px; background: var(--inset); w
 @media print {
   body { max-width: none; padding: 0; background: none; font-size: 11px }
   section { padding: 14px 0 0; border-width: 1px 0 0; border-radius: 0 }
-  h2, h3, .about, summary { break-after: avoid }
+  h2, h3, .about, summary, tr:has([colspan]) { break-after: avoid }
   tr, .verdicts { break-inside: avoid }
   details::details-content { content-visibility: visible }
   summary { list-style: none }

@@ -17,7 +17,7 @@ import { type Panel, panelsOf } from './panels.ts';
 import { daysOf, distinct, list, type Section, shortId } from './parts.ts';
 import { plot, type Trace } from './plot.ts';
 import { legend, pointTable, type Row } from './sweep-tables.ts';
-import { COST, figureOf, THROUGHPUT, targetVerdicts, usualTarget } from './target.ts';
+import { COST, doubtsAtTarget, figureOf, THROUGHPUT, targetVerdicts, usualTarget } from './target.ts';
 
 /** The median, unless more points have only a mean, as early replays of agentic traces do. */
 function acrossOf(points: readonly Point[]): Measure {
@@ -113,6 +113,8 @@ function sectionOf(panel: Panel, results: ReadonlyMap<string, Result>, chosen: C
   const own = ownVerdicts(new Set(points.map(({ id }) => id)), chosen);
   const isAimed = target !== null && (curves.length > 1 || own.length === 0 || chosen.order.target !== undefined);
   const omissions = omissionsOf(panel, speeds, costs);
+  const aimed = isAimed ? targetVerdicts(standings, target, across.key, chosen) : [];
+  const doubts = aimed.length > 0 ? doubtsAtTarget(standings) : [];
   const notes = [
     ...differencesAmong(distinct(curves.map(({ series }) => series)), chosen.names, points),
     ...omissions,
@@ -126,7 +128,7 @@ function sectionOf(panel: Panel, results: ReadonlyMap<string, Result>, chosen: C
   return {
     title,
     about: `Sweeps · ${plural(curves.length, 'curve')} · ${daysOf(points)}`,
-    verdicts: [...(isAimed ? targetVerdicts(standings, target, across.key, chosen) : []), ...own],
+    verdicts: [...aimed.map((line, at) => (panel.isPart && at === 0 ? `Of this chart's curves: ${line}` : line)), ...doubts, ...own],
     body: html`${charts.length > 0 && html`<div class="charts">${charts}</div>${legend(standings, target, across.key, chosen)}`}
       ${list(notes, 'notes')}${pointTable(rows, across, chosen)}`,
     omissions: omissions.map((sentence) => `${title}. ${sentence}`),

@@ -11,6 +11,8 @@ import {
   Y_MEASURES,
 } from '../../core/dashboard/measures.ts';
 import { rateOf } from '../../core/dashboard/rates.ts';
+import { isDoubt } from '../../core/standings.ts';
+import { listSome } from '../../core/text.ts';
 import type { Chosen } from './chosen.ts';
 import type { DrawnCurve } from './panels.ts';
 
@@ -43,7 +45,17 @@ export interface Standing {
   found: AtTarget;
 }
 
-export const formatUsd = (usd: number): string => `$${formatMeasure(usd)}`;
+/** A figure at the target is as doubtful as the points on either side of it. */
+export function doubtsAtTarget(standings: readonly Standing[]): string[] {
+  const flagged = standings.flatMap(({ curve, found }) => {
+    const points = found.status === 'within' ? found.between : found.status === 'faster' ? [found.nearest] : [];
+    const codes = [...new Set(points.flatMap(({ flags }) => flags.filter(isDoubt)))];
+    return codes.length > 0 ? [`${curve.label} (${codes.join(', ')})`] : [];
+  });
+  return flagged.length > 0 ? [`Flagged points lie behind the figures of ${listSome(flagged, 3)}.`] : [];
+}
+
+const formatUsd = (usd: number): string => `$${formatMeasure(usd)}`;
 
 interface Ranked {
   curve: DrawnCurve;

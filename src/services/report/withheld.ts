@@ -1,0 +1,64 @@
+// Takes out of a run what is its owner's alone, before anything is written from it.
+import { hash } from 'node:crypto';
+import type { AnyRunWithResults } from '../../core/api.ts';
+import { canonical } from '../../core/canonical.ts';
+import { shortModel } from '../../core/lane-names.ts';
+import type { Result } from '../../core/result.ts';
+import type { Lane, RunSpec, Spec } from '../../core/spec.ts';
+
+export function withoutFolders(model: string): string {
+  return /^([/\\~.]|[a-z]:[/\\])/i.test(model) ? (model.match(/[^/\\]+/g)?.at(-1) ?? model) : shortModel(model);
+}
+
+/** Two values are still alike or not, which a comparison asks. */
+const disguised = (value: unknown): string => `[withheld ${hash('sha256', canonical(value)).slice(0, 6)}]`;
+
+type Fields = Spec['extra_body'];
+
+const fieldsOf = (fields: Fields): Fields =>
+  fields && Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, disguised(value)]));
+
+const lanesOf = (lanes: Lane[]): Lane[] => lanes.map((lane) => ({ ...lane, model: withoutFolders(lane.model) }));
+
+function jobOf<Job extends Spec>(job: Job, withText: boolean): Job {
+  const { lanes, extra_body, tokenizer } = job;
+  const own =
+    job.kind === 'race'
+      ? { prompt: withText || job.prompt === null ? job.prompt : disguised(job.prompt) }
+      : { dataset: job.dataset && { ...job.dataset, path: withoutFolders(`/${job.dataset.path}`) } };
+  return { ...job, ...own, lanes: lanesOf(lanes), extra_body: fieldsOf(extra_body), tokenizer: tokenizer && withoutFolders(tokenizer) };
+}
+
+function specOf(spec: RunSpec, withText: boolean): RunSpec {
+  if (spec.kind !== 'plan') return jobOf(spec, withText);
+  return { ...spec, lanes: lanesOf(spec.lanes), sweeps: spec.sweeps.map((sweep) => jobOf(sweep, withText)) };
+}
+
+/** Prompts that Pitwall made up are no one's. */
+function hasOwnText(spec: RunSpec): boolean {
+  if (spec.kind === 'plan') return spec.sweeps.some(hasOwnText);
+  return spec.extra_body !== null || (spec.kind === 'race' ? spec.prompt : spec.dataset) !== null;
+}
+
+/** An engine's error may quote its request, and the flag `failures` quotes the error. */
+function resultOf(result: Result, mayQuote: boolean): Result {
+  const { model_raw, engine, workload, error, flags } = result;
+  return {
+    ...result,
+    model_raw: model_raw && withoutFolders(model_raw),
+    engine: engine && { ...engine, model: withoutFolders(engine.model) },
+    workload: workload && { ...workload, extra_body: fieldsOf(workload.extra_body) },
+    error: mayQuote ? error : null,
+    flags: flags.map((flag) => (flag.code === 'failures' && !mayQuote ? { ...flag, message: 'Some requests failed.' } : flag)),
+  };
+}
+
+export function withheld({ run, results }: AnyRunWithResults, withText = false): AnyRunWithResults {
+  // A run that came without its spec may have had any prompt.
+  const isPrivate = run.spec ? hasOwnText(run.spec) : results.some(({ kind, workload }) => kind === 'race' || workload !== null);
+  const mayQuote = withText || !isPrivate;
+  return {
+    run: run.spec ? { ...run, spec: specOf(run.spec, withText), error: mayQuote ? run.error : null } : run,
+    results: results.map((result) => resultOf(result, mayQuote)),
+  };
+}
