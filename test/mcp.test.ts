@@ -39,7 +39,7 @@ beforeAll(async () => {
   client.onerror = (error) => problems.push(error);
   // Nothing listens there, and nothing may try it.
   const env = { ...process.env, PITWALL_HOME: home, PITWALL_HUB: 'http://127.0.0.1:1' } as Record<string, string>;
-  const args = [...COMMAND, '--timeout', '3'];
+  const args = [...COMMAND, '--timeout', '2'];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
 });
 
@@ -131,7 +131,7 @@ describe('query_sql', () => {
   it('stops a query at the limit of time, and goes on', async () => {
     const endless = sql(`${ENDLESS} select count(*) from n`);
     expect((await call('list_models')).json).toHaveLength(2);
-    expect(await endless).toMatchObject({ isError: true, text: expect.stringContaining('3 s on its time') });
+    expect(await endless).toMatchObject({ isError: true, text: expect.stringContaining('2 s on its time') });
     expect((await sql('select count(*) as n from results;')).json).toEqual({
       rows: [{ n: 213 }],
       count: 1,
@@ -141,7 +141,7 @@ describe('query_sql', () => {
 
   it('stops one at the limit of memory', async () => {
     const { text } = await sql(`${ENDLESS} select zeroblob(3000000) || i as wide from n order by i desc`);
-    expect(text).toMatch(/limit of (512 MiB on its memory|3 s on its time)/);
+    expect(text).toMatch(/limit of (512 MiB on its memory|2 s on its time)/);
   });
 
   it.runIf(isLinux)('kills one that the client cancels', async () => {

@@ -1,4 +1,5 @@
 // The Model Context Protocol over a pair of streams. Nothing else imports the SDK.
+import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -30,8 +31,11 @@ const TOOLS = [
 /** What is said around an answer's rows. */
 const MARGIN_BYTES = 2 ** 18;
 
-/** For calls that were piped in just before the input ended. The SDK's client waits 2 s before it signals. */
-const LAST_CALLS_MS = 1500;
+/** For calls that were piped in just before the input ended. */
+const LAST_CALLS_MS = 3000;
+
+/** For a query's process to be killed and reaped. */
+const CANCELLED_MS = 500;
 
 async function call(
   tool: Tool,
@@ -74,20 +78,21 @@ export async function serveMcp(workplace: Workplace, { input, output, signal, on
     else server.registerTool(name, about, (extra) => handle({}, extra));
   }
   server.server.onerror = (error): void => onProblem(messageOf(error));
+  const stopped = once(signal, 'abort');
   const ended = new Promise<void>((resolve) => {
     server.server.onclose = resolve;
     input.once('end', resolve).once('error', resolve);
-    signal.addEventListener('abort', () => resolve());
   });
   await server.connect(new StdioServerTransport(input, output));
-  await ended;
+  await Promise.race([ended, stopped]);
 
-  const settled = async (): Promise<void> => {
+  // A call starts, and its answer is sent, a turn or two after what caused it.
+  const settled = async (mostMs: number): Promise<void> => {
     await breathe();
-    await Promise.race([Promise.all(running), sleep(LAST_CALLS_MS, null, { ref: false })]);
+    await Promise.race([Promise.all(running), sleep(mostMs, null, { ref: false })]);
     await breathe();
   };
-  if (!signal.aborted) await settled();
+  await Promise.race([settled(LAST_CALLS_MS), stopped]);
   await server.close();
-  await settled();
+  await settled(CANCELLED_MS);
 }

@@ -22,7 +22,7 @@ import { runDetail } from '../read-runs.ts';
 import { withheld } from './withheld.ts';
 
 /** Each is a row of a table, and many more would make a file that no one opens twice. */
-export const MOST_RESULTS = 10_000;
+const MOST_RESULTS = 10_000;
 
 export interface ReportOrder {
   /** Ids, or their starts. By default every run that has a matching result. */
@@ -65,14 +65,18 @@ async function resultsOf(store: Store, { model, hardware }: ReportOrder, runs: A
   return results.sort((a, b) => a.lane - b.lane || (a.isl ?? 0) - (b.isl ?? 0) || load(a) - load(b));
 }
 
-/** An unregistered model's key is its whole path in lower case, so it gets a label. */
+/** An unregistered name's key is all of it in lower case, a model's folders included, so it gets a label. */
 function namesFor(results: readonly Result[], registry: Registry): Names {
   const names = namesOf(registry);
-  const labels = results.flatMap(({ model, model_raw, unregistered }) => {
-    if (!model || !model_raw || !unregistered.includes('model')) return [];
-    return [[model, { label: model_raw }]];
-  });
-  return { ...names, entries: { ...names.entries, model: { ...Object.fromEntries(labels), ...names.entries.model } } };
+  const labelsOf = (field: 'model' | 'hardware'): object =>
+    Object.fromEntries(
+      results
+        .filter(({ unregistered }) => unregistered.includes(field))
+        .map((result) => [result[field], { label: result[`${field}_raw`] }]),
+    );
+  const { model, gpu } = names.entries;
+  const labelled = { model: { ...labelsOf('model'), ...model }, gpu: { ...labelsOf('hardware'), ...gpu } };
+  return { ...names, entries: { ...names.entries, ...labelled } };
 }
 
 function termsOf(order: ReportOrder, results: readonly Result[], registry: Registry): Terms {

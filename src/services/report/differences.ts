@@ -81,7 +81,14 @@ export function changeSections({ runs }: Chosen): Section[] {
       title: 'What changed',
       about: `A is ${runName(a)}, and B is the later ${runName(b)}`,
       verdicts: [comparison.summary],
-      body: [fold(rows.length, 'figure', table('B against A', columns, rows, ({ cells }) => cells.point)), list(comparison.notes, 'notes')],
+      body: [
+        fold(
+          rows.length,
+          'figure',
+          table('B against A', columns, rows, ({ cells }) => cells.point),
+        ),
+        list(comparison.notes, 'notes'),
+      ],
       omissions: [],
     },
   ];

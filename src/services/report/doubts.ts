@@ -21,7 +21,9 @@ interface Raised extends Flag {
 export function flagTable(chosen: Chosen): Content {
   const raised = chosen.runs.flatMap((run) => {
     const nameOf = namerOf(run, chosen.names);
-    return run.results.flatMap((result) => result.flags.map((flag): Raised => ({ ...flag, name: nameOf(result), result })));
+    return run.results.flatMap((result) =>
+      result.flags.map((flag): Raised => ({ ...flag, name: nameOf(result), result })),
+    );
   });
   const meaning = (some: Raised[]): string => {
     const { message, name, result } = some.at(-1) as Raised;
@@ -40,8 +42,7 @@ export function flagTable(chosen: Chosen): Content {
 function failuresOf(whole: AnyRunWithResults, chosen: Chosen): string[] {
   const { run, results } = whole;
   const nameOf = namerOf(whole, chosen.names);
-  const causeOf = (error: string | null): string =>
-    error ? ` ${oneLine(error.replace(NOT_TRIED, ''), 300)}` : '';
+  const causeOf = (error: string | null): string => (error ? ` ${oneLine(error.replace(NOT_TRIED, ''), 300)}` : '');
   const lost = groupBy(
     results.filter(({ status }) => status !== 'ok'),
     ({ status, error }) => `${status}.${causeOf(error)}`,
@@ -66,13 +67,15 @@ export function omissionsOf(chosen: Chosen): string[] {
     chosen.results.filter(({ kind, status }) => status === 'ok' && !DRAWN_KINDS.includes(kind)),
     ({ kind }) => kind,
   );
-  const unscored = chosen.results.filter(({ kind, status, metrics }) => kind === 'eval' && status === 'ok' && !('score' in metrics));
+  const unscored = chosen.results.filter(
+    ({ kind, status, metrics }) => kind === 'eval' && status === 'ok' && !('score' in metrics),
+  );
   return [
- ...(model ? [`Results of any model but ${model}.`] : []),
+    ...(model ? [`Results of any model but ${model}.`] : []),
     ...(hardware ? [`Results on any hardware but ${hardware}.`] : []),
     ...chosen.runs.flatMap((run) => failuresOf(run, chosen)),
     ...(unscored.length > 0 ? [`${plural(unscored.length, 'eval')} with no score.`] : []),
- ...[...others].map(
+    ...[...others].map(
       ([kind, some]) => `${plural(some.length, 'result')} of the kind ${kind}, which a report does not draw.`,
     ),
   ];

@@ -20,12 +20,16 @@ const isShare = (result: Result): boolean => scoreOf(result) >= 0 && scoreOf(res
 
 function barOf(result: Result, label: string, isPercent: boolean, names: Names): Bar {
   const [{ hardware, metrics }, scale] = [result, isPercent ? 100 : 1];
-  const estimate = { value: scale * scoreOf(result), margin: metrics.score_se === undefined ? null : scale * metrics.score_se };
+  const estimate = {
+    value: scale * scoreOf(result),
+    margin: metrics.score_se === undefined ? null : scale * metrics.score_se,
+  };
   const ink = { light: hardwareColor(hardware, names, 'light'), dark: hardwareColor(hardware, names, 'dark') };
   return { label, ink, estimate, figure: formatEstimate(estimate) + (isPercent ? '%' : '') };
 }
 
-const hasErrors = (results: readonly Result[]): boolean => results.some(({ metrics }) => metrics.score_se !== undefined);
+const hasErrors = (results: readonly Result[]): boolean =>
+  results.some(({ metrics }) => metrics.score_se !== undefined);
 
 function taskSection(results: Result[], names: Names): Section {
   const first = results[0] as Result;
@@ -34,7 +38,12 @@ function taskSection(results: Result[], names: Names): Section {
   const rows = results
     .toSorted((a, b) => scoreOf(b) - scoreOf(a))
     .map((one) => {
-      const words = [configLabel(one, names), parallelismOf(one), one.concurrency && formatLoad(one), hasDays && one.date];
+      const words = [
+        configLabel(one, names),
+        parallelismOf(one),
+        one.concurrency && formatLoad(one),
+        hasDays && one.date,
+      ];
       return barOf(one, words.filter(Boolean).join(' · '), isPercent, names);
     });
   const [best, worst] = [rows[0], rows.at(-1)] as [Bar, Bar];
@@ -43,7 +52,8 @@ function taskSection(results: Result[], names: Names): Section {
       ? `${best.label} scores ${best.figure}.`
       : `The highest score is ${best.figure}, by ${best.label}. The lowest is ${worst.figure}, by ${worst.label}.`;
   const unit = [wordOf(first.details.score_name), isPercent && '%'].filter(Boolean).join(', ');
-  const chance = rows.length > 1 && 'Scores within about three standard errors of each other may differ by chance alone.';
+  const chance =
+    rows.length > 1 && 'Scores within about three standard errors of each other may differ by chance alone.';
   return {
     title: `${modelLabel(first, names)} · ${taskOf(first)}`,
     about: `Evals · ${daysOf(results)}`,
@@ -56,7 +66,9 @@ function taskSection(results: Result[], names: Names): Section {
 /** Tasks differ in how hard they are, so these are not ranked. */
 function suiteSection(results: Result[], names: Names): Section {
   const first = results[0] as Result;
-  const rows = results.map((one) => barOf(one, [taskOf(one), wordOf(one.details.score_name)].filter(Boolean).join(' · '), true, names));
+  const rows = results.map((one) =>
+    barOf(one, [taskOf(one), wordOf(one.details.score_name)].filter(Boolean).join(' · '), true, names),
+  );
   return {
     title: `${modelLabel(first, names)} · ${plural(rows.length, 'task')}`,
     about: `Evals · ${configLabel(first, names)} · ${daysOf(results)}`,
@@ -73,7 +85,9 @@ export function evalSections({ results, names }: Chosen): Section[] {
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([, some]) => some);
   const single = tasks.flatMap((some) => (some.length === 1 ? some.filter(isShare) : []));
-  const suites = [...groupBy(single, (one) => `${modelOf(one)} ${configLabel(one, names)}`).values()].filter((some) => some.length > 1);
+  const suites = [...groupBy(single, (one) => `${modelOf(one)} ${configLabel(one, names)}`).values()].filter(
+    (some) => some.length > 1,
+  );
   const inSuites = new Set(suites.flat());
   return [
     ...tasks.filter(([first]) => !inSuites.has(first as Result)).map((some) => taskSection(some, names)),

@@ -7,7 +7,6 @@ import { laneNamesOf } from '../../core/lane-names.ts';
 import type { Result } from '../../core/result.ts';
 import type { RunSpec } from '../../core/spec.ts';
 
-
 /** One colour, as each theme has it. */
 export interface Ink {
   light: string;

@@ -53,7 +53,7 @@ const settingFacts = (spec: Spec): Words => ({
   'Warm-up': spec.warmup === null ? 'Scaled with the load' : plural(spec.warmup, 'request'),
   Temperature: String(spec.temperature),
   API: spec.api,
-  
+
   'Extra fields': Object.keys(spec.extra_body ?? {}).join(', '),
 });
 

@@ -81,7 +81,11 @@ function editionName(edition: Edition, siblings: readonly Edition[], { sources }
     distinct(siblings.map(say)).length === siblings.length;
   const byId = ({ run_id }: Edition): string => `run ${shortId(run_id)}`;
   const hasOneDay = new Set(siblings.map(({ date }) => date)).size === 1;
-  const ways = [labelFor, ({ date }: Edition): string | null => date, ...(hasOneDay ? [(one: Edition): string => labelFor(one) ?? byId(one)] : [])];
+  const ways = [
+    labelFor,
+    ({ date }: Edition): string | null => date,
+    ...(hasOneDay ? [(one: Edition): string => labelFor(one) ?? byId(one)] : []),
+  ];
   return ways.find(tellsApart)?.(edition) ?? [edition.date, byId(edition)].filter(Boolean).join(', ');
 }
 

@@ -24,7 +24,12 @@ export interface Column<Row> {
 const isEmpty = (cell: Content): boolean => !cell || cell === ABSENT;
 
 /** The first column names the rows. Any other that has nothing in it is dropped. `groupOf` gives a row's heading. */
-export function table<Row>(name: string, columns: readonly Column<Row>[], rows: readonly Row[], groupOf: (row: Row) => string = (): string => ''): Markup {
+export function table<Row>(
+  name: string,
+  columns: readonly Column<Row>[],
+  rows: readonly Row[],
+  groupOf: (row: Row) => string = (): string => '',
+): Markup {
   const shown = columns.filter(({ cell }, at) => at === 0 || rows.some((row) => !isEmpty(cell(row))));
   const side = ({ isText }: Column<Row>): Content => isText && html` class="text"`;
   const heads = shown.map(

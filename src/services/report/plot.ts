@@ -111,7 +111,7 @@ export function plot(traces: readonly Trace[], x: Measure, y: Measure, target: n
       lines: html`<g class="ink" style="${styleOf(curve.ink)}"><svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline class="line" points="${line.join(' ')}"${dashed(curve)}/></svg>${marks}</g>\n`,
       tag:
         traces.length > 1 &&
-        html`<text class="tag" x="${tag.left}%" y="${tag.top.toFixed(2)}%" dx="${y.better === 'higher' ? -16 : 8}" dy="4">${curve.number}</text>`,
+        html`<text class="tag" x="${tag.left}%" y="${tag.top.toFixed(2)}%" dx="${y.better === 'higher' && tag.left > TAG.width ? -16 : 8}" dy="4">${curve.number}</text>`,
     };
   });
   const aim = target === null ? null : across.at(target);

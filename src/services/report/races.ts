@@ -88,7 +88,9 @@ function sectionOf(whole: AnyRunWithResults, raced: Result[], chosen: Chosen): S
     about: [run.label, `Run ${shortId(run.id)}`, daysOf(raced)].filter(Boolean).join(' · '),
     verdicts: heats.flatMap(({ isl, verdict }) =>
       // Generation is the headline, and comes last in a terminal.
-      verdict.toReversed().map((line) => (heats.length > 1 && isl !== null ? `At ${formatCount(isl)} tokens – ${line}` : line)),
+      verdict
+        .toReversed()
+        .map((line) => (heats.length > 1 && isl !== null ? `At ${formatCount(isl)} tokens – ${line}` : line)),
     ),
     body: [heats.map((heat) => heatOf(heat, inks)), list([note], 'notes'), texts(whole, nameOf, chosen)],
     omissions: [],

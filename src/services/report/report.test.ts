@@ -108,7 +108,11 @@ describe('runs that Pitwall measured', () => {
     ].map((fields, lane) => ({ ...fields, lane, isl: null, model_raw: models[lane] as string }));
     // The second lane fails in the second run, which a comparison explains by its error.
     await storeRun(home, spec, points);
-    await storeRun(home, spec, points.map((one, lane) => (lane === 1 ? { ...one, status: 'failed', error: 'PROMPT' } : one)));
+    await storeRun(
+      home,
+      spec,
+      points.map((one, lane) => (lane === 1 ? { ...one, status: 'failed', error: 'PROMPT' } : one)),
+    );
 
     const report = await writeReport(store, {});
     expect(JSON.stringify(report)).not.toMatch(/PROMPT|REPLY|SYSTEM|FOLDER|folder|KEY123/);
@@ -134,7 +138,9 @@ describe('runs that Pitwall measured', () => {
     });
     await store.insertInto('machines').values({ id: 'machine-1', name: 'bench', overrides: '{}', ownership }).execute();
     const before = await storeRun(home, aSweep({ label: 'before' }), [figures(10)]);
-    const after = await storeRun(home, aSweep({ label: 'after' }), [{ ...figures(20), flags: [{ code: 'noisy', message: 'It varied.' }] }]);
+    const after = await storeRun(home, aSweep({ label: 'after' }), [
+      { ...figures(20), flags: [{ code: 'noisy', message: 'It varied.' }] },
+    ]);
     const { verdicts, document } = await writeReport(store, { runs: [after, before] });
     expect(verdicts[0]).toEqual({ section: 'What changed', text: expect.stringContaining('median TPOT +100.0%') });
     expect(verdicts.map(({ text }) => text).join(' ')).toMatch(/Flagged points lie behind .* after \(noisy\)/);

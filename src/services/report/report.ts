@@ -76,7 +76,7 @@ export async function writeReport(store: Store, order: ReportOrder): Promise<Rep
     ${appendix('Left out', left_out.length > 8 ? fold(left_out.length, 'note', omitted) : omitted)}
     ${appendix('Machines and method', methodOf(chosen))}</main>
     <footer>${creditsOf({ runs: chosen.sources }).map((credit) => html`<p>Data: ${credit}</p>`)}
-    <p>Written by Pitwall ${pitwallVersion()} on ${new Date().toISOString().slice(0, 10)}. A dash is a figure that is not known. It does not state ${withheld}.</p></footer>
+    <p>Written by Pitwall ${pitwallVersion()} on ${new Date().toISOString().slice(0, 10)}. A dash is a figure that is not known. This report does not state ${withheld}.</p></footer>
     </body></html>\n`;
   const verdicts = sections.flatMap((section) => section.verdicts.map((text) => ({ section: section.title, text })));
   return { document: source, title, runs: runs.map(({ run }) => run.id), results: results.length, verdicts, left_out };

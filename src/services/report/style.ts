@@ -68,7 +68,7 @@ thead small { display: block; font-size: 11px }
 .text { text-align: left; white-space: normal }
 td.text { padding-left: 24px; min-width: 8rem }
 thead .text:not(:first-child) { padding-left: 24px }
-tbody th.text { min-width: 12rem }
+tbody th.text { min-width: 9rem }
 th[colspan] { padding-top: 14px; font-weight: 600 }
 summary { cursor: pointer; font-weight: 600 }
 summary h3 { display: inline }
@@ -85,6 +85,8 @@ blockquote { padding: 10px 14px; border-radius: 6px; background: var(--inset); w
   .bars, .bars.wide { grid-template-columns: 1fr auto; row-gap: 8px }
   .bars span { grid-column: 1 / -1 }
   .verdicts { font-size: 14px }
+  td.text:last-child { min-width: 19rem }
+  .key { min-width: 12rem }
 }
 @page { margin: 14mm }
 @media print {
@@ -97,7 +99,7 @@ blockquote { padding: 10px 14px; border-radius: 6px; background: var(--inset); w
   .scroller { overflow: visible }
   .plot { height: 250px }
   .verdicts { font-size: 12px }
-  table, thead small, dl, .bars, .notes { font-size: 9px }
+  table, thead small, code, dl, .bars, .notes { font-size: 9px }
   th, td { padding: 3px 0 3px 7px }
   td.text, tbody th.text { min-width: 0 }
   th, td.text, thead .text:not(:first-child) { padding-left: 7px; white-space: normal }

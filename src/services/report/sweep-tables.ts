@@ -64,11 +64,10 @@ export function pointTable(rows: readonly Row[], across: Measure, chosen: Chosen
   });
   const statistic = across.key.replace('_intvty', '');
   const isOneCurve = distinct(rows.map(({ curve }) => curve)).length === 1;
-  
+
   const load = ({ point }: Row): string =>
     point.rate === null ? formatCount(point.concurrency) : `${point.rate} req/s`;
   const columns: Column<Row>[] = [
-    
     { title: rows.some(({ point }) => point.rate !== null) ? 'Users or rate' : 'Users', cell: load },
     { title: 'GPUs', cell: ({ point }): string => (point.gpus ? formatCount(point.gpus) : ABSENT) },
     { title: 'Split', isText: true, cell: ({ point }): string | null => point.parallelism },
@@ -82,5 +81,9 @@ export function pointTable(rows: readonly Row[], across: Measure, chosen: Chosen
     derived('Cost', '$ per M output', OUTPUT_COST),
     { title: 'Flags', isText: true, cell: ({ result }): string => doubtsOf(result).join(', ') },
   ];
-  return fold(rows.length, 'point', table('Every point', columns, rows, ({ curve }) => (isOneCurve ? '' : curve.label)));
+  return fold(
+    rows.length,
+    'point',
+    table('Every point', columns, rows, ({ curve }) => (isOneCurve ? '' : curve.label)),
+  );
 }

@@ -128,7 +128,11 @@ function sectionOf(panel: Panel, results: ReadonlyMap<string, Result>, chosen: C
   return {
     title,
     about: `Sweeps · ${plural(curves.length, 'curve')} · ${daysOf(points)}`,
-    verdicts: [...aimed.map((line, at) => (panel.isPart && at === 0 ? `Of this chart's curves: ${line}` : line)), ...doubts, ...own],
+    verdicts: [
+      ...aimed.map((line, at) => (panel.isPart && at === 0 ? `Of this chart's curves: ${line}` : line)),
+      ...doubts,
+      ...own,
+    ],
     body: html`${charts.length > 0 && html`<div class="charts">${charts}</div>${legend(standings, target, across.key, chosen)}`}
       ${list(notes, 'notes')}${pointTable(rows, across, chosen)}`,
     omissions: omissions.map((sentence) => `${title}. ${sentence}`),

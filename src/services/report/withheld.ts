@@ -6,7 +6,7 @@ import { shortModel } from '../../core/lane-names.ts';
 import type { Result } from '../../core/result.ts';
 import type { Lane, RunSpec, Spec } from '../../core/spec.ts';
 
-export function withoutFolders(model: string): string {
+function withoutFolders(model: string): string {
   return /^([/\\~.]|[a-z]:[/\\])/i.test(model) ? (model.match(/[^/\\]+/g)?.at(-1) ?? model) : shortModel(model);
 }
 
@@ -26,7 +26,13 @@ function jobOf<Job extends Spec>(job: Job, withText: boolean): Job {
     job.kind === 'race'
       ? { prompt: withText || job.prompt === null ? job.prompt : disguised(job.prompt) }
       : { dataset: job.dataset && { ...job.dataset, path: withoutFolders(`/${job.dataset.path}`) } };
-  return { ...job, ...own, lanes: lanesOf(lanes), extra_body: fieldsOf(extra_body), tokenizer: tokenizer && withoutFolders(tokenizer) };
+  return {
+    ...job,
+    ...own,
+    lanes: lanesOf(lanes),
+    extra_body: fieldsOf(extra_body),
+    tokenizer: tokenizer && withoutFolders(tokenizer),
+  };
 }
 
 function specOf(spec: RunSpec, withText: boolean): RunSpec {
@@ -49,13 +55,17 @@ function resultOf(result: Result, mayQuote: boolean): Result {
     engine: engine && { ...engine, model: withoutFolders(engine.model) },
     workload: workload && { ...workload, extra_body: fieldsOf(workload.extra_body) },
     error: mayQuote ? error : null,
-    flags: flags.map((flag) => (flag.code === 'failures' && !mayQuote ? { ...flag, message: 'Some requests failed.' } : flag)),
+    flags: flags.map((flag) =>
+      flag.code === 'failures' && !mayQuote ? { ...flag, message: 'Some requests failed.' } : flag,
+    ),
   };
 }
 
 export function withheld({ run, results }: AnyRunWithResults, withText = false): AnyRunWithResults {
   // A run that came without its spec may have had any prompt.
-  const isPrivate = run.spec ? hasOwnText(run.spec) : results.some(({ kind, workload }) => kind === 'race' || workload !== null);
+  const isPrivate = run.spec
+    ? hasOwnText(run.spec)
+    : results.some(({ kind, workload }) => kind === 'race' || workload !== null);
   const mayQuote = withText || !isPrivate;
   return {
     run: run.spec ? { ...run, spec: specOf(run.spec, withText), error: mayQuote ? run.error : null } : run,
