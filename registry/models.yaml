@@ -125,6 +125,7 @@ llama70b:
     feed_forward: 28672
   sources:
     - InferenceX's dashboard, src/lib/model-architectures.ts
+    - The count of parameters follows from those sizes
 
 qwen3.5:
   display_name: Qwen-3.5-397B-A17B
@@ -375,6 +376,7 @@ llama3.1-70b:
     feed_forward: 28672
   sources:
     - InferenceX's dashboard, src/lib/model-architectures.ts
+    - The count of parameters follows from those sizes
 
 llama3.2-1b:
   display_name: Llama-3.2-1B-Instruct

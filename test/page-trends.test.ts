@@ -126,6 +126,25 @@ describe.skipIf(!chromiumPath)('trends, and yours beside theirs', () => {
     await page.waitForURL((url) => !url.searchParams.has('mine'));
   });
 
+  test("an overlay's point opens, with the stored history of its configuration", async () => {
+    const page = await openPage(hub.signInUrl);
+    await page.goto('/explorer?model=dsr1&seq=64-8&show=table');
+    await page.getByRole('button', { name: 'Overlay' }).click();
+    const buffer = Buffer.from(JSON.stringify(night(4, 'acme/sglang:v1.0', 2, [2])));
+    await page
+      .locator('input[type=file]')
+      .first()
+      .setInputFiles({ name: 'rows.json', mimeType: 'application/json', buffer });
+    await page
+      .getByRole('row', { name: /overlay/ })
+      .getByRole('button')
+      .first()
+      .click();
+    await textOf(page.getByRole('dialog')).toMatch(
+      /1,800 tok\/s per GPU.*sglang:v1\.0.*--concurrency 2 .*in 3 runs of this configuration.*An overlay has no logs/,
+    );
+  });
+
   test("a reader gets a point's log and diagram, and nothing of the machines", async () => {
     const { points } = (await hub.api('/api/dashboard/curves?model=dsr1&workload=8k1k')).json;
     const page = await openPage(`${hub.url}/explorer?model=dsr1&seq=8k1k&point=${points[0].id}`);

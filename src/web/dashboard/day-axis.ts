@@ -3,13 +3,8 @@ import type { XAXisComponentOption } from 'echarts';
 import { DAY_MS } from '../../core/dashboard/trend/time.ts';
 import { valueAxis } from '../charts/axis.ts';
 
-const LABELS = {
-  year: '{MMM} {yyyy}',
-  month: '{MMM} {yyyy}',
-  day: '{d} {MMM}',
-  hour: '{HH}:{mm}',
-  minute: '{HH}:{mm}',
-};
+const [MONTH, MINUTE] = ['{MMM} {yyyy}', '{d} {MMM} {HH}:{mm}'];
+const LABELS = { year: MONTH, month: MONTH, day: '{d} {MMM}', hour: MINUTE, minute: MINUTE, second: '{HH}:{mm}:{ss}' };
 
 /** With room at both ends, so that a lone time has a span. */
 export function dayAxis(times: readonly number[]): XAXisComponentOption {

@@ -41,12 +41,15 @@ interface Props {
   onClose(): void;
 }
 
+/** The dialog would otherwise open on its first control, half way down. */
+const takeFocus = (element: HTMLElement | null): void => element?.focus({ preventScroll: true });
+
 function Headline({ point, member: { series }, field, measure }: Props): ReactNode {
   const rate = rateOf(series, point.figures, field.terms, field.names);
   const statistic = 'median_intvty' in point.figures ? 'median' : 'mean';
   const latencies = [`${statistic}_intvty`, `${statistic}_ttft`].flatMap((key) => measureOf(key, X_MEASURES) ?? []);
   return (
-    <dl className="flex flex-wrap gap-x-10 gap-y-2">
+    <dl ref={takeFocus} tabIndex={-1} className="flex flex-wrap gap-x-10 gap-y-2 outline-none">
       {[...new Set([measure, ...latencies])].map((one) => {
         const value = measured(one, point, rate, series);
         return (

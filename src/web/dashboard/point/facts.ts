@@ -61,7 +61,7 @@ export interface Row {
   cells: (number | undefined)[];
 }
 
-export const TOKEN_COLUMNS = ['total', 'input', 'output'];
+const TOKEN_COLUMNS = ['total', 'input', 'output'];
 
 /** Each family of measures, by all, input and output tokens. A row with no figure is left out. */
 export function tokenRows(point: Point, series: Series, rate: Rate): Row[] {

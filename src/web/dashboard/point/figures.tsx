@@ -12,12 +12,12 @@ function Grid({ label, columns, rows }: { label: string; columns: readonly strin
   if (rows.length === 0) return null;
   return (
     <Scroller label={label}>
-      <table className="w-full text-right tabular-nums [&_:is(td,th)]:py-0.5 [&_:is(td,th)]:align-baseline">
+      <table className="w-full text-right tabular-nums max-sm:text-xs [&_:is(td,th)]:py-0.5 [&_:is(td,th)]:align-baseline">
         <thead>
           <tr className="text-muted text-xs *:font-normal">
             <td />
             {columns.map((column) => (
-              <th key={column} scope="col" className="pl-3 sm:w-22">
+              <th key={column} scope="col" className="pl-2 sm:w-22">
                 {column}
               </th>
             ))}
@@ -27,10 +27,10 @@ function Grid({ label, columns, rows }: { label: string; columns: readonly strin
           {rows.map(({ title, unit, cells }) => (
             <tr key={title}>
               <th scope="row" className="text-left font-normal">
-                {title} <span className="whitespace-nowrap text-muted text-xs">{unit}</span>
+                {title} <span className="text-muted text-xs max-sm:block">{unit}</span>
               </th>
               {cells.map((cell, at) => (
-                <td key={columns[at]} className="pl-3">
+                <td key={columns[at]} className="pl-2">
                   {cell === undefined ? ABSENT : formatMeasure(cell)}
                 </td>
               ))}
@@ -57,7 +57,10 @@ export function Figures({ point, series, rate, terms, detail }: Props): ReactNod
   const statistics = STATISTICS.filter((one) => latencyRows(metrics, [one]).length > 0);
   const singles = SINGLES.flatMap((measure) => {
     const value = measured(measure, point, rate, series);
-    return value === undefined ? [] : `${measure.title}: ${formatMeasure(value)} ${unitOf(measure, [series])}.`;
+    const isSaid = measure.key === 'tput_deployment' && value === point.figures.tput_total;
+    return value === undefined || isSaid
+      ? []
+      : `${measure.title}: ${formatMeasure(value)} ${unitOf(measure, [series])}.`;
   });
   return (
     <Section title="Figures">

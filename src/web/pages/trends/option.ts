@@ -40,6 +40,13 @@ function versionAxis({ trend, shown }: Scene, names: Names, width: number): [XAX
   return [axis as XAXisComponentOption, ({ step }): number => used.indexOf(step.slot as number)];
 }
 
+/** One very wide interval would flatten every line, so it runs off the top. */
+function linearAxis(marks: Mark[], formatter: (value: number) => string): ReturnType<typeof valueAxis> {
+  const max = 2 * marks.reduce((most, { value = 0 }) => Math.max(most, value), 0);
+  const isCut = marks.some(({ step }) => (step.interval?.[1] ?? 0) > max);
+  return isCut ? { ...valueAxis({ formatter, showMaxLabel: false }), max } : valueAxis({ formatter });
+}
+
 function logAxis(marks: Mark[], formatter: (value: number) => string): ReturnType<typeof valueAxis> {
   const values = marks.flatMap(({ value, step }) => (value ? [value, ...(step.interval ?? [])] : []));
   if (values.length === 0) return valueAxis({ formatter });
@@ -73,7 +80,7 @@ function lineOf({ member: { label, look }, marks }: Line, across: Across, size: 
 function barsOf({ member, marks }: Line, across: Across): SeriesOption[] {
   const data = marks.flatMap((mark) => (mark.step.interval ? [[across(mark), ...mark.step.interval]] : []));
   const bars: SeriesOption = {
-    ...{ type: 'custom', silent: true, data, encode: { x: 0, y: [1, 2] } },
+    ...{ type: 'custom', silent: true, clip: true, data, encode: { x: 0, y: [1, 2] } },
     renderItem(_, { value, coord }): Drawing {
       const [[x = 0, low], [, high]] = [coord([value(0), value(1)]), coord([value(0), value(2)])];
       const pathData = `M${x} ${low}V${high}M${x - CAP} ${low}h${2 * CAP}M${x - CAP} ${high}h${2 * CAP}`;
@@ -120,7 +127,7 @@ export function drawOf(scene: Scene, names: Names, isLog: boolean): Draw {
   return (width): EChartsOption => {
     const [xAxis, across] = scene.trend.by === 'version' ? versionAxis(scene, names, width) : byDate();
     const formatter = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 4 });
-    const yAxis = isLog ? logAxis(marks, formatter) : valueAxis({ formatter });
+    const yAxis = isLog ? logAxis(marks, formatter) : linearAxis(marks, formatter);
     return {
       useUTC: true,
       grid: { left: 12, right: 20, top: 40, bottom: 8, containLabel: true },

@@ -41,7 +41,7 @@ interface Props {
 }
 
 /** One run of a series: its value, its version, and what its changelog says. */
-export function Side({ title, mark, scene, isWhole = false }: Props): ReactNode {
+function Side({ title, mark, scene, isWhole = false }: Props): ReactNode {
   const { step, run, changes } = mark;
   return (
     <div className="wrap-anywhere min-w-0 space-y-1 rounded-md bg-inset px-3 py-2 text-[13px]">

@@ -22,7 +22,7 @@ const GAPS: Record<NonNullable<Step['gap']>, string> = {
   unplaced: 'No interactivity or throughput',
 };
 
-export const targetInWords = ({ target, statistic }: Trend): string =>
+const targetInWords = ({ target, statistic }: Trend): string =>
   target === null ? '' : ` at ${plainNumber(target)} tok/s per user${statistic === 'median' ? '' : ` (${statistic})`}`;
 
 export const titleOf = ({ measure, trend }: Scene): string => `${measure.title}${targetInWords(trend)}`;
@@ -67,6 +67,8 @@ export function headlineOf(scene: Scene): string {
   if (shown.length === 0) return 'No series is switched on.';
   const compared = shown.filter(({ drawn }) => drawn > 1).length;
   const where = compared < shown.length ? `the ${formatCount(compared)} series with two or more ${what}s` : among;
+  const doubtful = marks.filter(({ drop }) => drop).length;
+  if (doubtful > 0) return `No clear regression in ${where}. ${plural(doubtful, 'drop')} may have another cause.`;
   if (compared > 0) return `No regression of more than ${plainNumber(trend.threshold)}% in ${where}.`;
   if (shown.every((line) => line.marks.length < 2)) return `One ${what} so far, so there is nothing to compare yet.`;
   return `No series has this figure in two ${what}s${targetInWords(trend)}.`;
