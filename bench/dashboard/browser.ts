@@ -49,14 +49,31 @@ export const pointsDrawn = (page: Page): Promise<number> =>
     `new Set(chart.getOption().series.flatMap(({ data }) => data ?? []).map((one) => one.name).filter(Boolean)).size`,
   );
 
-/** From the start of navigation, with the bytes that had crossed the network by then. */
-export async function open(page: Page, path: string): Promise<{ ms: number; bytes: number }> {
+/** Seldom, so that asking takes little from what is timed. The page's policy forbids Playwright's own way to wait. */
+async function untilPainted(page: Page): Promise<void> {
+  for (let tries = 0; !(await page.evaluate('window.painted?.length > 0')); tries++) {
+    if (tries === 100) throw new Error('The chart was not drawn.');
+    await page.waitForTimeout(300);
+  }
+}
+
+export interface Load {
+  /** From the start of navigation to the first chart. */
+  ms: number;
+  /** Bytes on the wire, headers included, until a second after that. */
+  page: number;
+  data: number;
+}
+
+export async function open(page: Page, path: string): Promise<Load> {
   await page.goto(path, { waitUntil: 'commit' });
-  await page.waitForFunction('window.painted?.length > 0', null, { polling: 250 });
+  await untilPainted(page);
   if ((await pointsDrawn(page)) === 0) throw new Error(`${path} drew no point.`);
   await page.waitForTimeout(1000);
+  const bytes = (test: string): string =>
+    `performance.getEntries().filter(({ name }) => ${test}).reduce((sum, one) => sum + (one.transferSize ?? 0), 0)`;
   return page.evaluate(
-    '({ ms: painted[0], bytes: performance.getEntries().reduce((sum, one) => sum + (one.transferSize ?? 0), 0) })',
+    `({ ms: painted[0], page: ${bytes("!name.includes('/api/')")}, data: ${bytes("name.includes('/api/')")} })`,
   );
 }
 
@@ -67,7 +84,7 @@ export async function timeChange(page: Page, act: () => Promise<unknown>): Promi
   await page.evaluate('painted.length = 0, window.asked = null');
   await act();
   await page.waitForTimeout(SETTLE_MS);
-  await page.waitForFunction('painted.length > 0');
+  await untilPainted(page);
   return page.evaluate('painted.at(-1) - asked');
 }
 

@@ -40,7 +40,7 @@ export function seriesName(series: Named, names: Names): string {
 }
 
 const tokens = (length: number | null): string =>
-  length === null ? 'any' : length % 1024 === 0 ? `${length / 1024}k` : `${length}`;
+  length === null ? 'any' : length > 0 && length % 1024 === 0 ? `${length / 1024}k` : `${length}`;
 
 /** `8k in / 1k out`. */
 export function workloadName({ workload, isl, osl }: Pick<Series, 'workload' | 'isl' | 'osl'>, names: Names): string {
