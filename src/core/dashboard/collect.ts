@@ -28,10 +28,6 @@ const isOwn = ({ source }: Result): boolean => source === null || source.format 
 /** A sweep of a remote H200 by InferenceX's method is alike in all else, and must not take a published curve's place. */
 const identityOf = (result: Result): string => `${isOwn(result)} ${seriesOf(result)}`;
 
-export const seriesKeyOf = (result: Result): string => shortKey(identityOf(result));
-
-export { modelOf };
-
 const KEPT = [
   ...STATISTICS.flatMap((statistic) => LATENCIES.map((latency) => `${statistic}_${latency}`)),
   'input_tput_per_prefill_gpu',

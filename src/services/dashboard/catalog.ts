@@ -1,8 +1,8 @@
 // What the dashboard can show: each model's workloads, and the registry's names.
-import { collect, modelOf } from '../../core/dashboard/collect.ts';
+import { collect } from '../../core/dashboard/collect.ts';
 import type { Catalog, Slice } from '../../core/dashboard/curves.ts';
 import { groupBy } from '../../core/dashboard/editions.ts';
-import { type Names, UNKNOWN } from '../../core/dashboard/names.ts';
+import { modelOf, type Names, UNKNOWN } from '../../core/dashboard/names.ts';
 import { workloadKey } from '../../core/dashboard/workload.ts';
 import { defaultPrices, priceSets } from '../../core/registry/cost.ts';
 import { KINDS } from '../../core/registry/entries.ts';

@@ -1,4 +1,4 @@
-import { modelOf } from '../../core/dashboard/collect.ts';
+import { modelOf } from '../../core/dashboard/names.ts';
 import type { Volume } from '../../core/data/registry.ts';
 import { type Names, resolveNames } from '../../core/registry/resolve.ts';
 import { countsByDay } from '../../store/imports/history.ts';

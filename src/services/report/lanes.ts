@@ -1,8 +1,7 @@
 // What a report calls a run's lanes and results, and the colours that it gives them.
 import type { AnyRunWithResults } from '../../core/api.ts';
 import { seriesColors } from '../../core/colors.ts';
-import { modelOf } from '../../core/dashboard/collect.ts';
-import { labelOf, type Names, seriesName } from '../../core/dashboard/names.ts';
+import { labelOf, modelOf, type Names, seriesName } from '../../core/dashboard/names.ts';
 import { laneNamesOf } from '../../core/lane-names.ts';
 import type { Result } from '../../core/result.ts';
 import type { RunSpec } from '../../core/spec.ts';

@@ -1,6 +1,6 @@
 // All that an assistant may see of a result. A field that is not listed here never reaches the views' database.
 import { hash } from 'node:crypto';
-import { modelOf } from '../../core/dashboard/collect.ts';
+import { modelOf } from '../../core/dashboard/names.ts';
 import { parallelismOf } from '../../core/dashboard/parallelism.ts';
 import { DERIVED_METRICS } from '../../core/registry/cost.ts';
 import type { Result } from '../../core/result.ts';

@@ -1,5 +1,3 @@
-export { logTicks } from '../../core/ticks.ts';
-
 /** A time with all the digits that tell it from its neighbours on an axis. */
 export function formatTick(ms: number, largest: number): string {
   const [value, unit] = largest >= 2000 && ms >= 100 ? [ms / 1000, 's'] : [ms, 'ms'];

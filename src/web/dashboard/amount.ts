@@ -21,7 +21,7 @@ const NUMBER = /^-?(([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d*)?|\.\d+)$/;
 /** Without the tail that binary leaves on 0.07 × 100, and never with an exponent. */
 export const plainNumber = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 12 });
 
-export function isWithin(value: number, { min, max, isWhole }: Limits): boolean {
+function isWithin(value: number, { min, max, isWhole }: Limits): boolean {
   return value >= min && value <= max && (!isWhole || Number.isInteger(value));
 }
 

@@ -7,7 +7,8 @@ const KEY = 'pitwall-theme';
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 const watchers = new Set<() => void>();
 
-const systemTheme = (): Theme => (systemIsDark.matches ? 'dark' : 'light');
+// Read once, and then kept by its events. In Chromium, a read between a change and its event swallows the event.
+let system: Theme = systemIsDark.matches ? 'dark' : 'light';
 
 function storedChoice(): Theme | null {
   try {
@@ -20,7 +21,7 @@ function storedChoice(): Theme | null {
 
 let choice = storedChoice();
 
-const currentTheme = (): Theme => choice ?? systemTheme();
+const currentTheme = (): Theme => choice ?? system;
 
 function apply(): void {
   document.documentElement.dataset.theme = currentTheme();
@@ -28,11 +29,14 @@ function apply(): void {
 }
 
 apply();
-systemIsDark.addEventListener('change', apply);
+systemIsDark.addEventListener('change', ({ matches }) => {
+  system = matches ? 'dark' : 'light';
+  apply();
+});
 
 /** Choosing the system's own theme goes back to following the system. */
 export function chooseTheme(theme: Theme): void {
-  choice = theme === systemTheme() ? null : theme;
+  choice = theme === system ? null : theme;
   apply();
   try {
     if (choice) localStorage.setItem(KEY, choice);

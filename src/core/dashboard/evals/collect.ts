@@ -1,7 +1,6 @@
 // Turns results of kind `eval` into what their page draws.
 import type { Result } from '../../result.ts';
-import { modelOf } from '../collect.ts';
-import { UNKNOWN } from '../names.ts';
+import { modelOf, UNKNOWN } from '../names.ts';
 import { parallelismOf } from '../parallelism.ts';
 import type { Eval } from './schema.ts';
 

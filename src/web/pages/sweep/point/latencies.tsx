@@ -3,10 +3,11 @@ import type { ReactNode } from 'react';
 import type { Distribution, PointProfile } from '../../../../core/api.ts';
 import { formatCount, formatMs, plural } from '../../../../core/format.ts';
 import type { Result } from '../../../../core/result.ts';
+import { logTicks } from '../../../../core/ticks.ts';
 import { valueAxis } from '../../../charts/axis.ts';
 import { Chart, type ChartOption, type Drawing } from '../../../charts/chart.tsx';
 import { fontFamily, themeColor, tooltip } from '../../../charts/style.ts';
-import { formatTick, logTicks } from '../../../charts/ticks.ts';
+import { formatTick } from '../../../charts/ticks.ts';
 import { Panel } from '../../../ui/panel.tsx';
 
 type Latency = keyof PointProfile['distributions'];
