@@ -1,4 +1,5 @@
 // Turns results into a chart's series and points.
+import { canonical } from '../canonical.ts';
 import { idOfMachine } from '../machine-id.ts';
 import { seriesOf } from '../pareto.ts';
 import { misfitOf, ownershipOf, throughputOf } from '../registry/cost.ts';
@@ -6,7 +7,9 @@ import { isFlagged, MODEL_MISMATCH } from '../registry/doubts.ts';
 import { ownCostOf } from '../registry/own-cost.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Result } from '../result.ts';
+import { askedInWords, isOwn, setUpsOf } from './conditions.ts';
 import type { Curves, Figures, Point, Series } from './curves.ts';
+import { groupBy } from './editions.ts';
 import { LATENCIES, STATISTICS } from './measures.ts';
 import { modelOf } from './names.ts';
 import { parallelismOf } from './parallelism.ts';
@@ -21,9 +24,6 @@ function shortKey(text: string): string {
   }
   return ((high >>> 0) * 2 ** 20 + (low >>> 12)).toString(36).padStart(11, '0');
 }
-
-/** Pitwall measured it, here or where it was exported from, by whichever method. */
-const isOwn = ({ source }: Result): boolean => source === null || source.format === 'pitwall';
 
 /** A sweep of a remote H200 by InferenceX's method is alike in all else, and must not take a published curve's place. */
 const identityOf = (result: Result): string => `${isOwn(result)} ${seriesOf(result)}`;
@@ -62,14 +62,11 @@ function figuresOf(result: Result, registry: Registry): Figures {
 }
 
 function variantOf(result: Result): string | null {
-  const { setup, workload } = result;
+  const { setup } = result;
   const words = [
     isFlagged(result, 'mixed_hardware') && `${setup.prefill_hw} → ${setup.decode_hw}`,
     isFlagged(result, MODEL_MISMATCH) && result.model_raw,
     (result.gpus === 0 || isFlagged(result, 'cpu_fallback')) && 'CPU',
-    setup.depth && `depth ${setup.depth}`,
-    workload?.dataset && 'dataset',
-    workload?.shared_prefix && `shared prefix ${workload.shared_prefix}`,
   ];
   return words.filter(Boolean).join(' · ') || null;
 }
@@ -104,13 +101,20 @@ export function collect(results: Iterable<Result>, registry: Registry, isOverlay
   const known = new Map<string, Series>();
   const points: Point[] = [];
   const mark = isOverlay ? 'o' : '';
-  for (const result of results) {
-    if (result.status !== 'ok') continue;
-    const identity = identityOf(result);
-    const origin = isOverlay ? 'overlay' : isOwn(result) ? 'own' : 'imported';
-    const series = known.get(identity) ?? describe(result, mark + shortKey(identity), origin, registry);
-    known.set(identity, series);
-    points.push({ ...pointOf(result, series.key, registry), id: mark + result.id });
+  const succeeded = [...results].filter(({ status }) => status === 'ok');
+  for (const [named, alike] of groupBy(succeeded, identityOf)) {
+    const setUps = setUpsOf(alike);
+    for (const result of alike) {
+      const conditions = [...askedInWords(result), ...(setUps.get(result) ?? [])].join(' · ');
+      const identity = conditions ? `${named} ${conditions} ${canonical(result.workload?.extra_body)}` : named;
+      const origin = isOverlay ? 'overlay' : isOwn(result) ? 'own' : 'imported';
+      const series = known.get(identity) ?? {
+        ...describe(result, mark + shortKey(identity), origin, registry),
+        ...(conditions && { conditions }),
+      };
+      known.set(identity, series);
+      points.push({ ...pointOf(result, series.key, registry), id: mark + result.id });
+    }
   }
   return { series: [...known.values()], points };
 }

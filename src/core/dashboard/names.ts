@@ -29,14 +29,15 @@ export function labelOf(names: Names, kind: Kind, key: string | null): string {
 }
 
 type Named = Pick<Series, 'hardware' | 'framework' | 'spec_method' | 'disagg'> &
-  Partial<Pick<Series, 'machine' | 'variant'>>;
+  Partial<Pick<Series, 'machine' | 'variant' | 'conditions'>>;
 
 /** `B200 · TensorRT-LLM · MTP`. It leaves out the model, workload and precision, which a chart mostly has one of. */
 export function seriesName(series: Named, names: Names): string {
-  const { machine, hardware, framework, spec_method, disagg, variant } = series;
+  const { machine, hardware, framework, spec_method, disagg, variant, conditions } = series;
   const place = machine ?? labelOf(names, 'gpu', hardware);
   const engine = framework && labelOf(names, 'framework', framework);
-  return [place, engine, spec_method?.toUpperCase(), disagg && 'disaggregated', variant].filter(Boolean).join(' · ');
+  const words = [place, engine, spec_method?.toUpperCase(), disagg && 'disaggregated', variant, conditions];
+  return words.filter(Boolean).join(' · ');
 }
 
 const tokens = (length: number | null): string =>

@@ -1,4 +1,5 @@
 // A point in words.
+import { wordOf } from '../../../core/dashboard/conditions.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
 import { methodName } from '../../../core/dashboard/differences.ts';
 import { formatMeasure, type Measure, measured, unitOf, Y_MEASURES } from '../../../core/dashboard/measures.ts';
@@ -41,9 +42,13 @@ export function servingFacts(point: Point, series: Series, names: Names, detail?
 
 export function measuringFacts(point: Point, series: Series, names: Names, detail?: PointDetail): Facts {
   const { completed, failed } = detail?.metrics ?? {};
+  const settings = Object.entries(detail?.setup ?? {}).map(([name, value]) => `${name} ${wordOf(value)}`);
   return stated({
     Lengths: [workloadName(series, names), series.variant !== 'CPU' && series.variant].filter(Boolean).join(' · '),
-    Load: formatLoad(point),
+    Conditions: series.conditions,
+    Load:
+      formatLoad(point) +
+      (point.rate && point.concurrency ? `, at most ${formatCount(point.concurrency)} at once` : ''),
     Requests:
       completed === undefined
         ? undefined
@@ -52,6 +57,7 @@ export function measuringFacts(point: Point, series: Series, names: Names, detai
     [series.origin === 'own' ? 'Version' : 'Image']: point.version,
     Date: point.date,
     Label: detail?.label ?? undefined,
+    Settings: (!series.method.startsWith('inferencex') && settings.join(', ')) || undefined,
   });
 }
 
