@@ -43,8 +43,11 @@ export function shadeOf(hue: number, step: number, theme: Theme): string {
   const shades = shadesIn(theme);
   const shade = shades[step % shades.length] as (typeof shades)[number];
   const l = (theme === 'dark' ? 0.68 : 0.58) + shade.lightness;
-  return formatHex(clampChroma({ mode: 'oklch', l, c: 0.15, h: hue + shade.hue }, 'oklch'));
+  return hexOf(l, 0.15, hue + shade.hue);
 }
+
+export const hexOf = (l: number, c: number, h: number): string =>
+  formatHex(clampChroma({ mode: 'oklch', l, c, h }, 'oklch'));
 
 /** A colour for each series. The first in a vendor's zone has its hardware's own colour; the rest are shades. */
 export function seriesColors(hardware: readonly (string | null)[], theme: Theme): string[] {

@@ -1,5 +1,17 @@
-/** In pixels. There are five to the six shades of a zone, so that a pair of the two comes again only after thirty lanes. */
-const DASHES = [[], [8, 4], [2, 3], [10, 3, 2, 3], [4, 6]];
+/** In pixels. Their count shares no factor with the six shades of a zone, so that a pair of the two seldom comes again. */
+const DASHES = [
+  ...[[], [8, 4], [2, 3], [10, 3, 2, 3], [4, 6]],
+  ...[
+    [20, 4],
+    [8, 3, 2, 3, 2, 3],
+    [2, 8],
+    [2, 2, 2, 8],
+    [14, 3, 5, 3],
+    [6, 2, 6, 9],
+  ],
+];
+
+export const DASH_COUNT = DASHES.length;
 
 export function dashesOf(lane: number): number[] {
   return DASHES[lane % DASHES.length] as number[];

@@ -1,10 +1,10 @@
 // How a series is drawn: hardware is the colour, precision the marker, and a dash tells apart what is left.
 
-import { knownZoneOf, shadeOf, stableIndex, type Theme, zoneOf } from '../colors.ts';
+import { hexOf, knownZoneOf, shadeOf, stableIndex, type Theme, zoneOf } from '../colors.ts';
 import type { Entry } from '../registry/entries.ts';
 import { dashesOf } from '../strokes.ts';
 import type { Series } from './curves.ts';
-import { entryOf, type Names } from './names.ts';
+import { entryOf, type Names, UNKNOWN } from './names.ts';
 
 export type Shape = NonNullable<Entry<'precision'>['shape']>;
 
@@ -42,10 +42,9 @@ const SPARE_SHAPES: Shape[] = ['cross', 'star', 'pin', 'arrow'];
 
 /** The registry's. A precision that has none there takes a spare one, always the same. */
 export function shapeOf(precision: string | null, names: Names): Shape {
-  if (precision === null) return 'circle';
   return (
     entryOf(names, 'precision', precision)?.shape ??
-    (SPARE_SHAPES[stableIndex(precision, SPARE_SHAPES.length)] as Shape)
+    (SPARE_SHAPES[stableIndex(precision ?? UNKNOWN, SPARE_SHAPES.length)] as Shape)
   );
 }
 
@@ -61,13 +60,33 @@ function hueOf(vendor: string, names: Names): number {
   return knownZoneOf(vendor) ?? (SPARE_HUES[others.indexOf(vendor) % SPARE_HUES.length] as number);
 }
 
+/**
+ * One for each GPU of a vendor that has published results, and none that a machine has. Each is how far its lightness
+ * is from the panel's, its turn within the zone, and its chroma.
+ */
+const SHADES = [
+  [0.26, 4, 0.22],
+  [0, 26, 0.21],
+  [0.85, -26, 0.21],
+  [0, -13, 0.21],
+  [0.85, 26, 0.21],
+  [0.42, -15, 0.21],
+  [0.05, -26, 0.09],
+  [0.42, 28, 0.21],
+] as const;
+
+function gpuShade(hue: number, step: number, theme: Theme): string {
+  const [depth, turn, chroma] = SHADES[step % SHADES.length] as (typeof SHADES)[number];
+  return hexOf(theme === 'dark' ? 0.66 + 0.27 * depth : 0.63 - 0.28 * depth, chroma, hue + turn);
+}
+
 /** The one colour that a GPU has on every page. Its place among its vendor's picks the shade, so neighbours differ. */
 export function hardwareColor(hardware: string | null, names: Names, theme: Theme): string {
   const entry = entryOf(names, 'gpu', hardware);
   const vendor = entry && vendorOf(entry);
-  if (!vendor) return shadeOf(zoneOf(hardware), stableIndex(hardware ?? '', 6), theme);
+  if (!vendor) return shadeOf(zoneOf(hardware), stableIndex(hardware ?? '', 3), theme);
   const kin = Object.values(names.entries.gpu).filter((other) => vendorOf(other) === vendor);
-  return shadeOf(hueOf(vendor, names), kin.indexOf(entry), theme);
+  return gpuShade(hueOf(vendor, names), kin.indexOf(entry), theme);
 }
 
 /** Hues as far apart as they can be, whatever the vendor. */
@@ -90,18 +109,20 @@ export function looksOf(all: readonly Series[], { names, theme, machines }: Cont
   );
 }
 
+const WORDS = new Intl.Collator('en', { numeric: true });
+
 /** The user's first, then in the registry's order of hardware. */
 export function inOrder(all: readonly Series[], names: Names): Series[] {
   const places = new Map(Object.keys(names.entries.gpu).map((key, at) => [key, at]));
   const placeOf = ({ hardware }: Series): number => places.get(hardware ?? '') ?? places.size;
   const sortOf = ({ hardware }: Series): number => entryOf(names, 'gpu', hardware)?.sort ?? Number.MAX_SAFE_INTEGER;
   const restOf = (one: Series): string =>
-    [one.machine, one.hardware, one.framework, one.spec_method, one.precision, one.key].join(' ');
+    [one.machine, one.hardware, one.framework, one.spec_method, one.precision, one.conditions, one.key].join(' ');
   return all.toSorted(
     (a, b) =>
       Number(a.origin === 'imported') - Number(b.origin === 'imported') ||
       sortOf(a) - sortOf(b) ||
       placeOf(a) - placeOf(b) ||
-      restOf(a).localeCompare(restOf(b)),
+      WORDS.compare(restOf(a), restOf(b)),
   );
 }

@@ -3,7 +3,6 @@ import type { Edition } from '../../../core/dashboard/editions.ts';
 import { dayOf, listOf } from '../../dashboard/view.ts';
 
 export const MOST_COMPARED = 4;
-/** As many as there are dashes. */
 export const MOST_DATES = 5;
 export const FIRST_AND_LATEST = 'first,latest';
 

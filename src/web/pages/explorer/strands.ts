@@ -3,13 +3,11 @@ import type { Point } from '../../../core/dashboard/curves.ts';
 import type { Edition } from '../../../core/dashboard/editions.ts';
 import type { Names } from '../../../core/dashboard/names.ts';
 import { contrasting } from '../../../core/dashboard/palette.ts';
-import { dashesOf } from '../../../core/strokes.ts';
+import { DASH_COUNT, dashesOf } from '../../../core/strokes.ts';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Theme } from '../../shell/theme.ts';
 import { isOffloaded } from './facets.ts';
 import { type Strand, tagsOf } from './traces.ts';
-
-const DASH_COUNT = 5;
 
 /** Each keeps the dash that it has everywhere, unless another on the chart has that and one is still free. */
 function withOwnDashes(members: readonly Member[]): Member[] {
