@@ -8,6 +8,7 @@ import { folderOf } from './support/importing.ts';
 import { API, runUrl } from './support/inferencex.ts';
 import { findPart } from './support/parts.ts';
 import { pitwall, startHub } from './support/pitwall.ts';
+import { aSweep, storeRun } from './support/stored-runs.ts';
 import { tempFolder } from './support/temp.ts';
 
 const data = findPart('data');
@@ -57,6 +58,9 @@ const MADE_UP = {
       num_prefill_gpu: 4,
       num_decode_gpu: 4,
     }),
+    ...['fp8', 'fp4'].flatMap((precision) =>
+      rows('h200', '2026-03-04', 71, [[44, 555]], { model: 'kimik2.5', precision }),
+    ),
     ...rows('b200', '2026-03-04', 71, CROWD, { model: 'minimaxm2.5', isl: 1024 }),
     ...rows(
       HTML,
@@ -79,11 +83,33 @@ const MADE_UP = {
   },
 };
 
+/** The user's own, by InferenceX's recipe, with two servers on one machine. */
+function storePlan(home: string) {
+  const sweeps = ['one slot', HTML].map((label) => aSweep({ label, isl: 8192, osl: 1024, method: 'inferencex' }));
+  const plan = {
+    kind: 'plan' as const,
+    label: null,
+    digest: 'digest',
+    lanes: sweeps.flatMap(({ lanes }) => lanes),
+    sweeps,
+  };
+  const alike = { model_raw: 'kimik2.5', precision_raw: 'fp8', method: 'inferencex', isl: 8192, osl: 1024, gpus: 1 };
+  const metrics = (at: number) => ({
+    completed: 8,
+    median_intvty: 10 + at,
+    tput_per_gpu: 90 - at,
+    output_throughput: 9,
+  });
+  const points = sweeps.map(({ label }, lane) => ({ ...alike, label, lane, metrics: metrics(lane) }));
+  return storeRun(home, plan, points);
+}
+
+let home: string;
 let hub: Awaited<ReturnType<typeof startHub>>;
 
 beforeAll(async () => {
   if (!chromiumPath) return;
-  const home = tempFolder();
+  home = tempFolder();
   const real = data ? read('expected.json').pareto.map(({ file }: { file: string }) => sample(file)) : [];
   expect(await pitwall(['import', folderOf(MADE_UP), ...real], { home })).toMatchObject({ status: 0 });
   hub = await startHub(['--public', '--no-agent'], { home });
@@ -331,5 +357,21 @@ describe.skipIf(!chromiumPath)('the Explorer', () => {
     const count = async (query: string) => (await hub.api(`/api/dashboard/changelogs?${query}`)).json.changes?.length;
     const asked = ['run=72', 'run=71', 'from=2026-03-09&to=2026-03-09', 'to=2026-03-08', 'from=soon'];
     expect(await Promise.all(asked.map(count))).toEqual([2, 0, 2, 0, undefined]);
+  });
+
+  // Last, as the Explorer opens on the user's sweep from here on.
+  test("opens a plan's servers as a curve each, puts the same work beside them, and gives its command", async () => {
+    const run = await storePlan(home);
+    const page = await openPage(hub.signInUrl);
+    await page.goto(`/sweep?run=${run}`);
+    await page.getByRole('link', { name: 'Open in the Explorer' }).first().click();
+    await soon(() => lines(page)).toEqual([[[11, 89]], [[10, 90]]]);
+    expect((await csvOf(page)).map(({ Series }) => Series)).toEqual([`bench · ${HTML}`, 'bench · one slot']);
+
+    await page.getByRole('button', { name: 'Put published results beside it' }).click();
+    await soon(() => lines(page)).toHaveLength(3);
+    expect(searchOf(page).prec).toBe('fp8');
+    await page.mouse.click(...(await pixelOf(page, [44, 555])));
+    await textOf(page.getByRole('dialog')).toContain('--method inferencex --isl 8192 --osl 1024 --concurrency 1');
   });
 });

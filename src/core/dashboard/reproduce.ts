@@ -43,7 +43,7 @@ function recipeNotes(series: Series, { date }: Load, isCounted: boolean): string
     series.spec_method !== null &&
       "InferenceX's speculative jobs apply the chat template, so this does too. How many drafts are accepted depends on the text.",
     series.disagg &&
-      'Many disaggregated jobs depart from the recipe, with 16 or 20 requests a user or the chat template.',
+      'Many disaggregated jobs depart from the recipe, with 16 or 20 requests a user or the chat template. A few use exact lengths, or send at a set rate. No row says which.',
     date !== null &&
       date < WARM_SINCE &&
       `It is from before ${WARM_SINCE}, when InferenceX added warm-ups. --warmup 0 leaves them out.`,

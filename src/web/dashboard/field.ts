@@ -2,7 +2,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import type { Catalog, Curves, Series } from '../../core/dashboard/curves.ts';
-import { joined, narrowed } from '../../core/dashboard/editions.ts';
+import { joined, only } from '../../core/dashboard/editions.ts';
 import { type Names, UNKNOWN } from '../../core/dashboard/names.ts';
 import type { Terms } from '../../core/dashboard/rates.ts';
 import { type Choice, choose, widened } from './choice.ts';
@@ -74,13 +74,6 @@ export function useField(
       series.model === choice.slice.model &&
       series.workload === choice.slice.workload &&
       choice.precisions.includes(series.precision ?? UNKNOWN);
-    const only = (curves: Curves, series: Series[]): Curves => {
-      const keys = new Set(series.map(({ key }) => key));
-      return narrowed(
-        curves,
-        curves.points.filter((point) => keys.has(point.series)),
-      );
-    };
     const others = (own.data ?? NONE).series.filter((series) => !isChosen(series));
     const added = only(
       own.data ?? NONE,

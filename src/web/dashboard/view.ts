@@ -12,7 +12,7 @@ export function plainSearch(search: Record<string, unknown>): View {
   return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
 }
 
-const CARRIED = ['model', 'seq', 'prec', 'mine', 'prices', 'tier', 'price', 'power', 'target'];
+const CARRIED = ['model', 'seq', 'prec', 'mine', 'overlay', 'prices', 'tier', 'price', 'power', 'target'];
 
 /** What goes along from one page of charts to the next. */
 export function carried(view: object): View {

@@ -29,8 +29,11 @@ export function nearestSlice(slices: readonly Slice[], { choice, names }: Chart)
 export function besideView(slice: Slice, { choice, curves }: Chart, precision?: string): View {
   const own = curves.series.filter(({ origin }) => origin === 'own');
   const isSame = slice.model === choice.slice.model && slice.workload === choice.slice.workload;
-  // Within one slice, the chosen precisions are the ones that nobody else has published.
-  const offered = precisionsOf(slice).filter((one) => !isSame || !choice.precisions.includes(one));
+  // A slice counts the user's results too. A precision with more than all of those is surely published, even a chosen
+  // one, whose published curves the link's run may hide.
+  const sure = precisionsOf(slice).filter((one) => (slice.precisions[one] ?? 0) > slice.own);
+  const offered =
+    sure.length > 0 ? sure : precisionsOf(slice).filter((one) => !isSame || !choice.precisions.includes(one));
   const liked = [precision, ...own.map((series) => series.precision), 'fp4'].find(
     (one) => one && offered.includes(one),
   );

@@ -15,10 +15,19 @@ export interface Axes {
 /** Agentic results turn on how many sessions share the cache. */
 const LOAD: Measure = {
   ...{ key: 'concurrency', group: 'Load', title: 'Concurrency', unit: 'users', better: 'higher' },
-  formula: (reading): number | undefined => (reading as Point).concurrency ?? undefined,
+  // At a rate it is only a cap.
+  formula: (reading): number | undefined =>
+    ((reading as Point).rate === null && (reading as Point).concurrency) || undefined,
+};
+
+/** All that llama-bench's prompt tests measure. */
+const PROMPT: Measure = {
+  ...{ key: 'prefill', group: 'More', title: 'Prompt processing of one request', unit: 'tok/s', better: 'higher' },
+  formula: ({ figures }): number | undefined => figures.prefill_tok_s,
 };
 
 const ACROSS = [...X_MEASURES, LOAD];
+const UP = [...Y_MEASURES, PROMPT];
 
 /** Stands in for any price and power: a measure that lacks only those is offered, since the user can give them. */
 const ANY_RATE = { usd_per_hour: 1, kw: 1, basis: null };
@@ -40,7 +49,7 @@ export function axesOf(view: View, { series, points }: Pick<Curves, 'series' | '
       return own !== undefined && measured(measure, point, ANY_RATE, own) !== undefined;
     };
   const present = (all: Measure[]): Measure[] => all.filter((measure) => points.some(has(measure)));
-  const offered = { x: present(ACROSS), y: present(Y_MEASURES) };
+  const offered = { x: present(ACROSS), y: present(UP) };
 
   /** The statistic that the most points have. */
   function fullest(group: string | undefined): Measure | undefined {
@@ -50,7 +59,7 @@ export function axesOf(view: View, { series, points }: Pick<Curves, 'series' | '
     return counted.sort((a, b) => b.count - a.count || placeOf(a.measure) - placeOf(b.measure))[0]?.measure;
   }
 
-  const asked = { x: measureOf(view.x?.toLowerCase(), ACROSS), y: measureOf(view.y?.toLowerCase(), Y_MEASURES) };
+  const asked = { x: measureOf(view.x?.toLowerCase(), ACROSS), y: measureOf(view.y?.toLowerCase(), UP) };
   const x =
     offered.x.find((one) => one === asked.x) ??
     fullest(asked.x?.group) ??

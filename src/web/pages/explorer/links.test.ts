@@ -9,7 +9,7 @@ import { presetsOf } from './presets.ts';
 import { afterPrecisions, ranked, selectionOf, spelled } from './selection.ts';
 import { runSpanOf } from './span.ts';
 import { translated } from './their-links.ts';
-import { tagsOf } from './traces.ts';
+import { type Strand, tagsOf, traceOf } from './traces.ts';
 
 const { names } = aQuestion();
 
@@ -120,4 +120,23 @@ test.each([
   ['dsr1-fp8-h200-sglang-agentic-hicache', { workload: 'agentic' }, true],
 ])('a changelog’s key %s with %o: %s', (key, more, expected) => {
   expect(isAbout(key, { ...H200, ...more }, names)).toBe(expected);
+});
+
+test('against concurrency the line has the best point of each load, and the cap of a rate is no load', () => {
+  const loads = [{ concurrency: 1 }, { concurrency: 2 }, { concurrency: 2 }, { concurrency: 9, rate: 3 }];
+  const points = loads.map((load, at) => aPoint(50, 100 + at, load));
+  const axes = axesOf({ x: 'concurrency', y: 'tput_output' }, { series: [H200], points });
+  const strand = { series: H200, points } as unknown as Strand;
+  expect(traceOf(strand, { ...aQuestion(), ...axes })).toMatchObject({
+    frontier: [
+      { x: 1, y: 100 },
+      { x: 2, y: 102 },
+    ],
+    lacks: ['x'],
+  });
+});
+
+test('a test of prompt processing alone opens on that', () => {
+  const points = [{ ...aPoint(1, 1), figures: { prefill_tok_s: 900 } }];
+  expect(axesOf({}, { series: [H200], points })).toMatchObject({ x: { key: 'concurrency' }, y: { key: 'prefill' } });
 });

@@ -38,19 +38,24 @@ function runsInWords({ dates }: Scene, { date, run, pool }: RunSpan): string {
     : `Each curve is its series’ newest run${by}.`;
 }
 
-export function notesOf(scene: Scene, { terms }: Field, span: RunSpan): string[] {
+export function notesOf(scene: Scene, { terms, others }: Field, span: RunSpan): string[] {
   const { drawing } = scene;
-  const { traces, y } = drawing;
+  const { traces, x, y } = drawing;
   const dots = dotsOf(drawing);
   const bases = new Set(y.needs === 'price' ? dots.map(({ rate }) => rate.basis) : []);
   const dominated = traces.reduce((sum, trace) => sum + trace.dots.length - trace.frontier.length, 0);
   const flagged = dots.filter(isFlagged).length;
   const lines = [
     [
-      'Lines join the points that no other of their series beats on both axes.',
+      x.group === 'Load'
+        ? 'Lines join the best point of their series at each concurrency.'
+        : 'Lines join the points that no other of their series beats on both axes.',
       drawing.isFrontierOnly && dominated > 0 && `Hidden: ${plural(dominated, 'dominated point')}.`,
       flagged > 0 && `Hollow: ${plural(flagged, 'flagged point')}.`,
       runsInWords(scene, span),
+      (span.run || span.date) &&
+        traces.some(({ series }) => series.origin === 'overlay' || others.some(({ key }) => key === series.key)) &&
+        'An overlay, and series of yours that you added, are drawn whatever their run and date.',
     ],
     [
       bases.has(terms.tier) && termsInWords(terms),

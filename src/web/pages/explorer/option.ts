@@ -62,8 +62,8 @@ function axisOf({ min, max, isLog }: Span): object {
 /** All that changes as the view moves. */
 export const axesOption = ({ x, y }: Frame): EChartsOption => ({ xAxis: axisOf(x), yAxis: axisOf(y) });
 
-const captionOf = ({ point }: Dot, labels: Drawing['labels']): string =>
-  `${(labels === 'load' ? (point.concurrency ?? point.rate) : (point.parallelism ?? point.gpus)) ?? ''}`;
+const captionOf = ({ point: { rate, concurrency, parallelism, gpus } }: Dot, labels: Drawing['labels']): string =>
+  `${(labels === 'load' ? (rate ? `${rate}/s` : concurrency) : (parallelism ?? gpus)) ?? ''}`;
 
 const FADED = { itemStyle: { opacity: 0.25 }, lineStyle: { opacity: 0.25 } };
 

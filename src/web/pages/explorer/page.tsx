@@ -115,6 +115,7 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
       <Suspense>
         {point && member && (
           <PointDialog
+            key={point.id}
             point={point}
             member={member}
             field={{ ...field, curves }}

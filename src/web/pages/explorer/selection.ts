@@ -5,7 +5,6 @@ import { groupBy } from '../../../core/dashboard/editions.ts';
 import { entryOf, type Names, UNKNOWN } from '../../../core/dashboard/names.ts';
 import { listOf, type View } from '../../dashboard/view.ts';
 
-/** As many as there are dashes. */
 const FEW = 5;
 const LEAST_PUBLISHED = 3;
 
@@ -74,6 +73,7 @@ function usualOf({ best, latest, names }: Pool): Series[] {
     overlaid.some((other) => configOf(other) === configOf(one) && other.precision === one.precision),
   );
   if (twins.length > 0) return [...yours, ...twins.slice(0, FEW)];
+  if (best.length <= FEW) return [...yours, ...imported];
   const published = groupBy(imported, precisionOf);
   const room = Math.max(LEAST_PUBLISHED, FEW - yours.length - overlaid.length);
   const each = Math.max(2, Math.ceil(room / published.size));

@@ -30,7 +30,12 @@ function columnsOf({ traces, x, y }: Drawing): Column[] {
     { key: 'series', title: 'Series', value: ({ trace }): string => trace.label },
     figure('y', y),
     figure('x', x),
-    { key: 'load', title: 'Users', isFigure: true, value: ({ point }): number | null => point.concurrency },
+    {
+      key: 'load',
+      title: traces.some(({ dots }) => dots.some(({ point }) => point.rate !== null)) ? 'Load' : 'Users',
+      isFigure: true,
+      value: ({ point }): number | null => point.rate ?? point.concurrency,
+    },
     { key: 'gpus', title: 'GPUs', isFigure: true, value: ({ point }): number | null => point.gpus },
     { key: 'parallelism', title: 'Parallelism', value: ({ point }): string | null => point.parallelism },
     { key: 'date', title: 'Date', value: ({ point }): string | null => point.date },
@@ -51,7 +56,7 @@ function sorted(rows: Row[], { value }: Column, sign: number): Row[] {
 
 function textOf({ key, unit, value }: Column, row: Row): string {
   const cell = value(row);
-  if (key === 'load' && cell === null && row.point.rate !== null) return `${row.point.rate} req/s`;
+  if (key === 'load' && row.point.rate !== null) return `${row.point.rate} req/s`;
   if (typeof cell !== 'number') return cell ?? ABSENT;
   return unit ? formatMeasure(cell) : formatCount(cell);
 }

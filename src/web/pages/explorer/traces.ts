@@ -1,6 +1,7 @@
 // Curves as they are drawn: each point placed on the two axes, and the frontier among them.
 import { frontierOf } from '../../../core/dashboard/along.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
+import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, measured } from '../../../core/dashboard/measures.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import type { Look } from '../../../core/dashboard/palette.ts';
@@ -55,7 +56,13 @@ export function traceOf(strand: Strand, { x: across, y: up, terms, names }: Basi
     else if (up.needs && !rate[up.needs === 'price' ? 'usd_per_hour' : 'kw']) lacks.push(up.needs);
     else lacks.push('y');
   }
-  return { ...strand, dots, frontier: frontierOf(dots, across.better, up.better), lacks };
+  return { ...strand, dots, frontier: lineOf(dots, across, up), lacks };
+}
+
+/** A load is neither good nor bad, so against it only points of the same load can beat each other. */
+function lineOf(dots: Dot[], across: Measure, up: Measure): Dot[] {
+  const rivals = across.group === 'Load' ? [...groupBy(dots, ({ x }) => `${x}`).values()] : [dots];
+  return rivals.flatMap((some) => frontierOf(some, across.better, up.better)).sort((a, b) => a.x - b.x);
 }
 
 /** By key: the machine or GPU, and as little more as tells it from the others. Undefined where only a full label does. */
@@ -65,6 +72,7 @@ export function tagsOf(all: readonly Series[], names: Names): Map<string, string
     ({ framework }): string | null => framework && labelOf(names, 'framework', framework),
     ({ spec_method }): string | null => spec_method?.toUpperCase() ?? null,
     ({ disagg }): string | null => (disagg ? 'disaggregated' : null),
+    ({ conditions }): string | null => conditions ?? null,
   ];
   const placeOf = ({ machine, hardware }: Series): string => machine ?? labelOf(names, 'gpu', hardware);
   return new Map(
