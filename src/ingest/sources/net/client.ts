@@ -67,6 +67,8 @@ export class Client {
   readonly #settings: Agent.Options;
   readonly #direct: Agent;
   #proxied: Dispatcher | undefined;
+  /** Behind a proxy, each lookup may have to time out. */
+  readonly #cleared = new Set<string>();
   /** A wait that a server asked for holds back every request, not only the one that was told. */
   #pause: Promise<unknown> = Promise.resolve();
   #failures = 0;
@@ -131,7 +133,10 @@ export class Client {
     let { url, authorization } = ask;
     for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
       const { host } = url;
-      if (this.#options.isFenced) refuseInternal(url);
+      if (this.#options.isFenced && !this.#cleared.has(url.hostname)) {
+        await refuseInternal(url.hostname);
+        this.#cleared.add(url.hostname);
+      }
       const response = await request(url.origin + url.pathname + url.search, {
         dispatcher: this.#dispatcherFor(url),
         signal,

@@ -1,7 +1,21 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startServer } from '../../../../test/support/fake-server.ts';
 import { Client } from './client.ts';
 import { isPublicAddress } from './fence.ts';
+
+/** Every name means this machine, after as many lookups as are to fail. */
+const dns = vi.hoisted(() => ({ failures: 0 }));
+vi.mock('node:dns', () => ({
+  lookup: (_name: string, _options: object, done: (error: Error | null, found?: object[]) => void) =>
+    dns.failures-- > 0 ? done(new Error('ENOTFOUND')) : done(null, [{ address: '127.0.0.1', family: 4 }]),
+}));
+
+function fenced() {
+  const client = new Client({ signal: new AbortController().signal, onProgress: () => {}, isFenced: true });
+  onTestFinished(() => client.close());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return (address: string) => client.get({ url: new URL(address) }, async () => 'read');
+}
 
 describe('a fenced client', () => {
   it('tells public addresses from the rest, however they are wrapped', () => {
@@ -14,14 +28,23 @@ describe('a fenced client', () => {
     expect(others.filter(isPublicAddress)).toEqual(others);
   });
 
-  it('does not dial a name that resolves to this machine, nor this machine in another spelling', async () => {
+  it.each([false, true])('does not reach this machine by any name or spelling (by proxy: %s)', async (isProxied) => {
     const server = await startServer((call) => call.json([]));
-    const client = new Client({ signal: new AbortController().signal, onProgress: () => {}, isFenced: true });
-    onTestFinished(() => client.close());
-    for (const host of ['localhost', '127.1', '2130706433', '[::ffff:127.0.0.1]']) {
-      const asked = client.get({ url: new URL(`http://${host}:${server.port}/`) }, async () => 'read');
-      await expect(asked).rejects.toThrow(/fetches only public addresses/);
+    vi.stubEnv('http_proxy', isProxied ? server.url : '');
+    const get = fenced();
+    for (const host of ['files.test', 'localhost.', 'a.localhost', '127.1', '2130706433', '[::ffff:127.0.0.1]']) {
+      await expect(get(`http://${host}:${server.port}/`)).rejects.toThrow(/fetches only public addresses/);
     }
     expect(server.calls).toEqual([]);
+  });
+
+  it('checks a name again as it dials, and each redirect from a host that is allowed', async () => {
+    const server = await startServer((call) => call.response.writeHead(302, { location: inner }).end());
+    const inner: string = `http://files.test:${server.port}/inner`;
+    vi.stubEnv('http_proxy', '');
+    vi.stubEnv('PITWALL_IMPORT_HOSTS', '127.0.0.1');
+    dns.failures = 1;
+    await expect(fenced()(server.url)).rejects.toThrow(/files.test is not one/);
+    expect(server.calls.map(({ path }) => path)).toEqual(['/']);
   });
 });

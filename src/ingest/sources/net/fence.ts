@@ -48,11 +48,6 @@ class Fenced extends PitwallError {
   }
 }
 
-/** For an address in numbers, which is never looked up. */
-export function refuseInternal({ hostname }: URL): void {
-  if (isIP(bare(hostname)) && !isPublicAddress(bare(hostname)) && !isAllowed(hostname)) throw new Fenced(hostname);
-}
-
 /** It checks the very addresses that are then dialled, so a name cannot change its answer in between. */
 export const publicLookup: LookupFunction = (hostname, options, done) => {
   lookup(hostname, { ...options, all: true }, (error, found: LookupAddress[]) => {
@@ -64,5 +59,16 @@ export const publicLookup: LookupFunction = (hostname, options, done) => {
     else done(null, first.address, first.family);
   });
 };
+
+/** Before dialling, since neither an address in numbers nor a name that goes to a proxy meets `publicLookup`. */
+export async function refuseInternal(hostname: string): Promise<void> {
+  if (isAllowed(hostname)) return;
+  const host = bare(hostname);
+  if (isIP(host) ? !isPublicAddress(host) : /(^|\.)localhost\.?$/.test(host)) throw new Fenced(hostname);
+  if (isIP(host)) return;
+  const error = await new Promise((done) => publicLookup(host, {}, done));
+  // A name that is not found here may be one that only the proxy can resolve.
+  if (error instanceof Fenced) throw error;
+}
 
 export const whyFenced = (error: unknown): PitwallError | null => (error instanceof Fenced ? error : null);

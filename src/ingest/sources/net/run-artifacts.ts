@@ -1,5 +1,7 @@
 // Downloads and hands over one run's artifacts, from GitHub or from the bucket.
+
 import { PitwallError } from '../../../core/errors.ts';
+import { plural } from '../../../core/format.ts';
 import type { Found, RunRef } from '../../input.ts';
 import { kindOf, newestIds, pathIn, replacedBy, TRACES } from '../artifacts.ts';
 import { LARGEST_FILE, LARGEST_LOGS, sizeText } from '../limits.ts';
@@ -82,6 +84,7 @@ export async function* readArtifacts(
   }
   if (skimBytes !== undefined) wanted = skimmed(wanted, skimBytes);
   let count = 0;
+  onProgress(`Run ${known.run.id}: downloading ${plural(wanted.length, 'artifact')}`);
   for await (const [artifact, outcome] of ahead(wanted, { width: AT_ONCE, signal }, (one, stop) =>
     one.download(stop),
   )) {
