@@ -187,7 +187,8 @@ mi355x:
   topology:
     scale_up: Infinity Fabric
     scale_up_switches: 0
-    scale_up_gb_s: 576
+    # Seven links of 76.8 GB/s each way, as InferenceX's docs/gpu-specs.md says. Its table shows 576.
+    scale_up_gb_s: 537.6
     scale_up_gpus: 8
     nic: Pollara
     scale_out: RoCE
