@@ -1,5 +1,5 @@
 // One sensor's readings as lines to draw and figures to read.
-import { percentile, summarize } from '../../stats.ts';
+import { percentile, sum } from '../../stats.ts';
 import type { Summary, Trace } from './schema.ts';
 
 export interface Reading {
@@ -28,51 +28,61 @@ function stretchesOf(readings: readonly Reading[]): Known[][] {
     const before = readings[index - 1] ?? one;
     return (one.at - before.at) / weightOf(before, one);
   });
-  const sorted = Float64Array.from(waits.filter((wait) => wait > 0)).sort();
+  const sorted = new Float64Array(waits.filter((wait) => wait > 0)).sort();
   // The lower of two middles, so that one pause among three samples is not taken for the usual.
   const longest = GAP * (sorted[Math.floor((sorted.length - 1) / 2)] ?? 0);
-  const stretches: Known[][] = [[]];
-  for (const [index, reading] of readings.entries()) {
-    if (reading.value === null || (waits[index] as number) > longest) stretches.push([]);
-    if (reading.value !== null) stretches.at(-1)?.push(reading as Known);
-  }
-  return stretches.filter((stretch) => stretch.length > 0);
+  let stretch: Known[] = [];
+  const stretches = [stretch];
+  readings.forEach((reading, index) => {
+    if (stretch.length > 0 && (reading.value === null || (waits[index] as number) > longest)) {
+      stretch = [];
+      stretches.push(stretch);
+    }
+    if (reading.value !== null) stretch.push(reading as Known);
+  });
+  return stretches.filter(({ length }) => length > 0);
 }
 
-/** The integral is by trapezoids, between neighbours in a stretch. */
+/** The integral is by trapezoids, between neighbours in a stretch. One pass and one sort, since the hub waits. */
 function summaryOf(stretches: readonly Known[][]): Summary | null {
-  const all = stretches.flat();
-  const values = all.map(({ value }) => value);
-  const plain = summarize(values);
-  if (!plain) return null;
-  const sorted = Float64Array.from(values).sort();
-  const counted = { samples: values.length, peak: sorted.at(-1) as number };
-  // Any figure but the peak would be too high.
-  if (all.some(({ merged = 1 }) => merged > 1)) return { ...counted, spread: null };
-  let [seconds, area] = [0, 0];
+  const sorted = new Float64Array(sum(stretches.map(({ length }) => length)));
+  let [samples, total, seconds, area, isMerged] = [0, 0, 0, 0, false];
   for (const stretch of stretches) {
-    for (const [index, { at, value }] of stretch.entries()) {
-      const before = stretch[index - 1] ?? { at, value };
-      seconds += at - before.at;
-      area += ((at - before.at) * (value + before.value)) / 2;
+    let before = stretch[0] as Known;
+    for (const one of stretch) {
+      sorted[samples++] = one.value;
+      total += one.value;
+      seconds += one.at - before.at;
+      area += ((one.at - before.at) * (one.value + before.value)) / 2;
+      isMerged ||= (one.merged ?? 1) > 1;
+      before = one;
     }
   }
-  const { median, p99, std } = plain;
-  const [mean, integral] = seconds > 0 ? [area / seconds, area] : [plain.mean, null];
-  const spread = { min: sorted[0] as number, mean, median, p95: percentile(sorted, 0.95), p99, std, seconds, integral };
-  return { ...counted, spread };
+  if (samples === 0) return null;
+  const counted = { samples, peak: sorted.sort().at(-1) as number };
+  // Any figure but the peak would be too high.
+  if (isMerged) return { ...counted, spread: null };
+  const std = Math.sqrt(sorted.reduce((squares, value) => squares + (value - total / samples) ** 2, 0) / samples);
+  const ranked = { median: percentile(sorted, 0.5), p95: percentile(sorted, 0.95), p99: percentile(sorted, 0.99) };
+  const [mean, integral] = seconds > 0 ? [area / seconds, area] : [total / samples, null];
+  return { ...counted, spread: { min: sorted[0] as number, mean, ...ranked, std, seconds, integral } };
 }
 
 /** Its ends, and the lowest and highest reading of each `step` seconds. */
 function extremesOf(stretch: Known[], step: number): Known[] {
-  const slots = new Map<number, [low: Known, high: Known]>();
+  const first = stretch[0] as Known;
+  const kept = new Set([first]);
+  let [low, high] = [first, first];
+  const keep = (): unknown => (low.at <= high.at ? kept.add(low).add(high) : kept.add(high).add(low));
   for (const one of stretch) {
-    const slot = Math.floor(one.at / step);
-    const [low, high] = slots.get(slot) ?? [one, one];
-    slots.set(slot, [one.value < low.value ? one : low, one.value > high.value ? one : high]);
+    if (Math.floor(one.at / step) !== Math.floor(low.at / step)) {
+      keep();
+      low = high = one;
+    } else if (one.value < low.value) low = one;
+    else if (one.value > high.value) high = one;
   }
-  const kept = new Set([stretch[0], ...[...slots.values()].flat(), stretch.at(-1)]);
-  return stretch.filter((one) => kept.has(one));
+  keep();
+  return [...kept.add(stretch.at(-1) as Known)];
 }
 
 /** With about `most` points at most. Undefined for a sensor that never read anything. */
