@@ -92,6 +92,7 @@ describe.runIf(chromiumPath)('the Data page', () => {
     const color = (await mark().getAttribute('fill')) as string;
     await button(page, 'Add').click();
     await act('fp6', 'Edit');
+    await dialog.getByLabel('Key').fill('mxfp6');
     await dialog.getByLabel('Shape').selectOption('star');
     expect(await mark().getAttribute('d')).toBe(SHAPE_PATHS.star);
     await button(page, 'Add').click();

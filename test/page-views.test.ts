@@ -105,12 +105,22 @@ describe.runIf(chromiumPath)('the pages of evals, reliability, GPUs and power', 
     expect(csv).toMatch(/"Exact match, strict \(%\)",Standard error \(%\).*Credit\n/);
     expect(csv).toMatch(/MI355X · SGLang · FP8,,,.*Failed,.*InferenceX/);
 
+    await page.getByLabel('Over time').check();
+    // H200's strip is the first, and its foot is 88% and its top 97%.
+    await seriesOf(page, 'days 0').toEqual([
+      [Date.parse('2026-03-01'), expect.closeTo(0.92 - (0.84 * 2) / 9)],
+      [Date.parse('2026-03-04'), expect.closeTo(0.92 - (0.84 * 7) / 9)],
+    ]);
+    await page.getByLabel('Close up').check();
+
     await page.getByLabel('As of').selectOption('2026-03-01');
     await seriesOf(page, 'values').toEqual([[90, 0]]);
     expect(page.url()).toContain('date=2026-03-01');
 
     await page.getByRole('button', { name: 'Overlay' }).click();
-    const buffer = Buffer.from(JSON.stringify([anEval(3, '2026-04-01', 0.92)]));
+    const buffer = Buffer.from(
+      JSON.stringify([anEval(3, '2026-04-01', 0.92), anEval(3, '2026-04-01', 0.5, { task: 'gpqa' })]),
+    );
     await page
       .locator('input[type=file][multiple]')
       .setInputFiles({ name: 'new.json', mimeType: 'application/json', buffer });
@@ -119,6 +129,8 @@ describe.runIf(chromiumPath)('the pages of evals, reliability, GPUs and power', 
       [90, 1],
     ]);
     await page.getByRole('rowheader', { name: 'H200 · SGLang · FP8 · overlay' }).waitFor();
+    await page.getByRole('button', { name: /· gpqa$/ }).click();
+    await seriesOf(page, 'values').toEqual([[50, 0]]);
   });
 
   test('reliability opens on the newest day that has jobs, and 0 of 0 has no bar', async () => {
@@ -155,6 +167,7 @@ describe.runIf(chromiumPath)('the pages of evals, reliability, GPUs and power', 
     const links = async () =>
       (await Promise.all([0, 1].map((at) => mesh.nth(at).getAttribute('d')))).join().match(/M/g);
     expect(await links()).toHaveLength(28);
+    await textOf(page.getByRole('main')).toContain(`Full mesh · ${Math.round(7 * 76.8)} GB/s a GPU, one way`);
     expect(await page.locator('[data-part=Rail]').count()).toBe(8);
   });
 

@@ -18,7 +18,7 @@ function outcomeOf({ status, error, report }: ImportJob, what: string): string |
   return `The import ended, and brought no ${what}.`;
 }
 
-/** For a page with nothing to chart: offers InferenceX's results, and a sweep. `isBanner` is for above the user's own. */
+/** For a page with nothing to chart: offers InferenceX's results, and a sweep where that makes some. `isBanner` is for above the user's own. */
 export function NoResults({ what, isBanner = false }: { what: string; isBanner?: boolean }): ReactNode {
   const isAdmin = useIsAdmin();
   const { jobs = [], site } = useJobs().data ?? {};
@@ -59,9 +59,11 @@ export function NoResults({ what, isBanner = false }: { what: string; isBanner?:
   ) : (
     <>
       {offer}
-      <Link to="/sweep" hash="new" className={buttonStyle()}>
-        Run a sweep
-      </Link>
+      {what !== 'evals' && (
+        <Link to="/sweep" hash="new" className={buttonStyle()}>
+          Run a sweep
+        </Link>
+      )}
       <Link to="/data" className={buttonStyle()}>
         Import your own files
       </Link>

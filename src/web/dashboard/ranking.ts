@@ -34,15 +34,18 @@ const ROW = 36;
 const FOOT = 52;
 /** Wide enough for most letters at 12 px. */
 const LETTER = 6.8;
+/** Figures are wider, and must never be cut short. */
+const DIGIT = 7.7;
 
 export const rankingHeight = (rows: number): number => FOOT + 12 + ROW * rows;
 
 /** The room and the two axes that put words beside each row, or on a phone above it. */
 export function rowFrame(labels: string[], texts: string[], width: number): Pick<EChartsOption, 'grid' | 'yAxis'> {
   const isNarrow = width < 640;
-  const roomFor = (all: string[]): number => LETTER * all.reduce((most, { length }) => Math.max(most, length), 0);
-  const right = roomFor(texts);
-  const left = isNarrow ? width - right - 56 : Math.min(roomFor(labels) + 8, 0.42 * width);
+  const roomFor = (all: string[], each: number): number =>
+    each * all.reduce((most, { length }) => Math.max(most, length), 0);
+  const right = roomFor(texts, DIGIT);
+  const left = isNarrow ? width - right - 56 : Math.min(roomFor(labels, LETTER) + 8, 0.42 * width);
   const above = { inside: true, margin: 0, verticalAlign: 'bottom' as const, padding: [0, 0, 7, 0] };
   const axis = (words: string[], position: 'left' | 'right', room: number): YAXisComponentOption => ({
     type: 'category',
@@ -54,6 +57,7 @@ export function rowFrame(labels: string[], texts: string[], width: number): Pick
     axisPointer: position === 'right' ? { show: false } : {},
     axisLabel: {
       ...{ interval: 0, color: themeColor('ink'), fontSize: 12, width: room + 8, overflow: 'truncate', margin: 12 },
+      ...(position === 'right' && { overflow: 'none' as const }),
       ...(isNarrow && above),
       formatter: (at: string): string => words[Number(at)] ?? '',
     },

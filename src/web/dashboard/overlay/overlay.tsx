@@ -22,8 +22,15 @@ export function useOverlayEvals(view: View): Evals | null {
   return useSource(view)?.query.data?.evals ?? null;
 }
 
+interface Props {
+  view: View;
+  change: ChangeView;
+  /** The page draws its evals, and not its sweeps. */
+  isOfEvals?: boolean;
+}
+
 /** A button that opens the dialog, with what is overlaid and a way to remove it. It belongs in a wrapping row. */
-export function OverlayControl({ view, change }: { view: View; change: ChangeView }): ReactNode {
+export function OverlayControl({ view, change, isOfEvals }: Props): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const source = useSource(view);
   // One at a time, since two would join their points into one curve.
@@ -39,7 +46,7 @@ export function OverlayControl({ view, change }: { view: View; change: ChangeVie
         <Layers /> Overlay
       </Button>
       <Suspense>
-        {source && <OverlayStatus source={source} change={change} onRemove={(): void => show(undefined, null)} />}
+        {source && <OverlayStatus {...{ source, change, isOfEvals }} onRemove={(): void => show(undefined, null)} />}
       </Suspense>
       <Suspense>
         {isOpen && (

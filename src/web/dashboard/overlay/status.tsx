@@ -1,36 +1,58 @@
 import type { ReactNode } from 'react';
 import { groupBy } from '../../../core/dashboard/editions.ts';
-import { labelOf, UNKNOWN, workloadName } from '../../../core/dashboard/names.ts';
+import { labelOf, type Names, UNKNOWN, workloadName } from '../../../core/dashboard/names.ts';
 import type { Overlay } from '../../../core/data/overlay.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { useNames } from '../data.ts';
-import { type ChangeView, listed } from '../view.ts';
+import { type ChangeView, listed, type View } from '../view.ts';
 import { approve, FOR_ADMINS, type Source } from './source.ts';
 
-const MOST_SLICES = 8;
+const MOST_PARTS = 8;
+
+interface Props {
+  source: Source;
+  change: ChangeView;
+  isOfEvals?: boolean;
+}
+
+type Part = [label: string, view: View];
+
+function partsOf({ curves, evals: { evals } }: Overlay, names: Names, isOfEvals?: boolean): Part[] {
+  const all = isOfEvals
+    ? evals.map(({ model, precision, task }) => ({ model, precision, name: task, view: { task } }))
+    : curves.series
+        .filter(({ kind }) => kind === 'sweep')
+        .map((one) => ({ ...one, name: workloadName(one, names), view: { seq: one.workload } }));
+  return [...groupBy<(typeof all)[number]>(all, ({ model, view }) => JSON.stringify([model, view])).values()].map(
+    (same): Part => {
+      const { model, name, view } = same[0] as (typeof all)[number];
+      const prec = listed([...new Set(same.map(({ precision }) => precision ?? UNKNOWN))]);
+      return [`${labelOf(names, 'model', model)} · ${name}`, { ...view, model, prec }];
+    },
+  );
+}
 
 /** An overlay may be of another model than the chart's, so each of its own is a click away. */
-function Slices({ overlay, change }: { overlay: Overlay; change: ChangeView }): ReactNode {
+function Parts({ overlay, change, isOfEvals }: Omit<Props, 'source'> & { overlay: Overlay }): ReactNode {
   const names = useNames().data;
-  const sweeps = overlay.curves.series.filter(({ kind }) => kind === 'sweep');
-  const slices = [...groupBy(sweeps, ({ model, workload }) => `${workload} ${model}`)].slice(0, MOST_SLICES);
-  if (!names || slices.length === 0) return null;
+  const parts = names ? partsOf(overlay, names, isOfEvals).slice(0, MOST_PARTS) : [];
+  if (parts.length === 0) return null;
   return (
     <p className="flex flex-wrap gap-x-3 text-muted text-xs leading-6">
       Show
-      {slices.map(([key, [first, ...rest]]) => {
-        if (!first) return null;
-        const prec = listed([...new Set([first, ...rest].map(({ precision }) => precision ?? UNKNOWN))]);
-        const show = (): void => change({ model: first.model, seq: first.workload, prec });
-        return (
-          <button key={key} type="button" className="cursor-pointer text-left text-link underline" onClick={show}>
-            {labelOf(names, 'model', first.model)} · {workloadName(first, names)}
-          </button>
-        );
-      })}
+      {parts.map(([label, view]) => (
+        <button
+          key={JSON.stringify(view)}
+          type="button"
+          className="cursor-pointer text-left text-link underline"
+          onClick={(): void => change(view)}
+        >
+          {label}
+        </button>
+      ))}
     </p>
   );
 }
@@ -44,7 +66,7 @@ function leftOut({ left_out: { failed, older }, rejected: [first], rejected_coun
   return parts.length > 0 ? `Left out: ${parts.join('; ')}.` : '';
 }
 
-function Words({ source: { name, held, query }, change }: { source: Source; change: ChangeView }): ReactNode {
+function Words({ source: { name, held, query }, ...rest }: Props): ReactNode {
   if (held === 'mangled') return <p>This link's overlay is not a GitHub run, so it is left out.</p>;
   if (held === 'reader') return <p>{`This link overlays ${name}. ${FOR_ADMINS}`}</p>;
   if (held === 'unapproved') return <p>This link overlays {name}. The hub would fetch it with its GitHub token.</p>;
@@ -60,23 +82,17 @@ function Words({ source: { name, held, query }, change }: { source: Source; chan
           : {counts.filter(Boolean).join(' and ')}, not stored. {visible(leftOut(query.data))}
         </span>
       </p>
-      <Slices overlay={query.data} change={change} />
+      <Parts overlay={query.data} {...rest} />
     </>
   );
 }
 
-interface Props {
-  source: Source;
-  change: ChangeView;
-  onRemove(): void;
-}
-
-export function OverlayStatus({ source, change, onRemove }: Props): ReactNode {
-  const { held, address, query } = source;
+export function OverlayStatus({ onRemove, ...props }: Props & { onRemove(): void }): ReactNode {
+  const { held, address, query } = props.source;
   return (
     <div className="order-last flex min-w-0 flex-wrap max-lg:basis-full lg:order-first lg:max-w-2xl items-center gap-2 rounded-lg border border-edge border-dashed bg-panel px-3 py-2 text-[13px]">
       <div role="status" className="wrap-anywhere min-w-0 flex-1 basis-56">
-        <Words source={source} change={change} />
+        <Words {...props} />
       </div>
       {held === 'unapproved' && address && (
         <Button look="primary" onClick={(): void => approve(address)}>

@@ -1,6 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import { Check } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
+import type { Names } from '../../../core/dashboard/names.ts';
 import type { Volume } from '../../../core/data/registry.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { sum } from '../../../core/stats.ts';
@@ -21,6 +22,8 @@ const VolumeTab = lazy(async () => ({ default: (await import('./volume/tab.tsx')
 
 const TABS = { imports: 'Imports', volume: 'Volume', inbox: 'Inbox', registry: 'Registry', prices: 'Prices' };
 
+const LISTS = { inbox: InboxTab, registry: RegistryTab, prices: PricesTab };
+
 type Tab = keyof typeof TABS;
 
 function summaryOf({ rows }: Volume): string {
@@ -32,14 +35,18 @@ function summaryOf({ rows }: Volume): string {
   return `${plural(all, 'result')}${dates.length > 0 ? span : ''}: ${formatCount(all - own)} imported and ${formatCount(own)} measured by Pitwall.`;
 }
 
+/** Apart from the other tabs, since counting each entry's results passes over the whole store. */
+function Listed({ tab, names }: { tab: keyof typeof LISTS; names: Names }): ReactNode {
+  const [entries, Shown] = [useEntries(), LISTS[tab]];
+  if (!entries.data) return <Pending what="The registry" query={entries} />;
+  return <Shown names={names} entries={entries.data.entries} />;
+}
+
 function Content({ tab }: { tab: Tab }): ReactNode {
-  const [names, entries] = [useNames(), useEntries()];
+  const names = useNames();
   if (tab === 'imports') return <ImportsTab />;
   if (!names.data) return <Pending what="The registry" query={names} />;
-  if (tab === 'volume') return <VolumeTab names={names.data} />;
-  if (!entries.data) return <Pending what="The registry" query={entries} />;
-  const Shown = { inbox: InboxTab, registry: RegistryTab, prices: PricesTab }[tab];
-  return <Shown names={names.data} entries={entries.data.entries} />;
+  return tab === 'volume' ? <VolumeTab names={names.data} /> : <Listed tab={tab} names={names.data} />;
 }
 
 export function DataPage(): ReactNode {

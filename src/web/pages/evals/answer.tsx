@@ -9,7 +9,6 @@ import { formatCount, plural } from '../../../core/format.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
-import { Legend } from '../../dashboard/plain-legend.tsx';
 import { Plot } from '../../dashboard/plot.tsx';
 import { SortedTable, sortedRows } from '../../dashboard/sorted-table.tsx';
 import { Check, Segments } from '../../dashboard/toggles.tsx';
@@ -20,7 +19,7 @@ import { EvalControls } from './controls.tsx';
 import { newestChart } from './draw.ts';
 import { timeChart } from './history.ts';
 import { evalColumns, evalSheet } from './table.tsx';
-import { countNotes, verdictOf } from './words.ts';
+import { countNotes, kindName, verdictOf } from './words.ts';
 
 const CHARTS = [
   { key: 'dots', label: 'Close up' },
@@ -49,15 +48,12 @@ export function EvalAnswer({ sets, set, all, runs, names, overlaid }: Props): Re
     (a, b) => (b.score?.value ?? -1) - (a.score?.value ?? -1),
   );
   const isHistory = choice.chart === 'time';
-  const chart = isHistory
-    ? timeChart(choice, names, theme)
-    : newestChart(standings.slice(0, MOST_ROWS), choice, names, theme);
-  const cut =
-    !isHistory && standings.length > MOST_ROWS ? [`Only the first ${MOST_ROWS} are drawn. Filter for the rest.`] : [];
+  const chart = (isHistory ? timeChart : newestChart)(standings.slice(0, MOST_ROWS), choice, names, theme);
+  const cut = standings.length > MOST_ROWS ? [`Only the first ${MOST_ROWS} are drawn. Filter for the rest.`] : [];
   const hidden = overlaid - evals.filter(({ is_overlay }) => is_overlay).length;
   const others = hidden > 0 ? [`Under another model, task or filter: ${plural(hidden, 'eval')} of the overlay.`] : [];
   const notes = [...chart.notes, ...cut, ...others, ...countNotes(choice)];
-  const isEmpty = isHistory ? chart.legend?.length === 0 : standings.every(({ score }) => !score);
+  const { isEmpty } = chart;
 
   const behind = new Set(standings.flatMap((standing) => standing.evals));
   const isEvery = isHistory || view.all === 'true';
@@ -75,7 +71,7 @@ export function EvalAnswer({ sets, set, all, runs, names, overlaid }: Props): Re
   const named = precisions.map((key) => labelOf(names, 'precision', key)).join(', ');
   const title = `${labelOf(names, 'model', set.model)} on ${set.task} · ${named}`;
   const subtitle = isHistory
-    ? `Each ${grouping} by day`
+    ? `${kindName(kind)}, of each ${grouping} by day`
     : `Each ${grouping} as of its newest run${date ? ` up to ${date}` : ''}`;
   const exported = {
     name: `evals ${title}`,
@@ -112,7 +108,6 @@ export function EvalAnswer({ sets, set, all, runs, names, overlaid }: Props): Re
               <Plot draw={chart.draw} label={`${title}. The table below has its figures.`} />
             </div>
           )}
-          <Legend entries={chart.legend ?? []} />
         </ChartPanel>
         <EvalControls {...{ sets, set, choice, names, change }} />
       </div>

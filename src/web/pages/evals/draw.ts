@@ -6,20 +6,20 @@ import type { Names } from '../../../core/dashboard/names.ts';
 import { hardwareColor, shapeOf } from '../../../core/dashboard/palette.ts';
 import { formatCount } from '../../../core/format.ts';
 import { summarize } from '../../../core/stats.ts';
-import type { Picture } from '../../dashboard/picture.ts';
 import type { Draw } from '../../dashboard/plot.tsx';
 import { drawRanking, type Rank, rankingHeight } from '../../dashboard/ranking.ts';
 import type { Theme } from '../../shell/theme.ts';
 import type { Choice } from './choice.ts';
 import { errorNote, evalName, kindName, percent, REPEATS, SPLIT } from './words.ts';
 
-export interface EvalChart extends Pick<Picture, 'legend'> {
+export interface EvalChart {
   draw: Draw;
   height: number;
+  isEmpty: boolean;
   notes: string[];
 }
 
-export const format = (value: number): string => `${Number(value.toFixed(2))}%`;
+const format = (value: number): string => `${Number(value.toFixed(2))}%`;
 
 /** In percent, within what a score can be. */
 export const endsOf = ({ value, se }: Score, reach: number): Rank['ends'] =>
@@ -84,6 +84,7 @@ export function newestChart(standings: readonly Standing[], choice: Choice, name
   return {
     draw: drawRanking(rows, { name: `${kindName(kind)} (%)`, format, ...range }),
     height: rankingHeight(rows.length),
+    isEmpty: rows.length === 0,
     notes: [
       errorNote(choice),
       ...repeats,

@@ -1,110 +1,104 @@
-// Each series' or configuration's scores over time.
-import type { LineSeriesOption } from 'echarts';
-
+// A strip for each series or configuration, with its scores over time. On one axis they would hide each other.
+import type { LineSeriesOption, YAXisComponentOption } from 'echarts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
-import { groupKeyOf, pooled, type Shown, scoreOf } from '../../../core/dashboard/evals/scores.ts';
+import { groupKeyOf, pooled, type Standing, scoreOf } from '../../../core/dashboard/evals/scores.ts';
 import type { Names } from '../../../core/dashboard/names.ts';
-import { hardwareColor, type Look, shapeOf, symbolOf } from '../../../core/dashboard/palette.ts';
+import { hardwareColor, shapeOf, symbolOf } from '../../../core/dashboard/palette.ts';
+import { DAY_MS } from '../../../core/dashboard/trend/time.ts';
 import { ABSENT, formatCount } from '../../../core/format.ts';
-import { dashesOf } from '../../../core/strokes.ts';
-import { valueAxis } from '../../charts/axis.ts';
 import { themeColor, tooltip } from '../../charts/style.ts';
+import { dayAxis } from '../../dashboard/day-axis.ts';
 import type { Draw } from '../../dashboard/plot.tsx';
+import { rankingHeight, rowFrame } from '../../dashboard/ranking.ts';
 import type { Theme } from '../../shell/theme.ts';
 import type { Choice } from './choice.ts';
-import { axisNotes, type EvalChart, endsOf, fitted, format } from './draw.ts';
-import { errorNote, evalName, kindName, percent } from './words.ts';
+import { axisNotes, type EvalChart, endsOf, fitted } from './draw.ts';
+import { errorNote, evalName, percent } from './words.ts';
 
-const isoDay = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
-const DAY_MS = 86_400_000;
+/** A strip is taller than a ranking's row by this much. */
+const TALLER = 1.4;
 
-export function timeChart(choice: Choice, names: Names, theme: Theme): EvalChart {
+/** In the order of `standings`. */
+export function timeChart(standings: readonly Standing[], choice: Choice, names: Names, theme: Theme): EvalChart {
   const { evals, kind, grouping, reach, filters } = choice;
-  const dated = evals.filter((one) => one.date !== null && scoreOf(one, kind));
-  const lines = [...groupBy(dated, (one) => groupKeyOf(one, grouping)).values()]
-    .map((some) => {
-      const first = some[0] as Shown;
-      const points = [...groupBy(some, ({ date }) => date ?? '')].flatMap(([date, same]) => {
-        const score = pooled(same.flatMap((one) => scoreOf(one, kind) ?? []));
-        return score
-          ? [{ date, value: 100 * score.value, se: score.se, ends: endsOf(score, reach), evals: same.length }]
-          : [];
-      });
-      return {
-        first,
-        label: evalName(first, grouping, names, filters.prec.chosen.length > 1),
-        points: points.sort((a, b) => a.date.localeCompare(b.date)),
-      };
-    })
-    .sort((a, b) => a.label.localeCompare(b.label))
-    .map((line, at) => {
-      const { hardware, precision } = line.first;
-      const look: Look = {
-        color: hardwareColor(hardware, names, theme),
-        shape: shapeOf(precision, names),
-        dashes: dashesOf(at),
-      };
-      return { ...line, look };
-    });
-  const all = lines.flatMap(({ points }) => points);
+  const dated = groupBy(
+    evals.filter(({ date }) => date !== null),
+    (one) => groupKeyOf(one, grouping),
+  );
+  const strips = standings.flatMap(({ key, evals: [first] }) => {
+    const points = [...groupBy(dated.get(key) ?? [], ({ date }) => date ?? '')]
+      .flatMap(([date, same]) => {
+        const scores = same.flatMap((one) => scoreOf(one, kind) ?? []);
+        const score = pooled(scores);
+        return score ? { date, score, value: 100 * score.value, ends: endsOf(score, reach), count: scores.length } : [];
+      })
+      .sort((a, b) => a.date.localeCompare(b.date));
+    const text = (points.length > 1 ? [points[0], points.at(-1)] : points).map((one) => percent(one?.score.value ?? 0));
+    const label = evalName(first, grouping, names, filters.prec.chosen.length > 1);
+    return points.length > 0 ? { first, label, points, text: text.join(' → ') } : [];
+  });
+  const all = strips.flatMap(({ points }) => points);
   const { min, max } = fitted(all);
-  const draw: Draw = (width) => ({
-    useUTC: true,
-    grid: { left: 72, right: 24, top: 16, bottom: 32 },
-    xAxis: {
-      type: 'time',
-      minInterval: DAY_MS,
-      boundaryGap: ['3%', '3%'],
-      splitNumber: width < 640 ? 2 : 6,
-      axisLabel: { color: themeColor('muted'), hideOverlap: true, formatter: isoDay },
-      axisLine: { lineStyle: { color: themeColor('edge') } },
-    },
-    yAxis: { ...valueAxis({ formatter: format }), name: `${kindName(kind)} (%)`, nameGap: 48, min, max },
-    series: lines.flatMap(({ label, look, points, first }): LineSeriesOption[] => [
+
+  function seriesOf({ first, label, points }: (typeof strips)[number], row: number, room: number): LineSeriesOption[] {
+    const placeOf = (value: number): number => row + 0.92 - (room * (Math.max(min, value) - min)) / (max - min);
+    const color = hardwareColor(first.hardware, names, theme);
+    const line = { type: 'line' as const, yAxisIndex: 2, color };
+    return [
       {
-        type: 'line',
-        silent: true,
-        symbol: 'none',
-        z: 1,
-        color: look.color,
-        lineStyle: { width: 1, opacity: 0.45 },
+        ...{ ...line, silent: true, symbol: 'none', z: 1, lineStyle: { width: 1, color: themeColor('muted') } },
         // Its error bars, as one line that breaks between them.
-        data: points.flatMap(({ date, ends = [] }) => [...ends, null].map((end) => [Date.parse(date), end])),
+        data: points.flatMap(({ date, ends = [] }) => [...ends.map(placeOf), null].map((y) => [Date.parse(date), y])),
       },
       {
-        type: 'line',
-        color: look.color,
-        symbolSize: 9,
-        showAllSymbol: true,
-        symbol: symbolOf(look.shape),
-        lineStyle: { width: 1.5, type: look.dashes.length > 0 ? look.dashes : 'solid' },
-        itemStyle: first.is_overlay ? { color: themeColor('panel'), borderColor: look.color, borderWidth: 2 } : {},
-        emphasis: { focus: 'series' },
+        ...{ ...line, id: `days ${row}`, symbolSize: 8, showAllSymbol: true, lineStyle: { width: 1.5 } },
+        symbol: symbolOf(shapeOf(first.precision, names)),
+        itemStyle: first.is_overlay ? { color: themeColor('panel'), borderColor: color, borderWidth: 2 } : {},
         data: points.map(({ date, value }) => ({
-          value: [Date.parse(date), Math.max(min, value)],
+          value: [Date.parse(date), placeOf(value)],
           ...(value < min && { symbol: 'path://M0 0l6 12l6-12l-6 3z' }),
         })),
         tooltip: {
           formatter({ dataIndex }): HTMLElement {
-            const { date, value, se, evals: count } = points[dataIndex] as (typeof points)[number];
+            const { date, score, count } = points[dataIndex] as (typeof points)[number];
+            const margin = score.se === null ? ABSENT : `± ${(100 * reach * score.se).toFixed(2)}`;
             return tooltip(label, [
-              [date, percent(value / 100)],
-              [
-                reach === 1 ? 'Standard error' : '95% interval',
-                se === null ? ABSENT : `± ${(100 * reach * se).toFixed(2)}`,
-              ],
+              [date, percent(score.value)],
+              [reach === 1 ? 'Standard error' : '95% interval', margin],
               ['Evals', formatCount(count)],
             ]);
           },
         },
       },
-    ]),
-  });
+    ];
+  }
+  const draw: Draw = (width) => {
+    const [labels, texts] = [strips.map(({ label }) => label), strips.map(({ text }) => text)];
+    const { grid, yAxis } = rowFrame(labels, texts, width);
+    const places: YAXisComponentOption = {
+      ...{ type: 'value', inverse: true, min: 0, max: strips.length, interval: 1, axisLabel: { show: false } },
+      ...{
+        axisLine: { show: false },
+        axisTick: { show: false },
+        splitLine: { lineStyle: { color: themeColor('line') } },
+      },
+    };
+    return {
+      ...{ useUTC: true, grid, yAxis: [...[yAxis ?? []].flat(), places] },
+      xAxis: { ...dayAxis(all.map(({ date }) => Date.parse(date))), minInterval: DAY_MS, axisLine: { show: false } },
+      // On a phone, the words take the top of each strip.
+      series: strips.flatMap((strip, row) => seriesOf(strip, row, width < 640 ? 0.55 : 0.84)),
+    };
+  };
   const values = all.map(({ value }) => value);
   return {
     draw,
-    height: 400,
-    legend: lines,
-    notes: ["A point is the mean of a day's evals.", errorNote(choice), ...axisNotes(min, values)],
+    height: rankingHeight(TALLER * strips.length),
+    isEmpty: strips.length === 0,
+    notes: [
+      `A point is the mean of a day's evals. Each strip runs from ${min}% to ${max}%, and gives its first and last score.`,
+      errorNote(choice),
+      ...axisNotes(min, values),
+    ],
   };
 }

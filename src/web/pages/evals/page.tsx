@@ -47,7 +47,7 @@ export function EvalsPage(): ReactNode {
       summary="Whether a faster way to serve a model still gets the answers right."
       actions={
         <div className="flex flex-wrap gap-2 sm:justify-end">
-          <OverlayControl {...{ view, change }} />
+          <OverlayControl {...{ view, change }} isOfEvals />
         </div>
       }
     >

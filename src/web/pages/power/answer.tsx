@@ -10,16 +10,15 @@ import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import { OutsideLink } from '../../dashboard/outside-link.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
-import { Legend } from '../../dashboard/plain-legend.tsx';
 import { Plot } from '../../dashboard/plot.tsx';
 import { type ChangeView, useView } from '../../dashboard/view.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { Button } from '../../ui/button.tsx';
-
 import { PANEL } from '../../ui/panel.tsx';
 import { type Choice, choiceOf } from './choice.ts';
 import { LineControls } from './controls.tsx';
 import { drawPower, heightOf } from './draw.ts';
+import { Legend } from './legend.tsx';
 import { PowerTable } from './table.tsx';
 import { notesOf, runName, stretchText, verdictOf } from './words.ts';
 import { DragToZoom, ZoomFields } from './zoom.tsx';

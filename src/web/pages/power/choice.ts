@@ -1,7 +1,7 @@
 // What a link asks of a recording, brought to the nearest that there is.
 import { shadeOf, type Theme } from '../../../core/colors.ts';
 import { entryOf, labelOf, type Names } from '../../../core/dashboard/names.ts';
-import { hardwareColor, type Look } from '../../../core/dashboard/palette.ts';
+import { hardwareColor, type Look, SHAPE_PATHS, type Shape } from '../../../core/dashboard/palette.ts';
 import { QUANTITY_KEYS, type Quantity } from '../../../core/dashboard/power/quantities.ts';
 import type { Device, Power, Recording, Recordings } from '../../../core/dashboard/power/schema.ts';
 import { dashesOf } from '../../../core/strokes.ts';
@@ -37,6 +37,8 @@ export interface Choice {
 }
 
 const MOST_AT_FIRST = 16;
+/** Eight GPUs are more than there are dashes. */
+const SHAPES = Object.keys(SHAPE_PATHS) as Shape[];
 const SELDOM: Quantity[] = ['memory_clock_mhz', 'memory_temperature_c'];
 
 export const isGpu = ({ key }: Device): boolean => key !== 'cpu';
@@ -54,7 +56,11 @@ export function choiceOf({ devices }: Power, view: View, names: Names, theme: Th
     const hardware = isGpu(device) ? (device.hardware ?? assumed ?? null) : null;
     // Eight of one model would be eight shades of one green.
     const own = gpus.length > 1 ? shadeOf(250 + 137.5 * at, at % 3, theme) : hardwareColor(hardware, names, theme);
-    const look: Look = { color: isGpu(device) ? own : GREY, shape: 'circle', dashes: dashesOf(at) };
+    const look: Look = {
+      color: isGpu(device) ? own : GREY,
+      shape: SHAPES[at % SHAPES.length] as Shape,
+      dashes: dashesOf(at),
+    };
     return { ...device, hardware, look, label: device.name, tdp: entryOf(names, 'gpu', hardware)?.tdp_w };
   });
   const lines = some(all, ({ key }) => key, view.show, all.slice(0, MOST_AT_FIRST));

@@ -2,6 +2,7 @@
 import type { LineSeriesOption } from 'echarts';
 import { MarkAreaComponent, MarkLineComponent } from 'echarts/components';
 import { use as register } from 'echarts/core';
+import { symbolOf } from '../../../core/dashboard/palette.ts';
 import { QUANTITIES, type Quantity } from '../../../core/dashboard/power/quantities.ts';
 import type { Power, Trace } from '../../../core/dashboard/power/schema.ts';
 import { ABSENT, formatCount, formatNumber } from '../../../core/format.ts';
@@ -27,16 +28,27 @@ function valueAt(trace: Trace | undefined, at: number, slack: number): number | 
   return line?.reduce((a, b) => (Math.abs(b[0] - at) < Math.abs(a[0] - at) ? b : a))[1];
 }
 
-function lineOf({ key, look, traces }: Line, quantity: Quantity, strip: number): LineSeriesOption {
+/** On each line. */
+const MARKERS = 3;
+
+/** `turn` is from 0 to 1, and keeps its markers off those of other lines. */
+function lineOf({ key, look, traces }: Line, quantity: Quantity, strip: number, turn: number): LineSeriesOption {
   const lines = traces[quantity]?.lines ?? [];
+  const points = lines.flat();
+  const marked = Array.from(
+    { length: MARKERS },
+    (_, at) => points[Math.floor(((at + turn) * points.length) / MARKERS)],
+  );
   return {
     ...{ type: 'line', id: `${quantity} ${key}`, xAxisIndex: strip, yAxisIndex: strip, color: look.color },
-    ...{ symbol: 'none', showAllSymbol: true, emphasis: { disabled: true } },
+    ...{ symbol: 'none', symbolSize: 7, showAllSymbol: true, emphasis: { disabled: true } },
     lineStyle: { width: 1.5, type: look.dashes.length > 0 ? look.dashes : 'solid' },
     data: lines.flatMap((line, at) => [
       ...(at > 0 ? [[line[0]?.[0], null]] : []),
       // A reading with no neighbour has no line to show it.
-      ...(line.length === 1 ? [{ value: line[0], symbol: 'circle' }] : line),
+      ...line.map((value) =>
+        line.length === 1 || marked.includes(value) ? { value, symbol: symbolOf(look.shape) } : value,
+      ),
     ]) as LineSeriesOption['data'],
   };
 }
@@ -111,7 +123,9 @@ export function drawPower(power: Power, { lines, drawn, limits }: Choice): Draw 
       },
     },
     series: drawn.flatMap((quantity, strip) => [
-      ...lines.filter(({ traces }) => traces[quantity]).map((line) => lineOf(line, quantity, strip)),
+      ...lines
+        .filter(({ traces }) => traces[quantity])
+        .map((line, at) => lineOf(line, quantity, strip, (at + 0.5) / lines.length)),
       marksOf(power, quantity === 'power_w' ? limits : [], strip),
     ]),
   });

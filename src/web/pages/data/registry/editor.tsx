@@ -50,6 +50,8 @@ export function Editor({ kind, listed, start, names, entries, aside, onClose }: 
     key: first.key,
   }));
   const [key, entry] = [draft.key?.trim() ?? '', entryOfDraft(kind, draft, listed?.entry ?? {})];
+  // Stored results are known by the key that was inferred, so under another they need it as an alias.
+  if (start && !listed && key !== start.key) entry.aliases = [...((entry.aliases as string[]) ?? []), start.key];
   const save = useWrite(
     () => request<Edited>('PUT', '/api/registry/entry', { kind, key, entry, is_new: !listed }),
     (edited) => {
