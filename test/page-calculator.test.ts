@@ -131,6 +131,14 @@ describe.skipIf(!chromiumPath || !data)('the Calculator', () => {
     await page.getByRole('button', { name: 'Add FP8' }).click();
     await rowOf(page, 'At the target', /^H200 · SGLang · MTP · FP8/).toContain('$1.41');
 
+    // Worked out from the API's rows. The GB200 interpolates to $0.0377, between points of $0.0346 and $1.98.
+    await page.goto('/calculator?model=dsr1');
+    await answerOf(page).toMatch(
+      /^At 50 tok\/s per user, a million tokens cost \$0\.0441 on GB300.* \$0\.0912 on MI355X/,
+    );
+    await barOf(page, 'H200 · TensorRT-LLM · MTP · FP8').toBeCloseTo(0.2528, 4);
+    await rowOf(page, 'At the target', /^GB200.*TensorRT-LLM · MTP.*FP4/).toContain('≈$0.0377 $0.0346 to $1.98');
+
     await page.goto(
       '/calculator?model=kimik2.5&stat=median&target=-3&util=900&metric=x&show=constructor&price=b200:oops',
     );
@@ -165,7 +173,7 @@ describe.skipIf(!chromiumPath || !data)('the Calculator', () => {
     // $100 a month and $0.10 an hour, over 365 busy hours. The page's utilisation is not laid on top of that.
     expect((await hub.api(`/api/machines/${machine_id}/ownership`, 'PUT', PAID)).status).toBe(200);
     await page.goto('/calculator?util=10&show=api');
-    await answerOf(page).toContain('$0.208 on');
+    await answerOf(page).toBe(`At 50 tok/s per user, a million tokens cost $0.208 on ${BOX} (50% busy).`);
     await enter(page, 'API input, $ per million tokens', '0.25');
     await enter(page, 'API output, $ per million tokens', '2');
     await rowOf(page, 'Break-even', BOX).toMatch(/\$0\.600 184 million for each machine 14\.0% 10\.1 months at 50\.0%/);

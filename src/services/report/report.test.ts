@@ -48,6 +48,16 @@ describe('published curves', () => {
     );
   });
 
+  it('give a range across a wide gap, and do not win by it', async () => {
+    // Halfway, the MI355X would serve 5,050 tok/s for $0.0825.
+    const rows = [...ROWS.slice(0, 2), point('mi355x', 512, 25, 10_000), point('mi355x', 1, 75, 100)];
+    const { verdicts, document } = await writeReport((await imported({ 'api.json': rows })).store, {});
+    expect(verdicts[1]?.text).toBe(
+      'There, H200 · SGLang is the cheapest: $0.339 per million tokens. Next is MI355X · SGLang, at anywhere from $0.0417 to $4.17.',
+    );
+    expect(textOf(document)).toContain('≈5,050 (100–10,000) ≈0.0825 (0.0417–4.17)');
+  });
+
   it('leave out what has no price or no speed, and say so', async () => {
     const rows = [...ROWS, point('zx9', 4, 50, 9000), { ...API, conc: 2, metrics: { tput_per_gpu: 5 } }];
     const { store } = await imported({ 'api.json': rows });

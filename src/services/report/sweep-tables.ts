@@ -10,7 +10,7 @@ import type { Markup } from './html.ts';
 import type { Curve } from './panels.ts';
 import { type Column, distinct, fold, table } from './parts.ts';
 import { swatch } from './plot.ts';
-import { COST, figureOf, OUTPUT_COST, type Standing, THROUGHPUT } from './target.ts';
+import { COST, figureOf, OUTPUT_COST, roughRangeOf, type Standing, THROUGHPUT } from './target.ts';
 
 const shown = (value: number | undefined): string => (value === undefined ? ABSENT : formatMeasure(value));
 
@@ -27,8 +27,11 @@ export function legend(standings: readonly Standing[], target: number | null, ac
   const at = (title: string, measure: Measure): Column<Standing> => ({
     title: `${title} at ${target}`,
     unit: unitOf(measure, series),
-    cell: ({ curve, found }): string =>
-      found.status === 'within' ? shown(figureOf(measure, found, curve.series, chosen)) : ABSENT,
+    cell({ curve, found }): string {
+      const figure = found.status === 'within' ? shown(figureOf(measure, found, curve.series, chosen)) : ABSENT;
+      const range = roughRangeOf({ curve, found }, measure, chosen);
+      return range ? `≈${figure} (${range.map(shown).join('–')})` : figure;
+    },
   });
   const span = ({ curve }: Standing): string => {
     const speeds = curve.points.flatMap(({ figures }) => figures[across] || []).sort((a, b) => a - b);

@@ -1,5 +1,5 @@
 // A section for each chart of sweeps, measured here or published.
-import { atTarget } from '../../core/dashboard/along.ts';
+import { atTarget, ROUGH } from '../../core/dashboard/along.ts';
 import type { Point } from '../../core/dashboard/curves.ts';
 import { differencesAmong } from '../../core/dashboard/differences.ts';
 import { type Measure, measureOf, X_MEASURES } from '../../core/dashboard/measures.ts';
@@ -17,7 +17,7 @@ import { type Panel, panelsOf } from './panels.ts';
 import { daysOf, distinct, list, type Section, shortId } from './parts.ts';
 import { plot, type Trace } from './plot.ts';
 import { legend, pointTable, type Row } from './sweep-tables.ts';
-import { COST, doubtsAtTarget, figureOf, THROUGHPUT, targetVerdicts, usualTarget } from './target.ts';
+import { COST, doubtsAtTarget, figureOf, roughRangeOf, THROUGHPUT, targetVerdicts, usualTarget } from './target.ts';
 
 /** The median, unless more points have only a mean, as early replays of agentic traces do. */
 function acrossOf(points: readonly Point[]): Measure {
@@ -122,6 +122,8 @@ function sectionOf(panel: Panel, results: ReadonlyMap<string, Result>, chosen: C
     charts.length > 0 &&
       target !== null &&
       `Figures at ${target} tok/s per user, the dotted line, are interpolated along each frontier and never beyond it.`,
+    standings.some((standing) => roughRangeOf(standing, THROUGHPUT, chosen)) &&
+      `≈ lies between two points, in brackets, that differ over ${ROUGH}× in throughput. It ranks as the worse of them.`,
     ...costNotes(costs, chosen),
     rows.some(({ result }) => Object.keys(result.intervals).length > 0) && '± and brackets give 95% intervals.',
   ];

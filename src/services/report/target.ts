@@ -1,5 +1,5 @@
 // What each curve of a chart gives at one interactivity, and the verdict that follows.
-import { type AtTarget, atTarget } from '../../core/dashboard/along.ts';
+import { type AtTarget, atTarget, isWideGap } from '../../core/dashboard/along.ts';
 import type { Series } from '../../core/dashboard/curves.ts';
 import {
   formatMeasure,
@@ -55,20 +55,31 @@ export function doubtsAtTarget(standings: readonly Standing[]): string[] {
   return flagged.length > 0 ? [`Flagged points lie behind the figures of ${listSome(flagged, 3)}.`] : [];
 }
 
-const formatUsd = (usd: number): string => `$${formatMeasure(usd)}`;
+/** What the two points either side give, the lower first, where they are too far apart to read between. */
+export function roughRangeOf({ curve, found }: Standing, of: Measure, pricing: Pricing): number[] | undefined {
+  if (found.status !== 'within' || !isWideGap(found.between.map(({ figures }) => figures.tput_total))) return undefined;
+  const [a, b] = found.between.map((point) => figureOf(of, point, curve.series, pricing));
+  return a && b ? [Math.min(a, b), Math.max(a, b)] : undefined;
+}
 
 interface Ranked {
   curve: DrawnCurve;
   value: number;
+  words: string;
   /** The interactivity of its nearest point, for a curve that was measured only above the target. */
   above?: number;
 }
 
+/** As in the Calculator, a guess across a wide gap is told as a range, and ranks as its worse point does. */
 function ranked(standings: readonly Standing[], of: Measure, across: string, pricing: Pricing): Ranked[] {
+  const shown = (value: number): string => `${of === COST ? '$' : ''}${formatMeasure(value)}`;
   const rows = standings.flatMap(({ curve, found }): Ranked[] => {
     const reading = found.status === 'within' ? found : found.status === 'faster' ? found.nearest : null;
-    const value = reading && figureOf(of, reading, curve.series, pricing);
-    return value ? [{ curve, value, above: found.status === 'faster' ? reading.figures[across] : undefined }] : [];
+    const range = roughRangeOf({ curve, found }, of, pricing);
+    const value = range?.[of.better === 'higher' ? 0 : 1] ?? (reading && figureOf(of, reading, curve.series, pricing));
+    if (!value) return [];
+    const words = range ? `anywhere from ${range.map(shown).join(' to ')}` : shown(value);
+    return [{ curve, value, words, above: found.status === 'faster' ? found.nearest.figures[across] : undefined }];
   });
   return rows.sort((a, b) => (of.better === 'higher' ? b.value - a.value : a.value - b.value));
 }
@@ -88,11 +99,10 @@ export function targetVerdicts(
     return standings.some(({ found }) => found.status === 'too_slow')
       ? [`No curve reaches ${target} tok/s per user.`]
       : [];
-  const rate = (one: Ranked): string =>
-    `${formatMeasure(one.value)} ${unitOf(THROUGHPUT, [one.curve.series])}${where(one)}`;
+  const rate = (one: Ranked): string => `${one.words} ${unitOf(THROUGHPUT, [one.curve.series])}${where(one)}`;
   const costs = ranked(standings, COST, across, pricing);
   const [cheapest, second] = costs;
-  const price = cheapest && `${formatUsd(cheapest.value)} per million tokens${where(cheapest)}`;
+  const price = cheapest && `${cheapest.words} per million tokens${where(cheapest)}`;
   if (!next)
     return [
       `${opening} ${fastest.curve.label} gives ${rate(fastest)} of input and output${price ? `, for ${price}` : ''}.`,
@@ -109,7 +119,7 @@ export function targetVerdicts(
     const among = costs.length < rest.length + 2 ? ' of those with a price' : '';
     verdicts.push(
       second
-        ? `${lead} ${cheapest.curve.label} is the cheapest${among}: ${price}. Next is ${second.curve.label}, at ${formatUsd(second.value)}${where(second)}.`
+        ? `${lead} ${cheapest.curve.label} is the cheapest${among}: ${price}. Next is ${second.curve.label}, at ${second.words}${where(second)}.`
         : `${lead} ${cheapest.curve.label} costs ${price}. No other curve that is as fast has a price.`,
     );
   }

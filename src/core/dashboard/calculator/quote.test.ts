@@ -36,8 +36,8 @@ it('leaves out points whose first token is late or untimed, and says when that l
 it.each<[Point[], string[]]>([
   [[], []],
   [[aPoint(40, 120), aPoint(80, 60)], []],
-  [[aPoint(40, 120), aPoint(60, 40)], ['Points far apart: 3.00× in throughput']],
-  [[aPoint(20, 120), aPoint(80, 100)], ['Points far apart: 4.00× in speed']],
+  [[aPoint(40, 120), aPoint(60, 24)], ['Points far apart: 5.00× in throughput']],
+  [[aPoint(20, 120), aPoint(200, 30, { flags: ['synthetic_weights'] })], []],
   [
     [aPoint(40, 120), aPoint(60, 80, { gpus: 4, run_id: '2' })],
     ['Between unlike deployments', 'Between two runs'],

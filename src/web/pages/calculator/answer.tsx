@@ -7,12 +7,12 @@ import { Plot } from '../../dashboard/plot.tsx';
 import { choiceInWords } from '../../dashboard/slice-picker.tsx';
 import { Check, Segments } from '../../dashboard/toggles.tsx';
 import type { ChangeView } from '../../dashboard/view.ts';
-import { drawBars, heightOf } from './bars.ts';
+import { barInWords, drawBars, heightOf } from './bars.ts';
 import { NextSteps } from './next-steps.tsx';
 import { notesOf } from './notes.ts';
 import { isBar, type Reckoning } from './reckoning.ts';
 import { fileOf, quotesSheet } from './sheets.ts';
-import { figureInWords, targetInWords } from './words.ts';
+import { targetInWords } from './words.ts';
 
 const METRICS = [
   { key: 'cost', label: 'Cost' },
@@ -35,7 +35,7 @@ export function Answer({ reckoning, change }: { reckoning: Reckoning; change: Ch
   const subtitle = `${choiceInWords(field)}${bars.length < valued ? ' · the best series on each GPU' : ''}`;
   const [notes, credits, height] = [notesOf(reckoning), creditsOf(field.curves), heightOf(reckoning)];
   const picture = (): Picture => ({ title, subtitle, draw, height, notes, credits });
-  const spoken = bars.map(({ label, value }) => `${label}: ${figureInWords(value, asked.metric)}`).join('; ');
+  const spoken = bars.map((bar) => `${bar.label}: ${barInWords(bar, reckoning)}`).join('; ');
   return (
     <ChartPanel
       {...{ title, subtitle, notes, credits }}

@@ -5,9 +5,9 @@ import { unitOf } from '../../../core/dashboard/measures.ts';
 import { valueAxis } from '../../charts/axis.ts';
 import { themeColor, tooltip } from '../../charts/style.ts';
 import type { Draw } from '../../dashboard/plot.tsx';
-import { isRough, warningsOf } from './notes.ts';
-import type { Bar, Reckoning } from './reckoning.ts';
-import { deploymentInWords, figureInWords, speedInWords, termsOfRow } from './words.ts';
+import { warningsOf } from './notes.ts';
+import { type Bar, isRough, type Reckoning } from './reckoning.ts';
+import { deploymentInWords, figureInWords, rangeInWords, speedInWords, termsOfRow } from './words.ts';
 
 const ROW = 46;
 const THICKNESS = 14;
@@ -17,10 +17,10 @@ const LETTER = 8;
 
 export const heightOf = ({ bars }: Reckoning): number => TOP + BOTTOM + ROW * bars.length;
 
-function labelOf(bar: Bar, { asked }: Reckoning): string {
+export function barInWords(bar: Bar, { asked }: Reckoning): string {
   const figure = [isRough(bar) && '≈', figureInWords(bar.value, asked.metric), warningsOf(bar).length > 0 && '*'];
   const faster = bar.quote.status === 'faster' && ` at ${speedInWords(bar.quote.points[0] as Point, asked)}`;
-  return [...figure, faster].filter(Boolean).join('');
+  return [...figure, faster, isRough(bar) && ` (${rangeInWords(bar, asked)})`].filter(Boolean).join('');
 }
 
 function tipOf(bar: Bar, { asked, measure }: Reckoning): HTMLElement {
@@ -33,9 +33,16 @@ function tipOf(bar: Bar, { asked, measure }: Reckoning): HTMLElement {
   return tooltip(bar.label, rows);
 }
 
+function styleOf(bar: Bar): object {
+  const { color } = bar.look;
+  const outline = { borderRadius: 2, borderColor: color, borderWidth: 1.5 };
+  if (bar.quote.status === 'faster') return { ...outline, color: 'transparent' };
+  return isRough(bar) ? { ...outline, color: themeColor('edge'), borderType: 'dashed' } : { borderRadius: 2, color };
+}
+
 export function drawBars(reckoning: Reckoning): Draw {
   const { bars, measure, asked } = reckoning;
-  const labels = bars.map((bar) => labelOf(bar, reckoning));
+  const labels = bars.map((bar) => barInWords(bar, reckoning));
   const series = bars.map((bar) => bar.series);
   const tick = (value: number): string =>
     asked.metric === 'cost'
@@ -45,7 +52,7 @@ export function drawBars(reckoning: Reckoning): Draw {
     const room = width - 2 * SIDE;
     // The axis reaches as far as it must for every label to fit after its bar.
     const reach = bars.map(
-      ({ value }, at) => value / Math.max(0.3, 1 - (LETTER * (labels[at]?.length ?? 0) + 8) / room),
+      ({ value }, at) => value / Math.max(0.2, 1 - (LETTER * (labels[at]?.length ?? 0) + 8) / room),
     );
     return {
       grid: { top: TOP, bottom: BOTTOM, left: SIDE, right: SIDE, outerBoundsMode: 'none' },
@@ -82,13 +89,7 @@ export function drawBars(reckoning: Reckoning): Draw {
           ...{ show: true, position: 'right', color: themeColor('ink'), fontSize: 12, fontWeight: 600 },
           formatter: ({ dataIndex }): string => labels[dataIndex] ?? '',
         },
-        data: bars.map(({ label, value, look: { color }, quote }) => ({
-          ...{ name: label, value },
-          itemStyle: {
-            borderRadius: 2,
-            ...(quote.status === 'faster' ? { color: 'transparent', borderColor: color, borderWidth: 1.5 } : { color }),
-          },
-        })),
+        data: bars.map((bar) => ({ name: bar.label, value: bar.value, itemStyle: styleOf(bar) })),
       },
     };
   };

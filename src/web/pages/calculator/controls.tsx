@@ -3,7 +3,7 @@ import type { Member } from '../../dashboard/cast.ts';
 import { PriceControls } from '../../dashboard/price-controls.tsx';
 import { SlicePicker } from '../../dashboard/slice-picker.tsx';
 import { Check } from '../../dashboard/toggles.tsx';
-import { useView } from '../../dashboard/view.ts';
+import { type ChangeView, useView } from '../../dashboard/view.ts';
 import { SelectField } from '../../form/fields.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { LinkField } from './link-field.tsx';
@@ -13,12 +13,14 @@ import { targetInWords } from './words.ts';
 interface Props {
   reckoning: Reckoning;
   cast: readonly Member[];
+  /** For a change of model or workload. */
+  onMove: ChangeView;
   onSlide(target: number): void;
 }
 
 const GROUP = 'grid grid-cols-2 gap-3 p-4';
 
-export function Controls({ reckoning: { field, asked }, cast, onSlide }: Props): ReactNode {
+export function Controls({ reckoning: { field, asked }, cast, onMove, onSlide }: Props): ReactNode {
   const [view, change] = useView();
   const { target, fastest = target, statistic, statistics } = asked;
   const step = fastest < 20 ? 0.1 : 1;
@@ -48,7 +50,7 @@ export function Controls({ reckoning: { field, asked }, cast, onSlide }: Props):
         />
       </div>
       <div className={`${GROUP} *:col-span-2`}>
-        <SlicePicker field={field} change={change} reset={{ point: undefined }} />
+        <SlicePicker field={field} change={onMove} reset={{ point: undefined }} />
       </div>
       <div className="grid grid-cols-[6.75rem_2rem_1fr] gap-3 p-4 *:nth-2:col-span-2 *:nth-3:col-span-2">
         <PriceControls field={field} cast={cast} change={change} />

@@ -2,10 +2,18 @@
 import { isMet, speedOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
-import { entryOf } from '../../../core/dashboard/names.ts';
-import { isRough } from './notes.ts';
-import type { Bar, Reckoning, Row } from './reckoning.ts';
-import { figureInWords, PER_WORDS, speedInWords, TOKEN_WORDS, targetInWords } from './words.ts';
+import { entryOf, labelOf } from '../../../core/dashboard/names.ts';
+import { percent } from '../../../core/dashboard/rates.ts';
+import { type Bar, isRough, type Reckoning, type Row } from './reckoning.ts';
+import {
+  figureInWords,
+  PER_WORDS,
+  rangeInWords,
+  speedInWords,
+  TOKEN_WORDS,
+  targetInWords,
+  utilizationOf,
+} from './words.ts';
 
 const MOST_NAMED = 3;
 
@@ -26,12 +34,22 @@ function withoutBars({ rows, asked, measure }: Reckoning): string {
 }
 
 /** What a reader of this one line must not miss about a figure. */
-function caveatsOf({ series, quote, doubts }: Bar, { asked, field }: Reckoning): string {
+function caveatsOf(bar: Bar, named: readonly Bar[], { asked, field }: Reckoning): string {
+  const { series, quote, doubts } = bar;
   const { model, workload } = field.choice.slice;
+  const isGuest = ({ series: one }: Bar): boolean => one.model !== model || one.workload !== workload;
+  const share = asked.metric === 'cost' && utilizationOf(bar, asked);
   const caveats = [
-    series.model !== model ? 'another model' : series.workload !== workload && 'another workload',
+    series.origin === 'overlay' && 'overlay',
+    isGuest(bar)
+      ? `another ${series.model === model ? 'workload' : 'model'}`
+      : named.some((one) => !isGuest(one) && one.series.precision !== series.precision) &&
+        labelOf(field.names, 'precision', series.precision),
+    // An owned machine bears its idle hours, where the others may be taken to have none.
+    share && share !== asked.utilization && `${percent(share)} busy`,
     quote.status === 'faster' && `at ${speedInWords(quote.points[0] as Point, asked)}`,
     doubts.some(({ code }) => code === 'long_wait') && 'slow to start',
+    doubts.some(({ code }) => code === 'flagged') && 'flagged',
   ].filter(Boolean);
   return caveats.length > 0 ? ` (${caveats.join(', ')})` : '';
 }
@@ -43,16 +61,18 @@ export function headlineOf(reckoning: Reckoning): string {
   const vendorOf = ({ series }: Bar): string => entryOf(field.names, 'gpu', series.hardware)?.vendor ?? '';
   const firsts = (some: Bar[], keyOf: (bar: Bar) => string): Bar[] =>
     [...groupBy(some, keyOf).values()].map(([first]) => first as Bar);
-  const own = bars.filter(({ series }) => series.origin === 'own');
+  const own = bars.filter(({ series }) => series.origin !== 'imported');
   const theirs = bars.filter((bar) => !own.includes(bar));
   const ranked = [...bars.slice(0, 1), ...own.slice(0, 1), ...firsts(theirs, vendorOf), ...bars];
-  const named = firsts(ranked, ({ place }) => place).slice(0, MOST_NAMED);
+  const named = firsts(ranked, ({ place, series }) => `${series.origin} ${place}`).slice(0, MOST_NAMED);
   const parts = bars
     .filter((bar) => named.includes(bar))
     .map((bar) => {
       const each = asked.metric === 'tput' ? ` per ${PER_WORDS[bar.series.per]}` : '';
-      const figure = `${isRough(bar) ? 'about ' : ''}${figureInWords(bar.value, asked.metric)}${each}`;
-      return `${figure} on ${bar.place}${caveatsOf(bar, reckoning)}`;
+      const figure = isRough(bar)
+        ? `anywhere from ${rangeInWords(bar, asked)}`
+        : figureInWords(bar.value, asked.metric);
+      return `${figure}${each} on ${bar.place}${caveatsOf(bar, named, reckoning)}`;
     });
   const tokens = TOKEN_WORDS[asked.tokens];
   const what = {
@@ -60,5 +80,8 @@ export function headlineOf(reckoning: Reckoning): string {
     tput: `${tokens} a second come to`,
     per_mw: `${tokens} a second for each megawatt come to`,
   };
-  return `At ${targetInWords(asked)}, ${what[asked.metric]} ${new Intl.ListFormat('en-GB').format(parts)}.`;
+  const busy =
+    asked.metric === 'cost' && asked.utilization < 1 && named.some(({ quote }) => quote.rate.basis !== 'owned');
+  const terms = `${targetInWords(asked)}${busy ? ` and ${percent(asked.utilization)} utilisation` : ''}`;
+  return `At ${terms}, ${what[asked.metric]} ${new Intl.ListFormat('en-GB').format(parts)}.`;
 }

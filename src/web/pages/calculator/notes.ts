@@ -1,10 +1,11 @@
 // What the bars rest on and what they leave out: for under the chart, and for its exports.
+import { ROUGH } from '../../../core/dashboard/along.ts';
 import { isMet } from '../../../core/dashboard/calculator/quote.ts';
 import { differencesAmong } from '../../../core/dashboard/differences.ts';
 import { percent, termsInWords } from '../../../core/dashboard/rates.ts';
 import { electricityInWords, purchaseInWords } from '../../../core/registry/own-cost.ts';
 import { plainNumber } from '../../dashboard/amount.ts';
-import { isBar, type Reckoning, type Row } from './reckoning.ts';
+import { isBar, isRough, type Reckoning, type Row } from './reckoning.ts';
 import { dollars, PER_WORDS } from './words.ts';
 
 export function ownedInWords({ place, series: { ownership }, quote }: Row): string {
@@ -40,7 +41,17 @@ function leftOut({ rows, measure, asked }: Reckoning): string | false {
   return said.length > 0 && `Left out, of ${rows.length} series: ${said.join(', ')}.`;
 }
 
-export const isRough = ({ doubts }: Row): boolean => doubts.some(({ code }) => code === 'far_apart');
+/** The series that rank below their GPU's bar only because their points are far apart. */
+function passedOver({ rows, bars, measure }: Reckoning): string | false {
+  const sign = measure.better === 'lower' ? 1 : -1;
+  const { length } = rows.filter(isBar).filter((row) => {
+    const bar = bars.find(({ series }) => series.origin === 'imported' && series.price_key === row.series.price_key);
+    return bar && !bars.includes(row) && sign * row.value < sign * bar.value;
+  });
+  return (
+    length > 0 && `${length} more series may do better, but between points too far apart to tell. See Every series.`
+  );
+}
 
 /** Each has a mark beside its bar. */
 export const warningsOf = ({ doubts }: Row): string[] =>
@@ -53,7 +64,8 @@ export function notesOf(reckoning: Reckoning): string[] {
   const marks = [
     bars.some(({ quote }) => quote.status === 'faster') &&
       'A hollow bar is a measured point that is faster than the target; nothing slower gave more throughput.',
-    bars.some(isRough) && '≈ lies between points that are far apart.',
+    bars.some(isRough) &&
+      `A dashed bar (≈) lies between two points that differ over ${ROUGH}× in throughput, and ranks as the worse of them.`,
     bars.some((row) => warningsOf(row).length > 0) && '* rests on a point that is flagged, or slow to its first token.',
   ];
   const notes = [
@@ -63,6 +75,7 @@ export function notesOf(reckoning: Reckoning): string[] {
     metric === 'per_mw' && `Power is provisioned and all-in: from the set ${terms.prices}, or as you stated it.`,
     wait_s !== undefined && `Only points whose ${statistic} first token comes within ${plainNumber(wait_s)} s count.`,
     marks.filter(Boolean).join(' '),
+    passedOver(reckoning),
     leftOut(reckoning),
   ];
   return [...new Set(notes.flatMap((note) => note || []))];

@@ -1,12 +1,14 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Beside } from '../../dashboard/beside.tsx';
 import { useCast } from '../../dashboard/cast.ts';
-import { type Field, useField } from '../../dashboard/field.ts';
+import { precisionsOf } from '../../dashboard/choice.ts';
+import { type Field, useChoice, useField } from '../../dashboard/field.ts';
 import { NoResults } from '../../dashboard/no-results.tsx';
+import { OverlayControl, useOverlay } from '../../dashboard/overlay/overlay.tsx';
 import { PointDialog } from '../../dashboard/point/dialog.tsx';
 import { choiceInWords } from '../../dashboard/slice-picker.tsx';
 import { Segments } from '../../dashboard/toggles.tsx';
-import { type ChangeView, oneOf, useView, type View } from '../../dashboard/view.ts';
+import { type ChangeView, listed, oneOf, useView, type View } from '../../dashboard/view.ts';
 import { Button } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Pending } from '../../ui/states.tsx';
@@ -53,7 +55,12 @@ function Calculator({ field }: { field: Field }): ReactNode {
   const { Panel } = PANELS[tab];
   const point = field.curves.points.find(({ id }) => id === view.point);
   const member = cast.find(({ series }) => series.key === point?.series);
-  const { missed } = field.choice;
+  const { missed, slice } = field.choice;
+  /** Until a precision is chosen, another model or workload opens on all of its own. */
+  function move(patch: View): void {
+    const isAway = 'model' in patch && (patch.model !== slice.model || patch.seq !== slice.workload);
+    change(isAway && !view.prec ? { ...patch, prec: undefined } : patch);
+  }
   const hasPublished = field.catalog.slices.some(({ kind, imported }) => kind === 'sweep' && imported > 0);
   return (
     <>
@@ -73,11 +80,11 @@ function Calculator({ field }: { field: Field }): ReactNode {
           <Answer reckoning={reckoning} change={change} />
         </div>
         <div className="min-w-0 max-lg:mt-4 lg:row-span-2">
-          <Controls reckoning={reckoning} cast={cast} onSlide={slide} />
+          <Controls reckoning={reckoning} cast={cast} onMove={move} onSlide={slide} />
         </div>
         <div className="min-w-0 *:mt-4">
           {!hasPublished && <NoResults what="published results" isBanner />}
-          <Beside field={field} view={view} change={change} />
+          <Beside field={field} view={view} change={move} />
         </div>
       </div>
       <div id={DETAILS} className="scroll-mt-4">
@@ -102,17 +109,22 @@ function Calculator({ field }: { field: Field }): ReactNode {
 
 export function CalculatorPage(): ReactNode {
   const [view, change] = useView();
-  const state = useField(view, { pool: view.pool === '1' || undefined });
+  const overlay = useOverlay(view);
+  const { choice } = useChoice(view, 'sweep', overlay);
+  // An H200 has no FP4, and there is one bar for each GPU however many precisions compete for it.
+  const prec = view.prec ?? listed(choice ? precisionsOf(choice.slice) : []);
+  const state = useField({ ...view, prec }, { pool: view.pool === '1' || undefined }, overlay);
   const jumpTo = (show: keyof typeof PANELS) => (): void => {
     change({ show });
     const details = document.getElementById(DETAILS);
     details?.querySelectorAll('input')[TABS.indexOf(show)]?.focus({ preventScroll: true });
     details?.scrollIntoView();
   };
-  const actions = state.status === 'ready' && (
+  const actions = (
     <>
-      <Button onClick={jumpTo('users')}>Size for users</Button>
-      <Button onClick={jumpTo('api')}>Compare with an API</Button>
+      {state.status === 'ready' && <Button onClick={jumpTo('users')}>Size for users</Button>}
+      {state.status === 'ready' && <Button onClick={jumpTo('api')}>Compare with an API</Button>}
+      <OverlayControl view={view} change={change} />
     </>
   );
   return (

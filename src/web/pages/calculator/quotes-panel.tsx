@@ -2,21 +2,21 @@
 import type { ReactNode } from 'react';
 import { figureOf, type Quote } from '../../../core/dashboard/calculator/quote.ts';
 import { creditsOf } from '../../../core/dashboard/editions.ts';
-import { type Measure, unitOf } from '../../../core/dashboard/measures.ts';
-import { percent, rateOf } from '../../../core/dashboard/rates.ts';
+import { unitOf } from '../../../core/dashboard/measures.ts';
+import { percent } from '../../../core/dashboard/rates.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
-import { type Asked, METRICS } from './asked.ts';
+import { METRICS } from './asked.ts';
 import { Between, Cell, Doubts, Reason, SeriesName } from './cells.tsx';
-import { isRough } from './notes.ts';
-import { measureFor, type Reckoning, type Row } from './reckoning.ts';
+import { isRough, measureFor, type Reckoning, type Row } from './reckoning.ts';
 import { fileOf, quotesSheet } from './sheets.ts';
 import {
   absenceInWords,
   basisInWords,
   dollars,
   figureInWords,
+  rangeInWords,
   TOKEN_WORDS,
   targetInWords,
   utilizationOf,
@@ -43,21 +43,6 @@ const GROUPS: { statuses: Quote['status'][]; title: string; meaning: string }[] 
 
 const TITLES = { cost: 'Cost', tput: 'Throughput', per_mw: 'Per megawatt' };
 
-/** What the two points either side give, which is all that is known for certain. */
-function rangeOf({ quote, series }: Row, measure: Measure, asked: Asked): string | false {
-  const ends = quote.points.flatMap((reading) => {
-    const rate = rateOf(series, reading.figures, asked.terms, asked.names);
-    return figureOf({ ...quote, reading, rate }, measure, asked) ?? [];
-  });
-  return (
-    ends.length > 1 &&
-    ends
-      .sort((a, b) => a - b)
-      .map((end) => figureInWords(end, asked.metric))
-      .join(' to ')
-  );
-}
-
 function columnsOf({ asked }: Reckoning, rows: readonly Row[]): Column<Row>[] {
   const series = rows.map((row) => row.series);
   const figures = METRICS.map((metric): Column<Row> => {
@@ -67,7 +52,7 @@ function columnsOf({ asked }: Reckoning, rows: readonly Row[]): Column<Row>[] {
       const { usd_per_hour, kw } = row.quote.rate;
       if (measure.needs && !(measure.needs === 'price' ? usd_per_hour : kw)) return <Reason>No {measure.needs}</Reason>;
       return (
-        <Cell note={metric === asked.metric && rangeOf(row, measure, asked)}>
+        <Cell note={metric === asked.metric && rangeInWords(row, asked)}>
           {value !== undefined && isRough(row) && <span className="text-muted">≈</span>}
           <span className={metric === asked.metric ? 'font-semibold' : ''}>{figureInWords(value, metric)}</span>
         </Cell>

@@ -7,10 +7,9 @@ import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import { Scroller } from '../../ui/scroller.tsx';
 import { SeriesName } from './cells.tsx';
-import { isRough } from './notes.ts';
-import type { Bar, Reckoning } from './reckoning.ts';
+import { type Bar, isRough, type Reckoning } from './reckoning.ts';
 import { fileOf, ratiosSheet } from './sheets.ts';
-import { figureInWords, speedInWords, targetInWords } from './words.ts';
+import { figureInWords, rangeInWords, speedInWords, targetInWords } from './words.ts';
 
 const VERBS = { cost: 'costs', tput: 'serves', per_mw: 'serves, for each megawatt,' };
 
@@ -59,7 +58,7 @@ export function RatiosPanel({ reckoning }: { reckoning: Reckoning }): ReactNode 
                 <tr key={row.series.key} className="align-baseline">
                   <th scope="row" className="sticky left-0 min-w-40 bg-panel text-left font-medium sm:min-w-72">
                     <SeriesName row={row}>
-                      {figureInWords(row.value, asked.metric)}
+                      {(isRough(row) && rangeInWords(row, asked)) || figureInWords(row.value, asked.metric)}
                       {row.quote.status === 'faster' && ` at ${speedInWords(row.quote.points[0] as Point, asked)}`}
                     </SeriesName>
                   </th>

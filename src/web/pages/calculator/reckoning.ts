@@ -5,6 +5,7 @@ import type { Point } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, measureOf, Y_MEASURES } from '../../../core/dashboard/measures.ts';
 import { labelOf } from '../../../core/dashboard/names.ts';
+import { rateOf } from '../../../core/dashboard/rates.ts';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
 import type { Asked, Metric, Tokens } from './asked.ts';
@@ -18,6 +19,8 @@ export interface Row extends Member {
   doubts: Doubt[];
   /** Of the chosen measure. Absent where the target is missed, or the price or power is unknown. */
   value?: number;
+  /** The same of the two points either side, the lower first, which is all that is known for certain. */
+  range?: [number, number];
 }
 
 export type Bar = Row & { value: number };
@@ -36,6 +39,16 @@ export const measureFor = (metric: Metric, tokens: Tokens): Measure =>
 
 export const isBar = (row: Row): row is Bar => row.value !== undefined;
 
+export const isRough = ({ doubts }: Row): boolean => doubts.some(({ code }) => code === 'far_apart');
+
+function rangeOf(quote: Quote, measure: Measure, asked: Asked): Row['range'] {
+  const [a, b] = quote.points.map((reading) => {
+    const rate = rateOf(quote.series, reading.figures, asked.terms, asked.names);
+    return figureOf({ ...quote, reading, rate }, measure, asked);
+  });
+  return a && b ? [Math.min(a, b), Math.max(a, b)] : undefined;
+}
+
 export function reckon(field: Field, cast: readonly Member[], asked: Asked): Reckoning {
   const measure = measureFor(asked.metric, asked.tokens);
   const bySeries = groupBy(field.curves.points, ({ series }) => series);
@@ -45,10 +58,13 @@ export function reckon(field: Field, cast: readonly Member[], asked: Asked): Rec
     const value = isMet(quote) ? figureOf(quote, measure, asked) : undefined;
     const { machine, hardware } = member.series;
     const place = machine ?? labelOf(field.names, 'gpu', hardware);
-    return { ...member, place, points, quote, doubts: doubtsOf(quote.points, asked.statistic), value };
+    const [doubts, range] = [doubtsOf(quote.points, asked.statistic), rangeOf(quote, measure, asked)];
+    return { ...member, place, points, quote, doubts, value, range };
   });
   const sign = measure.better === 'lower' ? 1 : -1;
-  const valued = all.filter(isBar).sort((a, b) => sign * (a.value - b.value));
+  // A guess across a wide gap must not beat what was measured, so it ranks as its worse point does.
+  const rankOf = (bar: Bar): number => sign * ((isRough(bar) && bar.range?.[sign > 0 ? 1 : 0]) || bar.value);
+  const valued = all.filter(isBar).sort((a, b) => rankOf(a) - rankOf(b));
   // Each of the user's own series is there because they measured it, or asked for it.
   const kinds = groupBy(valued, ({ series }) =>
     asked.isEvery || series.origin !== 'imported' ? `series ${series.key}` : `hardware ${series.price_key}`,

@@ -31,6 +31,9 @@ export function figureInWords(value: number | undefined, metric: Metric): string
   });
 }
 
+export const rangeInWords = ({ range }: Row, { metric }: Asked): string | undefined =>
+  range?.map((end) => figureInWords(end, metric)).join(' to ');
+
 export const targetInWords = ({ target, statistic }: Asked): string =>
   `${plainNumber(target)} tok/s per user${statistic === 'median' ? '' : ` (${statistic})`}`;
 

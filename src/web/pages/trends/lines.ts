@@ -1,5 +1,6 @@
 // A trend as the page draws it: priced, labelled, and narrowed to the series that are switched on.
 
+import { isWideGap } from '../../../core/dashboard/along.ts';
 import type { Change } from '../../../core/dashboard/changelogs.ts';
 import type { CurveRun } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
@@ -49,13 +50,14 @@ function isAbout({ config_keys }: Change, hardware: string | null): boolean {
   return config_keys.length === 0 || config_keys.some(mayName);
 }
 
-/** With nothing valid named, the user's own and then the longest. */
+/** With nothing valid named, the user's own and then those with the most values that are not rough. */
 function shownAmong(all: Line[], named: string | undefined): Line[] {
   if (named === ALL || named === NONE) return named === ALL ? all : [];
   const chosen = all.filter(({ member }) => listOf(named).includes(member.series.key));
   if (chosen.length > 0) return chosen;
   const isOwn = ({ member }: Line): number => Number(member.series.origin === 'own');
-  const few = all.toSorted((a, b) => isOwn(b) - isOwn(a) || b.drawn - a.drawn).slice(0, FEW);
+  const firm = ({ marks }: Line): number => marks.filter((mark) => mark.value !== undefined && !isRough(mark)).length;
+  const few = all.toSorted((a, b) => isOwn(b) - isOwn(a) || firm(b) - firm(a) || b.drawn - a.drawn).slice(0, FEW);
   return all.filter((line) => few.includes(line));
 }
 
@@ -102,12 +104,6 @@ export function sceneOf(
 
 export const marksOf = (lines: readonly Line[]): Mark[] => lines.flatMap(({ marks }) => marks);
 
-/** Between points that differ this many times in throughput, the curve could be almost anywhere. */
-export const ROUGH = 10;
-
-export function isRough({ step }: Mark): boolean {
-  const speeds = step.points.flatMap(({ throughput }) => throughput ?? []);
-  return speeds.length > 1 && Math.max(...speeds) > ROUGH * Math.min(...speeds);
-}
+export const isRough = ({ step }: Mark): boolean => isWideGap(step.points.map(({ throughput }) => throughput));
 
 export const isRegression = ({ drop }: Mark): boolean => drop?.verdict === 'regression';

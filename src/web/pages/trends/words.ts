@@ -1,4 +1,5 @@
 // A trend in words: its title, its answer, and what it leaves out.
+import { ROUGH } from '../../../core/dashboard/along.ts';
 import { differencesAmong } from '../../../core/dashboard/differences.ts';
 import { formatMeasure } from '../../../core/dashboard/measures.ts';
 import { termsInWords } from '../../../core/dashboard/rates.ts';
@@ -7,7 +8,7 @@ import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { plainNumber } from '../../dashboard/amount.ts';
 import type { Field } from '../../dashboard/field.ts';
-import { isRegression, isRough, type Mark, marksOf, ROUGH, type Scene } from './lines.ts';
+import { isRegression, isRough, type Mark, marksOf, type Scene } from './lines.ts';
 
 export const VERDICTS: Record<Drop['verdict'], string> = {
   regression: 'Regression',
