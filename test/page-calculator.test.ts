@@ -5,6 +5,7 @@ import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { chromiumPath, expectUsable, openPage, textOf } from './support/browser.ts';
 import { PAID } from './support/curves-by-hand.ts';
+import { API } from './support/inferencex.ts';
 import { findPart } from './support/parts.ts';
 import { pitwall, startHub } from './support/pitwall.ts';
 import { aSweep, storeRun } from './support/stored-runs.ts';
@@ -134,10 +135,19 @@ describe.skipIf(!chromiumPath || !data)('the Calculator', () => {
     // Worked out from the API's rows. The GB200 interpolates to $0.0377, between points of $0.0346 and $1.98.
     await page.goto('/calculator?model=dsr1');
     await answerOf(page).toMatch(
-      /^At 50 tok\/s per user, a million tokens cost \$0\.0441 on GB300.* \$0\.0912 on MI355X/,
+      /^At 50 tok\/s per user, a million tokens cost \$0\.0441 on GB300.* \$0\.141 on MI355X/,
     );
     await barOf(page, 'H200 · TensorRT-LLM · MTP · FP8').toBeCloseTo(0.2528, 4);
     await rowOf(page, 'At the target', /^GB200.*TensorRT-LLM · MTP.*FP4/).toContain('≈$0.0377 $0.0346 to $1.98');
+
+    await page.getByRole('button', { name: 'Overlay' }).click();
+    const rows = [100, 25].map((median_intvty, at) => ({
+      ...{ ...API, isl: 8192, osl: 1024, conc: 1 + at },
+      metrics: { median_intvty, tput_per_gpu: at ? 10_000 : 1000 },
+    }));
+    const file = { name: 'rows.json', mimeType: 'application/json', buffer: Buffer.from(JSON.stringify(rows)) };
+    await page.locator('input[type=file]').first().setInputFiles(file);
+    await answerOf(page).toContain('anywhere from $0.0339 to $0.339 on H200 (overlay, FP8)');
 
     await page.goto(
       '/calculator?model=kimik2.5&stat=median&target=-3&util=900&metric=x&show=constructor&price=b200:oops',

@@ -69,11 +69,16 @@ describe.skipIf(!chromiumPath)('trends, and yours beside theirs', () => {
     await drawn(page, 'Regressions').toEqual([400]);
     await page.getByText('1 of 3 curves does not span the target').waitFor();
     const list = page.getByRole('list', { name: 'Regressions' });
-    await textOf(list).toMatch(/Before 2026-03-01 500 .*v0\.9.*After 2026-03-03 400 .*<img src=x.*<b>Newer image<\/b>/);
+    await textOf(list).toMatch(
+      /Before 2026-03-01 ≈500 .*v0\.9.*After 2026-03-03 ≈400 .*<img src=x.*<b>Newer image<\/b>/,
+    );
     expect(await page.locator('a[href^=javascript]').count()).toBe(0);
     await expectUsable(page);
 
     await page.getByRole('radio', { name: 'Versions' }).click();
+    await textOf(page.getByRole('region', { name: 'Answer' })).toMatch(
+      /2 versions of H200 · SGLang: −20\.0% in 0\.10\.$/,
+    );
     await page.getByLabel('Measure').selectOption('cost_total');
     await drawn(page, 'H200 · SGLang').toEqual(
       [500, 400].map((speed) => expect.closeTo((1.22 * 1e6) / 3600 / speed, 6)),

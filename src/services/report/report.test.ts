@@ -158,6 +158,21 @@ describe('runs that Pitwall measured', () => {
     expect(document).not.toMatch(/26,?280/);
   });
 
+  it("keep a plan's entries apart, though they are one series", async () => {
+    const { home, store } = await importer();
+    const sweeps = ['one slot', 'two slots'].map((label) => aSweep({ label }));
+    const plan = {
+      kind: 'plan' as const,
+      label: null,
+      digest: 'd',
+      lanes: sweeps.flatMap(({ lanes }) => lanes),
+      sweeps,
+    };
+    await storeRun(home, plan, [figures(10), { ...figures(20), lane: 1 }]);
+    const { document } = await writeReport(store, {});
+    expect(textOf(document)).toMatch(/2 curves .*CPU · \S+ \(one slot\) .*CPU · \S+ \(two slots\)/);
+  });
+
   it("answer a plan's SLO only for the lanes that are chosen", async () => {
     const { home, store } = await importer();
     const sweeps = ['one', 'two'].map((model) =>

@@ -19,7 +19,7 @@ import { Between, Cell, Doubts, Reason, SeriesName } from './cells.tsx';
 import { LinkField } from './link-field.tsx';
 import { SetCost } from './next-steps.tsx';
 import { ownedInWords } from './notes.ts';
-import type { Reckoning, Row } from './reckoning.ts';
+import { isRough, type Reckoning, type Row } from './reckoning.ts';
 import { balancesSheet, fileOf } from './sheets.ts';
 import { basisInWords, dollars, inShort, PER_WORDS, targetInWords } from './words.ts';
 
@@ -63,9 +63,9 @@ function payback({ payback }: Balance): ReactNode {
 }
 
 const of =
-  (cell: (balance: Balance) => ReactNode) =>
-  ({ even }: Weighed): ReactNode =>
-    isBalance(even) && cell(even);
+  (cell: (balance: Balance, row: Row) => ReactNode) =>
+  (row: Weighed): ReactNode =>
+    isBalance(row.even) && cell(row.even, row);
 
 const COLUMNS: Column<Weighed>[] = [
   {
@@ -80,7 +80,12 @@ const COLUMNS: Column<Weighed>[] = [
   },
   {
     ...{ title: 'Utilisation', note: 'to break even' },
-    cell: of(({ utilization = 0 }) => <span className="font-semibold tabular-nums">{share(utilization)}</span>),
+    cell: of(({ utilization = 0 }, row) => (
+      <span className="font-semibold tabular-nums">
+        {isRough(row) && '≈'}
+        {share(utilization)}
+      </span>
+    )),
   },
   { title: 'Payback', note: 'of the purchase', cell: of(payback) },
 ];
@@ -105,7 +110,7 @@ export function ApiPanel({ reckoning, view }: { reckoning: Reckoning; view: View
   const need = ({ even }: Weighed): number => (isBalance(even) ? even.utilization : undefined) ?? Number.MAX_VALUE;
   const rows = reckoning.rows
     .flatMap((row) => (offer ? [{ ...row, even: breakEvenOf(row.series, row.points, offer, asked) }] : []))
-    .sort((a, b) => isOwn(b) - isOwn(a) || need(a) - need(b));
+    .sort((a, b) => isOwn(b) - isOwn(a) || Number(isRough(a)) - Number(isRough(b)) || need(a) - need(b));
   const owned = rows.filter(({ quote, even }) => quote.rate.basis === 'owned' && isBalance(even));
   const name = ({ even, ...row }: Weighed): ReactNode => (
     <SeriesName row={row}>

@@ -5,6 +5,7 @@ import { formatMeasure } from '../../../core/dashboard/measures.ts';
 import { termsInWords } from '../../../core/dashboard/rates.ts';
 import { signed } from '../../../core/dashboard/trend/drops.ts';
 import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
+import { isDoubt } from '../../../core/doubt.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { plainNumber } from '../../dashboard/amount.ts';
 import type { Field } from '../../dashboard/field.ts';
@@ -50,6 +51,26 @@ export const flagsOf = ({ step }: Mark): string => [...new Set(step.points.flatM
 
 export const changeInWords = ({ change }: Drop): string => (change === null ? 'Target lost' : signed(change));
 
+/** Without an image's name, which is too long for a sentence. */
+const versionOf = ({ step }: Mark, { trend }: Scene): string | undefined =>
+  trend.slots[step.slot ?? -1]?.label ?? step.version?.match(/^[\w.+-]{1,24}$/)?.[0];
+
+/** `in 0.24.0` where that is what changed, and otherwise the day. */
+function whenOf(mark: Mark, other: Mark, scene: Scene): string {
+  const version = versionOf(mark, scene);
+  return version && version !== versionOf(other, scene) ? `in ${version}` : `on ${mark.step.date}`;
+}
+
+/** Of a lone series. "No regression" alone would hide how wide the intervals are. */
+function lastChangeOf(scene: Scene): string {
+  const [before, after] = marksOf(scene.shown)
+    .filter(({ value }) => value !== undefined)
+    .slice(-2);
+  if (scene.shown.length > 1 || !before || !after) return '';
+  const [was, is] = [whenOf(before, after, scene), whenOf(after, before, scene)];
+  return ` The latest is ${valueInWords(after, scene)} ${is}, after ${valueInWords(before, scene, false)} ${was === is ? 'earlier that day' : was}.`;
+}
+
 export function headlineOf(scene: Scene): string {
   const { trend, shown } = scene;
   const marks = marksOf(shown);
@@ -63,14 +84,16 @@ export function headlineOf(scene: Scene): string {
   if (latest?.drop) {
     const which = shown.length > 1 ? `${latest.member.label}, ` : '';
     const change = changeInWords(latest.drop).toLowerCase();
-    return `${plural(regressions.length, 'regression')} in ${among}${regressions.length > 1 ? '. The latest' : ''}: ${which}${change} on ${latest.step.date}.`;
+    return `${plural(regressions.length, 'regression')} in ${among}${regressions.length > 1 ? '. The latest' : ''}: ${which}${change} ${whenOf(latest, latest.drop.before, scene)}.`;
   }
   if (shown.length === 0) return 'No series is switched on.';
   const compared = shown.filter(({ drawn }) => drawn > 1).length;
   const where = compared < shown.length ? `the ${formatCount(compared)} series with two or more ${what}s` : among;
   const doubtful = marks.filter(({ drop }) => drop).length;
-  if (doubtful > 0) return `No clear regression in ${where}. ${plural(doubtful, 'drop')} may have another cause.`;
-  if (compared > 0) return `No regression of more than ${plainNumber(trend.threshold)}% in ${where}.`;
+  if (doubtful > 0)
+    return `No clear regression in ${where}. ${plural(doubtful, 'drop')} may have another cause.${lastChangeOf(scene)}`;
+  if (compared > 0)
+    return `No regression of more than ${plainNumber(trend.threshold)}% in ${where}.${lastChangeOf(scene)}`;
   if (shown.every((line) => line.marks.length < 2)) return `One ${what} so far, so there is nothing to compare yet.`;
   return `No series has this figure in two ${what}s${targetInWords(trend)}.`;
 }
@@ -87,6 +110,7 @@ export function notesOf(scene: Scene, { terms, names }: Pick<Field, 'terms' | 'n
   const marks = marksOf(shown);
   const count = (test: (mark: Mark) => unknown): number => marks.filter(test).length;
   const [gaps, lacking] = [count(({ step }) => step.gap), count(({ step, value }) => !step.gap && value === undefined)];
+  const flagged = count(({ step }) => !step.gap && step.points.some(({ flags }) => flags.some(isDoubt)));
   const isListed = shown.some(({ rate }) => rate.basis && rate.basis !== 'owned' && rate.basis !== 'entered');
   const legend = [
     count(isRegression) > 0 && `▼ marks a regression of more than ${plainNumber(trend.threshold)}%.`,
@@ -104,6 +128,7 @@ export function notesOf(scene: Scene, { terms, names }: Pick<Field, 'terms' | 'n
     lacking > 0 &&
       `${plural(lacking, 'run')} left out for lack of ${measure.needs ? `a ${measure.needs} or ` : ''}this figure.`,
     ...leftOutOf(trend),
+    flagged > 0 && `Flagged points lie behind ${plural(flagged, 'value')}: the table says which.`,
   ];
   const held = [
     measure.needs && `Each series keeps one ${measure.needs} on every date.`,
