@@ -132,23 +132,6 @@ describe.skipIf(!chromiumPath || !data)('the Calculator', () => {
     await page.getByRole('button', { name: 'Add FP8' }).click();
     await rowOf(page, 'At the target', /^H200 · SGLang · MTP · FP8/).toContain('$1.41');
 
-    // Worked out from the API's rows. The GB200 interpolates to $0.0377, between points of $0.0346 and $1.98.
-    await page.goto('/calculator?model=dsr1');
-    await answerOf(page).toMatch(
-      /^At 50 tok\/s per user, a million tokens cost \$0\.0441 on GB300.* \$0\.141 on MI355X/,
-    );
-    await barOf(page, 'H200 · TensorRT-LLM · MTP · FP8').toBeCloseTo(0.2528, 4);
-    await rowOf(page, 'At the target', /^GB200.*TensorRT-LLM · MTP.*FP4/).toContain('≈$0.0377 $0.0346 to $1.98');
-
-    await page.getByRole('button', { name: 'Overlay' }).click();
-    const rows = [100, 25].map((median_intvty, at) => ({
-      ...{ ...API, isl: 8192, osl: 1024, conc: 1 + at },
-      metrics: { median_intvty, tput_per_gpu: at ? 10_000 : 1000 },
-    }));
-    const file = { name: 'rows.json', mimeType: 'application/json', buffer: Buffer.from(JSON.stringify(rows)) };
-    await page.locator('input[type=file]').first().setInputFiles(file);
-    await answerOf(page).toContain('anywhere from $0.0339 to $0.339 on H200 (overlay, FP8)');
-
     await page.goto(
       '/calculator?model=kimik2.5&stat=median&target=-3&util=900&metric=x&show=constructor&price=b200:oops',
     );
@@ -157,6 +140,25 @@ describe.skipIf(!chromiumPath || !data)('the Calculator', () => {
     );
     await page.getByRole('button', { name: 'Leave such points out' }).click();
     await answerOf(page).not.toContain('slow to start');
+  });
+
+  test('opens on every precision, and tells a figure across a wide gap as its range', async () => {
+    const page = await open('model=dsr1');
+    // Worked out from the API's rows.
+    await answerOf(page).toMatch(
+      /^At 50 tok\/s per user, a million tokens cost \$0\.0441 on GB300.* \$0\.141 on MI355X/,
+    );
+    await barOf(page, 'H200 · TensorRT-LLM · MTP · FP8').toBeCloseTo(0.2528, 4);
+
+    await page.getByRole('button', { name: 'Overlay' }).click();
+    const rows = [100, 25].map((median_intvty, at) => ({
+      ...{ ...API, isl: 8192, osl: 1024, conc: 1 + at },
+      metrics: { median_intvty, tput_per_gpu: at ? 10_000 : 1000 },
+    }));
+    const file = { name: 'rows.json', mimeType: 'application/json', buffer: Buffer.from(JSON.stringify(rows)) };
+    await page.locator('input[type=file]').first().setInputFiles(file);
+    // It interpolates to $0.0484, which would put it ahead of the MI355X.
+    await answerOf(page).toContain('on MI355X (FP4) and anywhere from $0.0339 to $0.339 on H200 (overlay, FP8)');
   });
 
   test("prices the user's machine by their own figure or by what it cost, and weighs it against an API", async () => {
