@@ -4,9 +4,9 @@ import { sql } from 'kysely';
 import type { Store } from './schema.ts';
 
 /**
- * Differs after any change to results, runs, their attachments and telemetry, the registry, machines or settings, and
- * not after a heartbeat, a token's use or an agent's coming and going. It never comes back once it has
- * changed. Read it outside any transaction, and before the rows that it is to vouch for.
+ * Differs after any change to results, runs, their attachments, the registry, machines or settings. It stays after a
+ * heartbeat, a token's use, an agent's coming and going, or telemetry, which a running job writes every few seconds.
+ * It never comes back once it has changed. Read it outside any transaction, and before the rows that it is to vouch for.
  */
 export async function revisionOf(store: Store): Promise<string> {
   const { value, last } = await store

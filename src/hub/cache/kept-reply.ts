@@ -1,7 +1,8 @@
 // A reply as the cache holds it, and as each client is then sent it.
 import { hash } from 'node:crypto';
+import { ReadableStream } from 'node:stream/web';
 import { promisify } from 'node:util';
-import { gunzip, gzip } from 'node:zlib';
+import { createGunzip, gzip } from 'node:zlib';
 
 /** A smaller body fits one packet as it is. */
 const LEAST_GZIPPED = 1024;
@@ -16,6 +17,8 @@ export interface KeptReply {
   /** Only one encoding is held, which lets the same memory hold several times as many. */
   body: Buffer;
   isGzipped: boolean;
+  /** Before that. */
+  bytes: number;
 }
 
 export async function keepReply({ status, headers }: Response, body: Buffer): Promise<KeptReply> {
@@ -28,6 +31,7 @@ export async function keepReply({ status, headers }: Response, body: Buffer): Pr
     // Copied, since a small buffer is a slice of a larger one, which it would keep alive uncounted.
     body: Buffer.from(new Uint8Array(held).buffer),
     isGzipped,
+    bytes: body.length,
   };
 }
 
@@ -46,8 +50,11 @@ function isHeld(header: string | null, etag: string): boolean {
   return tags.some((tag) => tag === '*' || tag === etag || `W/${tag}` === etag);
 }
 
-export async function responseOf(reply: KeptReply, asked: Headers, wasKept: boolean): Promise<Response> {
-  const { status, etag, body, isGzipped } = reply;
+/** As the client reads it, so that slow ones do not each hold a whole copy. */
+const gunzipped = (body: Buffer): ReadableStream => ReadableStream.from(createGunzip({ chunkSize: 2 ** 18 }).end(body));
+
+export function responseOf(reply: KeptReply, asked: Headers, wasKept: boolean): Response {
+  const { status, etag, body, isGzipped, bytes } = reply;
   const headers = new Headers(reply.headers);
   headers.set('Vary', 'Accept-Encoding, Authorization, Cookie');
   if (status === 200) {
@@ -59,7 +66,7 @@ export async function responseOf(reply: KeptReply, asked: Headers, wasKept: bool
   }
   const isSentGzipped = isGzipped && acceptsGzip(asked.get('accept-encoding'));
   if (isSentGzipped) headers.set('Content-Encoding', 'gzip');
-  const sent = isGzipped && !isSentGzipped ? await promisify(gunzip)(body) : body;
-  headers.set('Content-Length', String(sent.length));
-  return new Response(sent.length > 0 ? (sent as Uint8Array<ArrayBuffer>) : null, { status, headers });
+  headers.set('Content-Length', String(isSentGzipped ? body.length : bytes));
+  const sent = isGzipped && !isSentGzipped ? gunzipped(body) : body;
+  return new Response(bytes > 0 ? (sent as Uint8Array<ArrayBuffer>) : null, { status, headers });
 }

@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { acceptsGzip, type KeptReply } from './kept-reply.ts';
 import { Replies } from './replies.ts';
+import { Turns } from './turns.ts';
 
 const reply = (etag: string, bytes = 0, status = 200): KeptReply => ({
-  ...{ status, headers: [], etag, body: Buffer.alloc(bytes), isGzipped: false },
+  ...{ status, headers: [], etag, body: Buffer.alloc(bytes), isGzipped: false, bytes },
 });
 
 it('drops the least recently used past its bytes, and never holds one that is too large', async () => {
@@ -43,6 +44,25 @@ it('never answers with what was begun before the last write, in whatever order c
     await scheduler.waitFor(Promise.all(answers));
   });
   await fc.assert(property, { seed: 7, numRuns: 100 });
+});
+
+it('works on three replies at once and two for one caller, and lets a late caller in before the backlog', async () => {
+  const [turns, started, working] = [new Turns(), [] as string[], [] as string[]];
+  const callers = [...'aaaaaabbbbbbc'];
+  const work = async (caller: string) => {
+    started.push(caller);
+    working.push(caller);
+    expect(working.length).toBeLessThan(4);
+    expect(working.filter((one) => one === caller).length).toBeLessThan(3);
+    await new Promise(setImmediate);
+    working.splice(working.indexOf(caller), 1);
+    if (caller === 'b') throw new Error('Broken.');
+  };
+  const ends = await Promise.allSettled(callers.map((caller) => turns.take(caller, () => work(caller))));
+  expect(ends.map((end) => end.status === 'rejected' && end.reason.message)).toEqual(
+    callers.map((caller) => caller === 'b' && 'Broken.'),
+  );
+  expect(started.slice(0, 6).join('')).toBe('aababc');
 });
 
 it.each([

@@ -18,21 +18,22 @@ export class Replies {
     this.#mostBytes = mostBytes;
   }
 
+  find(revision: string, key: string): KeptReply | undefined {
+    if (revision !== this.#revision) this.clear();
+    this.#revision = revision;
+    const kept = this.#kept.get(key);
+    this.#kept.delete(key);
+    if (kept) this.#kept.set(key, kept);
+    return kept;
+  }
+
   /**
    * `revision` must have been read before `compute` begins. A write that lands meanwhile then changes it for every later
    * request, which neither joins this one nor finds its reply.
    */
   async answer(revision: string, key: string, compute: () => Promise<KeptReply>): Promise<KeptReply> {
-    if (revision !== this.#revision) this.clear();
-    this.#revision = revision;
-    const kept = this.#kept.get(key);
-    if (kept) {
-      this.#kept.delete(key);
-      this.#kept.set(key, kept);
-      return kept;
-    }
-    const joined = this.#pending.get(key);
-    if (joined) return joined;
+    const known = this.find(revision, key) ?? this.#pending.get(key);
+    if (known) return known;
     const pending = compute();
     this.#pending.set(key, pending);
     const isCurrent = (): boolean => this.#pending.get(key) === pending;

@@ -15,13 +15,14 @@ async function cached(compute: () => unknown) {
   onTestFinished(() => store.destroy());
   const app = new OpenAPIHono<HubEnv>();
   app.onError(replyToError).use(async (c, next) => {
+    c.env = { incoming: { socket: { destroyed: c.req.header('gone') === 'yes' } } } as HubEnv['Bindings'];
     c.set('role', c.req.header('role') === 'read' ? 'read' : 'admin');
     c.header('Cache-Control', 'no-store');
     await next();
   }, hidePurchases);
   cacheRoutes(app, { store } as Services);
   const route = vi.fn(compute);
-  for (const path of ['/api/dashboard/thing', '/api/thing'])
+  for (const path of ['/api/dashboard/thing', '/api/dashboard/power', '/api/thing'])
     app.get(path, async (c) => c.json((await route()) as object));
   const get = async (headers = {}, query = '') => app.request(`/api/dashboard/thing${query}`, { headers });
   return { store, app, route, get };
@@ -79,6 +80,13 @@ it('keeps roles apart, and hides a purchase from readers without parsing each hi
   expect(gunzipSync(await zipped.arrayBuffer()).toString()).toBe(await textFor('read'));
   expect([await textFor('admin'), route.mock.calls.length]).toEqual([expect.stringContaining('4321'), 2]);
   expect(parse).not.toHaveBeenCalled();
+});
+
+it('keeps nothing that reads telemetry, and works out nothing for a client that has gone', async () => {
+  let samples = 0;
+  const { app, get } = await cached(() => ({ samples: ++samples }));
+  await get({ gone: 'yes' });
+  for (const samples of [1, 2]) expect(await (await app.request('/api/dashboard/power')).json()).toEqual({ samples });
 });
 
 it('gives an error no ETag, and tries again', async () => {

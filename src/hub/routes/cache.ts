@@ -2,12 +2,16 @@ import { createRoute, z } from '@hono/zod-openapi';
 import type { Context, MiddlewareHandler } from 'hono';
 import { renewRevision, revisionOf } from '../../store/revision.ts';
 import type { Store } from '../../store/schema.ts';
-import { forReaders, type HubEnv, isInPublicFamily, isJson } from '../access.ts';
+import { addressOf, forReaders, type HubEnv, isInPublicFamily, isJson } from '../access.ts';
 import { type KeptReply, keepReply, responseOf } from '../cache/kept-reply.ts';
 import { Replies } from '../cache/replies.ts';
+import { Turns } from '../cache/turns.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 const MOST_BYTES = 64 * 2 ** 20;
+
+/** These read telemetry, which the revision leaves out. They get an ETag, and are worked out for each request. */
+const NEVER_KEPT = ['/api/dashboard/recordings', '/api/dashboard/power'];
 
 const purgedSchema = z.object({
   invalidated: z.literal(true),
@@ -30,15 +34,25 @@ async function bodyOf({ res, var: { role } }: Context<HubEnv>): Promise<Buffer> 
 }
 
 function caching(store: Store, replies: Replies): MiddlewareHandler<HubEnv> {
+  const turns = new Turns();
   return async (c, next) => {
     if (!isInPublicFamily(c)) return next();
+    const key = keyOf(c);
     let wasKept = true;
-    const reply = await replies.answer(await revisionOf(store), keyOf(c), async (): Promise<KeptReply> => {
+    async function compute(): Promise<KeptReply> {
       wasKept = false;
       await next();
       return keepReply(c.res, await bodyOf(c));
-    });
-    const response = await responseOf(reply, c.req.raw.headers, wasKept);
+    }
+    async function inTurn(): Promise<KeptReply | null> {
+      if (c.env.incoming.socket.destroyed) return null;
+      return NEVER_KEPT.includes(c.req.path) ? compute() : replies.answer(await revisionOf(store), key, compute);
+    }
+    const caller = `${c.get('role')} ${addressOf(c)}`;
+    const reply = replies.find(await revisionOf(store), key) ?? (await turns.take(caller, inTurn));
+    // Its client did not wait.
+    if (!reply) return c.body(null, 503);
+    const response = responseOf(reply, c.req.raw.headers, wasKept);
     c.set('isScreened', true);
     // Hono would otherwise lay the headers of the reply that was there over this one's.
     c.res = undefined;

@@ -14,7 +14,6 @@ const WATCHED: Record<string, string | null> = {
   runs: 'id kind status error label started_at ended_at spec method machine_id machine machines fits pitwall_version origin owner',
   settings: null,
   sources: null,
-  telemetry: null,
 };
 
 export async function up(store: Kysely<unknown>): Promise<void> {

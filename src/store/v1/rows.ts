@@ -58,8 +58,18 @@ export async function attachmentData(store: Store, { id }: Head): Promise<unknow
   return JSON.parse(row?.data ?? 'null');
 }
 
-/** The results of runs that came with a server log. */
+/** The results of runs that came with a server log, or that were imported together with one that names no run. */
 export async function idsWithLogs(store: Store): Promise<string[]> {
-  const runs = store.selectFrom('attachments').select('run_id').where('attachments.kind', '=', 'server_log');
-  return (await store.selectFrom('results').select('id').where('run_id', 'in', runs).execute()).map(({ id }) => id);
+  const logs = store.selectFrom('attachments').where('attachments.kind', '=', 'server_log');
+  const imports = logs
+    .innerJoin('sources', 'sources.id', 'attachments.source_id')
+    .select('sources.import_id')
+    .where('attachments.run_id', 'is', null);
+  const files = store.selectFrom('sources').select('sources.id').where('sources.import_id', 'in', imports);
+  const rows = await store
+    .selectFrom('results')
+    .select('id')
+    .where((eb) => eb.or([eb('run_id', 'in', logs.select('attachments.run_id')), eb('source_id', 'in', files)]))
+    .execute();
+  return rows.map(({ id }) => id);
 }

@@ -55,7 +55,7 @@ export class Copy {
     const [putConfig, putResult] = [this.database.prepare(PUT_CONFIG), this.database.prepare(PUT_RESULT)];
     const configs = new Map<string, Config>();
     const copy = (result: Result, { row, digest }: Changed): Copied => {
-      const key = `${row.config_id} ${row.gpus} ${row.setup} ${row.machine}`;
+      const key = `${row.config_id} ${row.gpus} ${row.setup} ${row.machine} ${result.details.is_multinode}`;
       const config = configs.get(key) ?? configOf(result);
       if (!configs.has(key)) putConfig.run(config.id, ...config.values);
       configs.set(key, config);

@@ -43,6 +43,7 @@ const REMEDIES: [RegExp, string][] = [
     /unrecognized token: ":"|near ":|no such function|ilike/i,
     "This is SQLite. It has no :: casts, and metrics->>'median_ttft' is a number already.",
   ],
+  [/ambiguous column/, "Put its view's name or alias before it: the names are in configs and in the results alike."],
   [/too big/, `One value may take ${MOST_BYTES / 2 ** 20} MiB.`],
 ];
 

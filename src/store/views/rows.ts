@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { modelOf } from '../../core/dashboard/names.ts';
 import { parallelismOf } from '../../core/dashboard/parallelism.ts';
+import { deploymentOf } from '../../core/deployment.ts';
 import { DERIVED_METRICS } from '../../core/registry/cost.ts';
 import type { Result } from '../../core/result.ts';
 
@@ -46,19 +47,17 @@ function outerMetrics({ metrics }: Result): string {
   return JSON.stringify(outer);
 }
 
-/** As in InferenceX, one engine stands in both roles. The `tp` of an early disaggregated row is no width. */
+/** Those of /api/v1, but null where its fields, which cannot be, hold a stand-in. */
 function roleFields(side: 'prefill' | 'decode'): Field[] {
-  const own =
-    (name: string) =>
-    ({ setup, disagg }: Result): unknown =>
-      setup[`${side}_${name}`] ?? (disagg ? null : setup[name]);
-  return [
-    integer(`${side}_tp`, own('tp')),
-    integer(`${side}_ep`, own('ep')),
-    integer(`${side}_dp_attention`, own('dp_attention')),
-    integer(`${side}_num_workers`, own('workers')),
-    integer(`num_${side}_gpu`, ({ setup, disagg, gpus }) => (disagg ? setup[`${side}_gpus`] : gpus)),
-  ];
+  // The `tp` of an early disaggregated row is no width.
+  const hasWidths = ({ setup, disagg }: Result): boolean => Boolean(setup[`${side}_tp`] ?? (!disagg && setup.tp));
+  const hasCount = ({ setup, disagg, gpus }: Result): boolean =>
+    typeof (disagg ? setup[`${side}_gpus`] : gpus) === 'number';
+  const widths = [`${side}_tp`, `${side}_ep`, `${side}_dp_attention`, `${side}_num_workers`] as const;
+  return [...widths, `num_${side}_gpu` as const].map((name) => {
+    const isKnown = name.startsWith('num_') ? hasCount : hasWidths;
+    return integer(name, (result) => (isKnown(result) ? deploymentOf(result)[name] : null));
+  });
 }
 
 /** In both tables, so that most queries need no join. */
@@ -74,7 +73,12 @@ const NAMES: Field[] = [
   text('parallelism', parallelismOf, 'such as TP8 EP8 DPA'),
 ];
 
-export const CONFIG_FIELDS: Field[] = [...NAMES, ...roleFields('prefill'), ...roleFields('decode')];
+export const CONFIG_FIELDS: Field[] = [
+  ...NAMES,
+  integer('is_multinode', (result) => deploymentOf(result).is_multinode),
+  ...roleFields('prefill'),
+  ...roleFields('decode'),
+];
 
 const OWN: Field[] = [
   text('id', ({ id }) => id),

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { findPart } from '../../../../test/support/parts.ts';
 import { type Row, v1Hub } from '../../../../test/support/v1.ts';
+import { Views } from '../../../store/views/views.ts';
 
 const data = findPart('data');
 const folder = join(data ?? '', 'inferencex/api-2026-06-14');
@@ -156,6 +157,27 @@ describe.skipIf(!data)("InferenceX's own responses", () => {
       expect(datapoints).toBe(rows.filter((row) => row.date === date && row.hardware === hardware).length);
     }
     expect(counted.summary.reduce((all: number, row: Row) => all + row.total_datapoints, 0)).toBe(rows.length);
+  });
+
+  it("are the rows of an assistant's views too, which have null for the widths that a row does not state", async () => {
+    const views = new Views((await latest.opening).store, latest.home);
+    const sql = `select c.*, isl, osl, conc, date, image, tput_per_gpu from latest_benchmarks join configs c on c.id = config_id`;
+    const seen: Row[] = await views.read(({ copy }) => copy.database.prepare(sql).all());
+    views.discard();
+    const served: Row[] = await latest.get(`benchmarks?${MODEL}`);
+    const { metrics, run_url, workers, ...fields } = sample('benchmarks')[0];
+    const byThroughput = new Map(served.map((row) => [row.metrics.tput_per_gpu, row]));
+    expect([seen.length, byThroughput.size]).toEqual([435, 435]);
+    for (const row of seen) {
+      const theirs = byThroughput.get(row.tput_per_gpu) as Row;
+      const isEarly = theirs.disagg && !theirs.is_multinode;
+      const expected = (name: string) => {
+        if (isEarly && /^(prefill|decode)_/.test(name)) return null;
+        if (isEarly && name.startsWith('num_') && theirs.num_prefill_gpu === 0) return null;
+        return typeof theirs[name] === 'boolean' ? Number(theirs[name]) : theirs[name];
+      };
+      expect(pick(row, fields)).toEqual(Object.fromEntries(Object.keys(fields).map((name) => [name, expected(name)])));
+    }
   });
 
   it('are known again when the hub that served them imports them', async () => {

@@ -168,6 +168,17 @@ it("serves a dump's log by its row's id", async () => {
   expect(await hub.get(`server-log?id=${id}`)).toEqual({ id: Number(id), serverLog: 'Serving 2.' });
 });
 
+it('serves the log of artifacts that were downloaded by hand, and so name no run', async () => {
+  const hub = v1Hub(onTestFinished);
+  const job = 'dsr1_8k1k_fp8_sglang_tp8_conc16_h200-nv_0';
+  await hub.addFiles({
+    [`bmk_${job}/agg_${job}.json`]: { ...V1, date: API.date },
+    [`server_logs_${job}/server.log`]: 'Serving.',
+  });
+  const [{ id }] = await hub.get(`benchmarks?${DSR1}`);
+  expect((await hub.get(`server-log?id=${id}`)).serverLog).toBe('Serving.');
+});
+
 it("serves the user's sweeps that a row can describe, beside published rows, and another hub keeps them apart", async () => {
   const [hub, mirror] = [v1Hub(onTestFinished), v1Hub(onTestFinished)];
   await hub.addFiles({ 'rows.json': [{ ...API, ...mirrored(2, 1) }] });
