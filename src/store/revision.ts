@@ -3,6 +3,8 @@ import { randomInt } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Store } from './schema.ts';
 
+const LAST_RESULT = sql<number>`(select coalesce(max(rowid), 0) from results)`;
+
 /**
  * Differs after any change to results, runs, their attachments, the registry, machines or settings. It stays after a
  * heartbeat, a token's use, an agent's coming and going, or telemetry, which a running job writes every few seconds.
@@ -13,9 +15,23 @@ export async function revisionOf(store: Store): Promise<string> {
     .selectFrom('revision')
     .select((eb) => eb.cast<string>('value', 'text').as('value'))
     // Stands in for the trigger that new results lack. PostgreSQL, with one for each statement, will need only `value`.
-    .select(sql<number | null>`(select max(rowid) from results)`.as('last'))
+    .select(LAST_RESULT.as('last'))
     .executeTakeFirstOrThrow();
   return `${value}.${last}`;
+}
+
+/** While `edits` stays, results have only been added, and those since are the rows after `last`. */
+export interface Mark {
+  edits: string;
+  last: number;
+}
+
+export function markOf(store: Store): Promise<Mark> {
+  return store
+    .selectFrom('revision')
+    .select((eb) => eb.cast<string>('edits', 'text').as('edits'))
+    .select(LAST_RESULT.as('last'))
+    .executeTakeFirstOrThrow();
 }
 
 /** Outdates whatever any process has kept. */

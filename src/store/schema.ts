@@ -219,6 +219,7 @@ export interface AssignmentsTable {
 /** One row. See revision.ts. */
 interface RevisionTable {
   value: number;
+  edits: number;
 }
 
 export interface Tables {

@@ -16,6 +16,9 @@ const WATCHED: Record<string, string | null> = {
   sources: null,
 };
 
+/** What a result is read from. */
+const OF_RESULTS = ['configs', 'results', 'sources'];
+
 export async function up(store: Kysely<unknown>): Promise<void> {
   await store.schema
     .createIndex('results_by_slice')
@@ -27,8 +30,9 @@ export async function up(store: Kysely<unknown>): Promise<void> {
   await store.schema
     .createTable('revision')
     .addColumn('value', 'bigint', (column) => column.notNull())
+    .addColumn('edits', 'bigint', (column) => column.notNull())
     .execute();
-  await sql`insert into revision values (random())`.execute(store);
+  await sql`insert into revision values (random(), random())`.execute(store);
 
   // PostgreSQL would have one trigger for each statement, where SQLite has only those for each row.
   for (const [table, columns] of Object.entries(WATCHED)) {
@@ -36,8 +40,9 @@ export async function up(store: Kysely<unknown>): Promise<void> {
     for (const [name, event] of Object.entries({ insert: sql`insert`, update, delete: sql`delete` })) {
       // With a trigger SQLite copies each batch before inserting it, which slows an import by a tenth. See revision.ts.
       if (table === 'results' && name === 'insert') continue;
+      const edits = OF_RESULTS.includes(table) && name !== 'insert' ? sql`random()` : sql`edits`;
       await sql`create trigger ${sql.id(`revise_${table}_${name}`)} after ${event} on ${sql.table(table)}
-        begin update revision set value = random(); end`.execute(store);
+        begin update revision set value = random(), edits = ${edits}; end`.execute(store);
     }
   }
 }

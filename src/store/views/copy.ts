@@ -2,7 +2,8 @@
 import { hash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import { byAge } from '../../core/dashboard/editions.ts';
+import { sql } from 'kysely';
+import { byAge, groupBy } from '../../core/dashboard/editions.ts';
 import { seriesOf } from '../../core/pareto.ts';
 import { choosePrices, type PriceChoice } from '../../core/registry/cost.ts';
 import type { Registry } from '../../core/registry/registry.ts';
@@ -10,6 +11,7 @@ import type { Result } from '../../core/result.ts';
 import { loadRegistry } from '../registry.ts';
 import { type JoinedRow, selectResults } from '../result-rows.ts';
 import { resultsOf } from '../results.ts';
+import { type Mark, markOf } from '../revision.ts';
 import type { Store } from '../schema.ts';
 import { type Config, configOf, outerName, rowOf } from './rows.ts';
 import { CREATE, PUT_CONFIG, PUT_RESULT } from './schema.ts';
@@ -24,6 +26,8 @@ interface Copied extends Pick<Result, 'id' | 'run_id' | 'date'> {
   digest: string;
   /** The same for results that measured one point. Null for one that can be no point's latest. */
   point: string | null;
+  /** What may tell two of those apart within one run. */
+  setup: string;
 }
 
 interface Changed {
@@ -38,6 +42,7 @@ export class Copy {
   readonly database: DatabaseSyncInstance;
   readonly #metrics = new Set<string>();
   #registry: Registry | undefined;
+  #mark: Mark | undefined;
   #copied = new Map<string, Copied>();
 
   constructor(path: string) {
@@ -65,7 +70,7 @@ export class Copy {
       const isPoint = status === 'ok' && (kind === 'sweep' || kind === 'race');
       // By the names and not the id, since formats spell one deployment's roles out differently.
       const point = isPoint ? digestOf(`${seriesOf(result)} ${config.names} ${concurrency} ${rate}`) : null;
-      return { id, run_id, date, digest, point };
+      return { id, run_id, date, digest, point, setup: row.setup };
     };
     return (changed): Copied[] => {
       const rows = changed.map(({ row }) => row);
@@ -73,17 +78,21 @@ export class Copy {
     };
   }
 
+  /** As in /api/v1: of each point its newest run's, once for each set-up, and of conflicting values the first. */
   async #markLatest(store: Store): Promise<void> {
     const older = byAge(await store.selectFrom('runs').select(['id', 'started_at']).execute());
-    const latest = new Map<string, Copied>();
-    for (const one of this.#copied.values()) {
-      if (one.point === null) continue;
-      const other = latest.get(one.point);
-      if (!other || (older(other, one) || (other.id < one.id ? -1 : 1)) < 0) latest.set(one.point, one);
-    }
+    const points = groupBy(
+      [...this.#copied.values()].filter(({ point }) => point !== null),
+      ({ point }) => point as string,
+    );
+    const latest = [...points.values()].flatMap((all) => {
+      const newest = all.sort((a, b) => older(a, b) || (a.id < b.id ? 1 : -1)).at(-1) as Copied;
+      const ofRun = all.filter(({ run_id, date }) => run_id === newest.run_id && date === newest.date);
+      return [...new Map(ofRun.map(({ setup, id }) => [setup, id])).values()];
+    });
     this.database.exec('delete from latest_ids');
     const put = this.database.prepare('insert into latest_ids values (?)');
-    for (const { id } of latest.values()) put.run(id);
+    for (const id of latest) put.run(id);
   }
 
   /** Nothing may read it meanwhile, and after a failure it is fit only to be closed. */
@@ -91,8 +100,12 @@ export class Copy {
     const registry = await loadRegistry(store);
     const write = this.#writer(registry, choosePrices(registry, asked));
     // A change of the registry may rename or price any of them.
-    const [before, isRenamed] = [this.#copied, registry !== this.#registry];
-    const now = new Map<string, Copied>();
+    const isRenamed = registry !== this.#registry;
+    const mark = await markOf(store);
+    const since = !isRenamed && mark.edits === this.#mark?.edits ? this.#mark.last : null;
+    const [before, now] =
+      since === null ? [this.#copied, new Map<string, Copied>()] : [new Map<string, Copied>(), this.#copied];
+    const rows = since === null ? selectResults(store) : selectResults(store).where(sql`results.rowid`, '>', since);
     const changed: Changed[] = [];
     const flush = async (): Promise<void> => {
       for (const one of write(changed.splice(0))) now.set(one.id, one);
@@ -100,7 +113,7 @@ export class Copy {
     };
     this.database.exec('begin');
     let read = 0;
-    for await (const row of selectResults(store).stream()) {
+    for await (const row of rows.stream()) {
       const [digest, known] = [digestOf(Object.values(row).join('\0')), before.get(row.id)];
       before.delete(row.id);
       if (!isRenamed && known?.digest === digest) now.set(row.id, known);
@@ -111,7 +124,7 @@ export class Copy {
     const remove = this.database.prepare('delete from results where id = ?');
     for (const id of before.keys()) remove.run(id);
     this.database.exec('delete from configs where not exists (select 1 from results where config_id = configs.id)');
-    [this.#copied, this.#registry] = [now, registry];
+    [this.#copied, this.#registry, this.#mark] = [now, registry, mark];
     await this.#markLatest(store);
     this.database.exec('commit');
     return registry;

@@ -16,6 +16,7 @@ const slotsOf = (fields: readonly Field[]): string => `(?${', ?'.repeat(fields.l
 // It can be made again, so it needs no journal.
 export const CREATE = `
   pragma page_size = 16384; pragma journal_mode = off; pragma synchronous = off; pragma temp_store = memory;
+  pragma cache_size = -16384;
   create table configs (id text primary key, ${columnsOf(CONFIG_FIELDS)});
   create table results (config_id text, ${columnsOf(RESULT_FIELDS)}, primary key (id));
   create table latest_ids (id text primary key) without rowid;

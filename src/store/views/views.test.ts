@@ -118,6 +118,13 @@ it('follows a later run, a changed row and a deleted run', async () => {
   const speeds = () => rows('select median_intvty as speed from latest_benchmarks');
   const later = await storeRun(home, aSweep(), [{ metrics: { ...metrics, median_intvty: 45 }, precision_raw: null }]);
   expect(await speeds()).toEqual([{ speed: 45 }]);
+  const deleted = await storeRun(home, aSweep(), [{ metrics, concurrency: 7 }]);
+  expect(await speeds()).toHaveLength(2);
+  await store.deleteFrom('runs').where('id', '=', deleted).execute();
+  // This one takes the number of the row that was deleted.
+  const next = await storeRun(home, aSweep(), [{ metrics, concurrency: 8 }]);
+  expect(await rows('select conc from latest_benchmarks order by 1')).toEqual([{ conc: 1 }, { conc: 8 }]);
+  await store.deleteFrom('runs').where('id', '=', next).execute();
   const changed = JSON.stringify({ ...metrics, median_intvty: 46 });
   await store.updateTable('results').set({ metrics: changed }).where('run_id', '=', later).execute();
   expect(await speeds()).toEqual([{ speed: 46 }]);

@@ -11,6 +11,7 @@ import { readGpuArtifacts } from '../../../services/v1/gpu-metrics.ts';
 import { benchmarkRowOf } from '../../../services/v1/rows.ts';
 import * as schemas from '../../../services/v1/schema.ts';
 import { shippedRegistry } from '../../../store/registry.ts';
+import { Views } from '../../../store/views/views.ts';
 
 const DSR1 = 'model=DeepSeek-R1-0528';
 const EVAL = { ...CONFIG, task: 'gsm8k', conc: 4, metrics: SCORES, date: '2026-03-04', run_url: runUrl(71) };
@@ -152,6 +153,21 @@ describe('with runs of several days', () => {
   ])('refuses %s', async (route, status, error) => {
     expect(await hub.ask(route)).toEqual({ status, json: { error, hint: expect.any(String) } });
   });
+});
+
+it('agrees with an assistant on the newest rows, where values conflict and where one run has two set-ups', async () => {
+  const hub = v1Hub(onTestFinished);
+  const recipe = (digit: string) => ({ conc: 4, recipe_fingerprint: digit.repeat(16) });
+  await hub.addFiles({
+    'a.json': [row(1, 9, '2026-03-03'), row(2, 9, '2026-03-03', recipe('a')), row(3, 9, '2026-03-03', recipe('b'))],
+  });
+  await hub.addFiles({ 'b.json': [row(4, 9, '2026-03-03'), row(5, 8, '2026-03-03', recipe('c'))] });
+  const views = new Views((await hub.opening).store, hub.home);
+  const sql = 'select tput_per_gpu from latest_benchmarks order by 1';
+  const seen: Row[] = await views.read(({ copy }) => copy.database.prepare(sql).all());
+  views.discard();
+  expect(seen.map(({ tput_per_gpu }) => tput_per_gpu)).toEqual([1, 2, 3]);
+  expect(figuresOf(await hub.get(`benchmarks?${DSR1}`)).sort()).toEqual([1, 2, 3]);
 });
 
 it("serves a dump's log by its row's id", async () => {
