@@ -93,7 +93,15 @@ function storePlan(home: string) {
     lanes: sweeps.flatMap(({ lanes }) => lanes),
     sweeps,
   };
-  const alike = { model_raw: 'kimik2.5', precision_raw: 'fp8', method: 'inferencex', isl: 8192, osl: 1024, gpus: 1 };
+  const alike = {
+    model_raw: 'kimik2.5',
+    precision_raw: 'fp8',
+    method: 'inferencex',
+    isl: 8192,
+    osl: 1024,
+    gpus: 1,
+    workload: null,
+  };
   const metrics = (at: number) => ({
     completed: 8,
     median_intvty: 10 + at,

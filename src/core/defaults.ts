@@ -23,7 +23,13 @@ export const SWEEP_DEFAULTS = { isl: 256, osl: 128, concurrency: [1, 2, 4, 8], t
 export const SEARCH_RANGE = { from: 1, to: 1024, builtinTo: 32 };
 
 /** InferenceX's recipe for fixed lengths. Each length is drawn from `rangeRatio` × the nominal one, up to it. */
-export const INFERENCEX = { rangeRatio: 0.8, requestsPerStream: 10, warmupsPerStream: 2 };
+export const INFERENCEX = {
+  rangeRatio: 0.8,
+  requestsPerStream: 10,
+  warmupsPerStream: 2,
+  api: 'completions',
+  temperature: 0,
+};
 
 /** Seconds that a start across machines waits after the first is ready. Ollama unloads a model that idles for 300. */
 export const START_DEADLINE = { usual: 10, most: 240 };

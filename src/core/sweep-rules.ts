@@ -1,5 +1,5 @@
 // How the fields of a sweep bear on one another.
-import { BUILTIN, LIMITS, SEARCH_RANGE } from './defaults.ts';
+import { BUILTIN, INFERENCEX, LIMITS, SEARCH_RANGE } from './defaults.ts';
 import { messageOf } from './errors.ts';
 import { parseSlo } from './slo.ts';
 
@@ -17,7 +17,7 @@ export function impliedBy(input: unknown): unknown {
   const spec = input as Written | null;
   if (spec?.kind !== 'sweep') return input;
   const implied: Written = {
-    ...(spec.method === 'inferencex' && { api: 'completions', temperature: 0, ramp_s: 0 }),
+    ...(spec.method === 'inferencex' && { api: INFERENCEX.api, temperature: INFERENCEX.temperature, ramp_s: 0 }),
     ...(spec.find_max === true && { concurrency: searchRange(spec) }),
     ...(hasItems(spec.rate) && { concurrency: [] }),
     ...(Boolean(spec.dataset) && { isl: null, osl: null }),

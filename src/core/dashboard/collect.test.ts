@@ -21,6 +21,8 @@ test('sweeps that asked for different work are different series, which take one 
     ...[undefined, 'completions API', 'poisson arrivals', 'temperature 0'],
     ...['with effort', 'with effort'],
   ]);
+  const recipe = (api: string) => ({ method: 'inferencex', ...asking({ api, temperature: 0 }) });
+  expect(conditionsOf(recipe('completions'), recipe('chat'))).toEqual([undefined, 'chat API']);
   expect(new Set(seriesLabels(series, aQuestion().names).values()).size).toBe(6);
   expect(new Set(series.map(({ price_key }) => price_key)).size).toBe(1);
 });
@@ -41,7 +43,7 @@ test('two engines on one machine are two series, and two loads on one engine are
 
 test("a tool's settings part its run where they differ, but parallelism and InferenceX's recipes do not", () => {
   const row = (method: string, setup: RawResult['setup']) =>
-    ({ method, setup, source: { format: method } }) as Partial<RawResult>;
+    ({ method, setup, workload: null, source: { format: method } }) as Partial<RawResult>;
   const tests = [0, 1].map((flash_attn) => row('llama-bench', { depth: 512, n_threads: 8, flash_attn }));
   expect(conditionsOf(...tests)).toEqual(['depth 512 · flash_attn 0', 'depth 512 · flash_attn 1']);
   expect(conditionsOf(row('sglang-bench', { tp: 1 }), row('sglang-bench', { tp: 2 }))).toEqual([undefined]);

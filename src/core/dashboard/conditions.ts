@@ -1,23 +1,24 @@
 // What sets results apart beyond their names and lengths, in words. A chart joins only those that agree in it.
 import { canonical } from '../canonical.ts';
-import { SWEEP_DEFAULTS } from '../defaults.ts';
+import { INFERENCEX, SWEEP_DEFAULTS } from '../defaults.ts';
 import type { Result } from '../result.ts';
 import { groupBy } from './editions.ts';
 
 /** Pitwall measured it, here or where it was exported from, by whichever method. */
 export const isOwn = ({ source }: Result): boolean => source === null || source.format === 'pitwall';
 
-/** What was asked of the engine, where that is not the usual. Results from before it was recorded count as usual. */
-export function askedInWords({ setup, workload }: Result): string[] {
-  const { api = 'chat', temperature = SWEEP_DEFAULTS.temperature, arrival, extra_body } = workload ?? {};
+/** What was asked of the engine, where that is not its method's usual. Results from before it was recorded count as usual. */
+export function askedInWords({ method, setup, workload }: Result): string[] {
+  const usual = method === 'inferencex' ? INFERENCEX : { api: 'chat', ...SWEEP_DEFAULTS };
+  const { api = usual.api, temperature = usual.temperature, arrival, extra_body } = workload ?? {};
   const fields = Object.keys(extra_body ?? {}).sort();
   return [
     setup.depth && `depth ${setup.depth}`,
     workload?.dataset && 'dataset',
     workload?.shared_prefix && `shared prefix ${workload.shared_prefix}`,
-    api !== 'chat' && `${api} API`,
+    api !== usual.api && `${api} API`,
     arrival && `${arrival} arrivals`,
-    temperature !== SWEEP_DEFAULTS.temperature && `temperature ${temperature}`,
+    temperature !== usual.temperature && `temperature ${temperature}`,
     fields.length > 0 && `with ${fields.join(', ')}`,
   ].filter((words) => typeof words === 'string');
 }

@@ -65,19 +65,21 @@ function hueOf(vendor: string, names: Names): number {
  * is from the panel's, its turn within the zone, and its chroma.
  */
 const SHADES = [
-  [0.26, 4, 0.22],
+  [0.28, 6, 0.22],
   [0, 26, 0.21],
-  [0.85, -26, 0.21],
+  [0.9, -26, 0.21],
   [0, -13, 0.21],
-  [0.85, 26, 0.21],
-  [0.42, -15, 0.21],
+  [0.9, 26, 0.21],
+  [0.42, -21, 0.21],
   [0.05, -26, 0.09],
-  [0.42, 28, 0.21],
+  [0.42, 30, 0.21],
 ] as const;
 
 function gpuShade(hue: number, step: number, theme: Theme): string {
   const [depth, turn, chroma] = SHADES[step % SHADES.length] as (typeof SHADES)[number];
-  return hexOf(theme === 'dark' ? 0.66 + 0.27 * depth : 0.63 - 0.28 * depth, chroma, hue + turn);
+  // At full chroma a light green glares.
+  if (theme === 'dark') return hexOf(0.66 + 0.27 * depth, chroma * (1 - 0.35 * depth), hue + turn);
+  return hexOf(0.63 - 0.28 * depth, chroma, hue + turn);
 }
 
 /** The one colour that a GPU has on every page. Its place among its vendor's picks the shade, so neighbours differ. */

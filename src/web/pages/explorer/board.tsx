@@ -72,7 +72,10 @@ export function Board({ span, ...props }: Props & { span: RunSpan }): ReactNode 
   const [cautions, notes] = [[...differences, ...leftOut(scene, field)], notesOf(scene, field, span)];
   const picture = (): Picture => ({
     ...{ title, subtitle, draw, credits, notes: [...cautions, ...notes] },
-    legend: drawn.map(({ label, look, points }) => ({ label: `${label} (${provenanceOf(points)})`, look })),
+    legend: drawn.map(({ label, look, points }) => ({
+      label: `${label.replace(` · ${points.at(-1)?.date}`, '')} (${provenanceOf(points)})`,
+      look,
+    })),
   });
   const pinned = {
     ...{ ...pinnedOf(field), x: x.key, y: y.key, prices: y.needs && field.terms.prices },

@@ -169,7 +169,13 @@ export function optionOf(drawing: Drawing, frame: Frame, width: number): ECharts
   return {
     // Gestures need to know where the plot is, so its labels may not push it about.
     grid: { ...grid, outerBoundsMode: 'none' },
-    xAxis: { ...axisOf(frame.x), name: axisName(x, traces), nameGap: 28, nameMoveOverlap: false },
+    xAxis: {
+      ...axisOf(frame.x),
+      name: axisName(x, traces),
+      minInterval: x.group === 'Load' && !frame.x.isLog ? 1 : 0,
+      nameGap: 28,
+      nameMoveOverlap: false,
+    },
     yAxis: { ...axisOf(frame.y), name: upright, nameGap: grid.left - 18, nameMoveOverlap: false },
     tooltip: { trigger: 'item' },
     series: [
