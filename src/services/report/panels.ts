@@ -1,13 +1,13 @@
 // Which curves share a chart. A curve is one series as one run measured it.
 import { collect } from '../../core/dashboard/collect.ts';
-import type { Curves, Point, Series } from '../../core/dashboard/curves.ts';
+import type { Point, Series } from '../../core/dashboard/curves.ts';
 import { type Edition, editionsOf, groupBy } from '../../core/dashboard/editions.ts';
 import { labelOf, type Names, seriesLabels, workloadName } from '../../core/dashboard/names.ts';
 import { hardwareColor, inOrder, type Shape, shapeOf } from '../../core/dashboard/palette.ts';
 import { dashesOf } from '../../core/strokes.ts';
 import { listSome } from '../../core/text.ts';
 import type { Chosen } from './chosen.ts';
-import { type Ink, inksOf, laneLabels } from './lanes.ts';
+import { type Ink, inksOf } from './lanes.ts';
 import { distinct, shortId } from './parts.ts';
 
 /** More than this on one chart cannot be followed by eye. */
@@ -113,32 +113,9 @@ function panelOf(all: Series[], part: string, editions: Editions, chosen: Chosen
   return { title: titleOf(all, names) + part, isPart: part !== '', curves, older };
 }
 
-/** A run's lanes may be one series, as a plan's settings for one server are. They were run to be compared. */
-function byLane({ series, points }: Omit<Curves, 'runs'>, { runs }: Chosen): Omit<Curves, 'runs'> {
-  const lanes = new Map<string, string>();
-  for (const { run, results } of runs) {
-    const labels = run.spec ? laneLabels(run.spec, results) : [];
-    for (const { id, lane } of results) lanes.set(id, labels[lane] ?? '');
-  }
-  const laneOf = ({ id }: Point): string => lanes.get(id) ?? '';
-  const known = new Map(series.map((one) => [one.key, one]));
-  const parted = new Map<string, Series>();
-  const moved = [...groupBy(points, (point) => `${point.series} ${point.run_id}`).values()].flatMap((some) => {
-    const isShared = distinct(some.map(laneOf)).length > 1;
-    return some.map((point) => {
-      const whole = known.get(point.series) as Series;
-      const lane = isShared ? laneOf(point) : '';
-      const key = whole.key + lane;
-      parted.set(key, { ...whole, key, variant: [whole.variant, lane].filter(Boolean).join(' · ') || null });
-      return { ...point, series: key };
-    });
-  });
-  return { series: [...parted.values()], points: moved };
-}
-
 export function panelsOf(chosen: Chosen): Panel[] {
   const swept = chosen.results.filter(({ kind }) => kind === 'sweep');
-  const { series, points } = byLane(collect(swept, chosen.registry), chosen);
+  const { series, points } = collect(swept, chosen.registry);
   const all = editionsOf({ points, runs: chosen.sources });
   // A run that only added to a curve holds the points of the one before.
   const editions: Editions = ({ key }) =>

@@ -158,7 +158,7 @@ describe('runs that Pitwall measured', () => {
     expect(document).not.toMatch(/26,?280/);
   });
 
-  it("keep a plan's entries apart, though they are one series", async () => {
+  it("keep a plan's entries apart", async () => {
     const { home, store } = await importer();
     const sweeps = ['one slot', 'two slots'].map((label) => aSweep({ label }));
     const plan = {
@@ -168,9 +168,13 @@ describe('runs that Pitwall measured', () => {
       lanes: sweeps.flatMap(({ lanes }) => lanes),
       sweeps,
     };
-    await storeRun(home, plan, [figures(10), { ...figures(20), lane: 1 }]);
+    await storeRun(
+      home,
+      plan,
+      sweeps.map(({ label }, lane) => ({ ...figures(10 + lane), lane, label })),
+    );
     const { document } = await writeReport(store, {});
-    expect(textOf(document)).toMatch(/2 curves .*CPU · \S+ \(one slot\) .*CPU · \S+ \(two slots\)/);
+    expect(textOf(document)).toMatch(/2 curves .*CPU · one slot .*CPU · two slots/);
   });
 
   it("answer a plan's SLO only for the lanes that are chosen", async () => {

@@ -92,8 +92,10 @@ export function headlineOf(scene: Scene): string {
   const doubtful = marks.filter(({ drop }) => drop).length;
   if (doubtful > 0)
     return `No clear regression in ${where}. ${plural(doubtful, 'drop')} may have another cause.${lastChangeOf(scene)}`;
+  // Where there are intervals, they may be too wide to rule one out.
+  const clear = marks.some(({ step }) => step.interval) ? 'clear ' : '';
   if (compared > 0)
-    return `No regression of more than ${plainNumber(trend.threshold)}% in ${where}.${lastChangeOf(scene)}`;
+    return `No ${clear}regression of more than ${plainNumber(trend.threshold)}% in ${where}.${lastChangeOf(scene)}`;
   if (shown.every((line) => line.marks.length < 2)) return `One ${what} so far, so there is nothing to compare yet.`;
   return `No series has this figure in two ${what}s${targetInWords(trend)}.`;
 }
