@@ -49,3 +49,8 @@ test("a tool's settings part its run where they differ, but parallelism and Infe
   expect(conditionsOf(row('sglang-bench', { tp: 1 }), row('sglang-bench', { tp: 2 }))).toEqual([undefined]);
   expect(conditionsOf(row('inferencex', { decode_gpus: 8 }), row('inferencex', {}))).toEqual([undefined]);
 });
+
+test("a tool's result has the engine's version that the tool noted", () => {
+  const { points } = collect([resolved(aResult({ details: { version: 'b7000' } }))], shippedRegistry());
+  expect(points[0]?.version).toBe('b7000');
+});

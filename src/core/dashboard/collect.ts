@@ -90,7 +90,7 @@ function describe(result: Result, key: string, origin: Series['origin'], registr
 
 function pointOf(result: Result, series: string, registry: Registry): Point {
   const { id, run_id, date, gpus, concurrency, rate, engine, details } = result;
-  const version = engine?.version ?? (typeof details.image === 'string' ? details.image : null);
+  const version = [engine?.version, details.image, details.version].find((one) => typeof one === 'string') ?? null;
   const flags = result.flags.map(({ code }) => code);
   const [parallelism, figures] = [parallelismOf(result), figuresOf(result, registry)];
   return { id, series, run_id, date, gpus, concurrency, rate, parallelism, version, flags, figures };

@@ -36,8 +36,12 @@ export const ASPECTS = [MODEL, PRECISION, LENGTHS, METHOD, PER];
 
 export const distinct = (values: readonly string[]): string[] => [...new Set(values)];
 
-function sideOf({ origin, method }: Series): string {
-  if (origin === 'imported') return method.startsWith('inferencex') ? 'published' : 'imported';
+/** By InferenceX's own harness, and not by Pitwall or another tool. */
+export const isPublished = ({ origin, method }: Series): boolean => origin !== 'own' && method.startsWith('inferencex');
+
+function sideOf(series: Series): string {
+  const { origin } = series;
+  if (origin === 'imported') return isPublished(series) ? 'published' : 'imported';
   return origin === 'own' ? 'yours' : origin;
 }
 

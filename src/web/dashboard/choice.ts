@@ -65,17 +65,14 @@ export function choose(view: View, catalog: Catalog, names: Names, kind = 'sweep
     exact,
     narrow(slices, view.model, ({ model }) => isCalled(model, view.model ?? '', names), 'model'),
   );
+  const isAsked = ({ workload }: Slice): boolean => workload === view.seq?.toLowerCase().replace('k/', 'k');
+  const having = or(slices.filter(isAsked), slices);
   const ofModel = or(
     named,
-    slices.filter(({ model }) => model === swept[0]?.model),
-    slices,
+    having.filter(({ model }) => model === swept[0]?.model),
+    having,
   );
-  const asked = narrow(
-    ofModel,
-    view.seq,
-    ({ workload }) => workload === view.seq?.toLowerCase().replace('k/', 'k'),
-    'workload',
-  );
+  const asked = narrow(ofModel, view.seq, isAsked, 'workload');
   const sweptHere = (slice: Slice): typeof swept =>
     swept.filter(({ model, workload }) => model === slice.model && workload === slice.workload);
   const slice = likeliest(

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Point } from '../../../core/dashboard/curves.ts';
+import { isPublished } from '../../../core/dashboard/differences.ts';
 import {
   formatMeasure,
   type Measure,
@@ -134,7 +135,7 @@ export function PointDialog(props: Props): ReactNode {
         detail={detail}
       />
       <History {...props} />
-      {!isOwn && <LogSection detail={detail} isOverlay={isOverlay} />}
+      {isPublished(series) && <LogSection detail={detail} isOverlay={isOverlay} />}
       <ArchitectureSection model={series.model} names={names} />
       {run.credits.length > 0 && <Note>{visible(creditLine(run.credits))}</Note>}
     </Dialog>

@@ -1,7 +1,7 @@
 // A point in words.
 import { wordOf } from '../../../core/dashboard/conditions.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
-import { methodName } from '../../../core/dashboard/differences.ts';
+import { isPublished, methodName } from '../../../core/dashboard/differences.ts';
 import { formatMeasure, type Measure, measured, unitOf, Y_MEASURES } from '../../../core/dashboard/measures.ts';
 import { labelOf, type Names, workloadName } from '../../../core/dashboard/names.ts';
 import type { PointDetail } from '../../../core/dashboard/point-detail.ts';
@@ -54,10 +54,10 @@ export function measuringFacts(point: Point, series: Series, names: Names, detai
         ? undefined
         : `${formatCount(completed)} succeeded${failed ? `, ${formatCount(failed)} failed` : ''}`,
     Method: [methodName(series.method), detail?.api && `${detail.api} API`].filter(Boolean).join(', '),
-    [series.origin === 'own' ? 'Version' : 'Image']: point.version,
+    [isPublished(series) ? 'Image' : 'Version']: point.version,
     Date: point.date,
     Label: detail?.label ?? undefined,
-    Settings: (!series.method.startsWith('inferencex') && settings.join(', ')) || undefined,
+    Settings: (!isPublished(series) && settings.join(', ')) || undefined,
   });
 }
 

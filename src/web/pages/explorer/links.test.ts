@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aPoint, aQuestion, BOX, H200 } from '../../../../test/support/curves-by-hand.ts';
+import { choose } from '../../dashboard/choice.ts';
 import { axesOf } from './axes.ts';
 import { datesOf, editionsOn } from './compare.ts';
 import { isAbout } from './config-keys.ts';
@@ -139,4 +140,13 @@ test('against concurrency the line has the best point of each load, and the cap 
 test('a test of prompt processing alone opens on that', () => {
   const points = [{ ...aPoint(1, 1), figures: { prefill_tok_s: 900 } }];
   expect(axesOf({}, { series: [H200], points })).toMatchObject({ x: { key: 'concurrency' }, y: { key: 'prefill' } });
+});
+
+test('a workload with no model opens a model that has it, whatever was swept last', () => {
+  const slices = [BOX, { ...H200, model: 'glm5', workload: 'agentic' }].map((one) => ({
+    ...{ ...one, precisions: { fp8: 1 }, own: 0, imported: 1, latest: null },
+  }));
+  const catalog = { slices, latest_sweep: { run_id: '1', series: [BOX] } };
+  expect(choose({ seq: 'agentic' }, catalog, names)).toMatchObject({ slice: { model: 'glm5' }, missed: [] });
+  expect(choose({}, catalog, names)?.slice.model).toBe('dsr1');
 });

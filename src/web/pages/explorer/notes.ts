@@ -1,5 +1,5 @@
 // What a chart's figures rest on, and what it leaves out.
-import { termsInWords } from '../../../core/dashboard/rates.ts';
+import { percent, termsInWords } from '../../../core/dashboard/rates.ts';
 import { plural } from '../../../core/format.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { dotsOf, isFlagged } from './option.ts';
@@ -43,6 +43,9 @@ export function notesOf(scene: Scene, { terms, others }: Field, span: RunSpan): 
   const { traces, x, y } = drawing;
   const dots = dotsOf(drawing);
   const bases = new Set(y.needs === 'price' ? dots.map(({ rate }) => rate.basis) : []);
+  const busy = traces.flatMap(({ series: { ownership }, dots }) =>
+    ownership && dots[0]?.rate.basis === 'owned' ? percent(ownership.utilization) : [],
+  );
   const dominated = traces.reduce((sum, trace) => sum + trace.dots.length - trace.frontier.length, 0);
   const flagged = dots.filter(isFlagged).length;
   const lines = [
@@ -59,7 +62,7 @@ export function notesOf(scene: Scene, { terms, others }: Field, span: RunSpan): 
     ],
     [
       bases.has(terms.tier) && termsInWords(terms),
-      bases.has('owned') && 'Your machines are priced by what they cost to own and run.',
+      bases.has('owned') && `Your machines are priced by what they cost to own and run, at ${some(busy)} utilisation.`,
       bases.has('entered') && 'Prices that you entered replace the listed ones.',
       y.needs === 'power' &&
         `Power is provisioned and all-in, not measured: from the set ${terms.prices}, unless you gave your own.`,

@@ -1,3 +1,4 @@
+import { isPublished } from '../../../core/dashboard/differences.ts';
 import { formatMeasure, type Measure, unitOf } from '../../../core/dashboard/measures.ts';
 import { formatLoad } from '../../../core/format.ts';
 import { tooltip } from '../../charts/style.ts';
@@ -22,7 +23,7 @@ export function tipOf({ label, series }: Trace, dot: Dot, { x, y }: Record<'x' |
     ['GPUs', point.gpus ? `${point.gpus}` : null],
     ['Parallelism', point.parallelism],
     ['Cache hits', hits === undefined || y.key === 'cache_hit' ? null : `${formatMeasure(100 * hits)}%`],
-    [series.origin === 'own' ? 'Version' : 'Image', point.version],
+    [isPublished(series) ? 'Image' : 'Version', point.version],
     ['Run', [shortRun(point.run_id), point.date].filter(Boolean).join(' · ')],
     ['Flags', point.flags.join(', ')],
   ];
