@@ -50,7 +50,7 @@ export async function newestRowsOf(store: Store, part: Part, span: Span): Promis
     .selectFrom('results')
     .select(({ fn }) => fn.max('date').as('last'))
     .where(within(part, span))
-    .groupBy(['machine', 'machine_id', 'gpus', 'workload', 'engine', 'flags', 'setup'])
+    .groupBy(['label', 'machine', 'machine_id', 'gpus', 'workload', 'engine', 'flags', 'setup'])
     .execute();
   const rows: JoinedRow[] = [];
   for (const days of inPieces([...new Set(lasts.map(({ last }) => last))])) {
