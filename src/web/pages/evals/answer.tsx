@@ -80,7 +80,7 @@ export function EvalAnswer({ sets, set, all, runs, names, overlaid }: Props): Re
   };
   return (
     <>
-      <p className="text-base">{verdictOf(standings, grouping)}</p>
+      <p className="text-base">{verdictOf(standings, choice)}</p>
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <ChartPanel
           {...{ title, subtitle, notes, credits }}

@@ -30,7 +30,7 @@ export function timeChart(standings: readonly Standing[], choice: Choice, names:
       .flatMap(([date, same]) => {
         const scores = same.flatMap((one) => scoreOf(one, kind) ?? []);
         const score = pooled(scores);
-        return score ? { date, score, value: 100 * score.value, ends: endsOf(score, reach), count: scores.length } : [];
+        return score ? { date, score, value: 100 * score.value, ends: endsOf(score, reach), scores } : [];
       })
       .sort((a, b) => a.date.localeCompare(b.date));
     const text = (points.length > 1 ? [points[0], points.at(-1)] : points).map((one) => percent(one?.score.value ?? 0));
@@ -60,12 +60,13 @@ export function timeChart(standings: readonly Standing[], choice: Choice, names:
         })),
         tooltip: {
           formatter({ dataIndex }): HTMLElement {
-            const { date, score, count } = points[dataIndex] as (typeof points)[number];
+            const { date, score, scores } = points[dataIndex] as (typeof points)[number];
             const margin = score.se === null ? ABSENT : `± ${(100 * reach * score.se).toFixed(2)}`;
             return tooltip(label, [
               [date, percent(score.value)],
               [reach === 1 ? 'Standard error' : '95% interval', margin],
-              ['Evals', formatCount(count)],
+              ['Evals', formatCount(scores.length)],
+              ['Lowest', percent(scores.reduce((low, { value }) => Math.min(low, value), 1))],
             ]);
           },
         },

@@ -1,5 +1,5 @@
 // What the page of evals says of them.
-import { type Grouping, type Shown, type Standing, scoreOf } from '../../../core/dashboard/evals/scores.ts';
+import { disagree, type Grouping, type Shown, type Standing, scoreOf } from '../../../core/dashboard/evals/scores.ts';
 import { labelOf, type Names, seriesName } from '../../../core/dashboard/names.ts';
 import { formatCount, formatLoad, plural } from '../../../core/format.ts';
 import { summarize } from '../../../core/stats.ts';
@@ -26,7 +26,7 @@ export function evalName(one: Shown, grouping: Grouping, names: Names, withPreci
   return [seriesName(one, names), precision, ...rest].filter(Boolean).join(' · ');
 }
 
-export function verdictOf(standings: readonly Standing[], grouping: Grouping): string {
+function rangeOf(standings: readonly Standing[], grouping: Grouping): string {
   const scores = standings.flatMap(({ score }) => score ?? []);
   const values = scores.map(({ value }) => value);
   const median = summarize(values)?.median;
@@ -38,6 +38,19 @@ export function verdictOf(standings: readonly Standing[], grouping: Grouping): s
   const low = scores.filter(({ value, se }) => median - value > 2 * (se ?? 0)).length;
   const those = low === 0 ? 'None is' : low === 1 ? 'One is' : `${formatCount(low)} are`;
   return `${range} ${those} more than two standard errors under the median, ${percent(median)}.`;
+}
+
+/** A mean hides an eval that broke, which is what the page is opened for. */
+export function verdictOf(
+  standings: readonly Standing[],
+  { grouping, kind }: Pick<Choice, 'grouping' | 'kind'>,
+): string {
+  const split = standings.map(({ evals }) => evals.flatMap((one) => scoreOf(one, kind) ?? [])).filter(disagree);
+  const range = rangeOf(standings, grouping);
+  if (split.length === 0) return range;
+  const lowest = split.flat().reduce((low, { value }) => Math.min(low, value), 1);
+  const those = split.length === 1 ? 'One is a mean' : `${formatCount(split.length)} are means`;
+  return `${range} ${those} of evals that disagree, the lowest at ${percent(lowest)}.`;
 }
 
 export function errorNote({ reach }: Choice): string {
