@@ -85,6 +85,8 @@ describe("InferenceX's tools", () => {
       p99_ttft: null,
     });
     expect(rows[0]).not.toHaveProperty('model');
+    const named = await latest({ hardware: 'gb200', metrics: ['flags', 'conc'] });
+    expect([named.rows[0].flags, named.rows[0].conc, named.hint]).toEqual([undefined, V2.conc, undefined]);
     const [pools] = (await latest({ num_gpu: 12, disagg: true, metrics: ['all'] })).rows;
     expect(pools).toMatchObject({
       num_prefill_gpu: 4,

@@ -9,6 +9,8 @@ import type { Exposure } from './exposure.ts';
 const FIRST_BYTE_MS = 10_000;
 /** An import's file may be gigabytes. */
 const REQUEST_MS = 3600_000;
+/** Node's `fetch` fails if the connection ends while it is still reading a long reply, as it may be after the usual 5 s. */
+const IDLE_MS = 65_000;
 const TLS_HANDSHAKE = 0x16;
 
 export interface Listener {
@@ -61,7 +63,7 @@ export function screenUpgrades(
 }
 
 export async function listen({ host, tls }: Exposure, port: number, answer: RequestListener): Promise<Listener> {
-  const options = { requestTimeout: REQUEST_MS };
+  const options = { requestTimeout: REQUEST_MS, keepAliveTimeout: IDLE_MS };
   const server = tls
     ? createTlsServer({ ...options, key: tls.key, cert: tls.cert, handshakeTimeout: FIRST_BYTE_MS }, answer)
     : createServer(options, answer);

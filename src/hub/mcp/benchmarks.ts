@@ -18,6 +18,9 @@ const FIELDS =
 /** Beyond InferenceX's, and only where a row has them. Without these, rows of different deployments look alike. */
 const EXTRAS = ['num_gpu', 'parallelism', 'machine', 'rate', 'run_id'];
 
+/** One of these that is asked for as a metric must not be blanked. */
+const NO_METRICS = [...FIELDS, ...EXTRAS, 'kind', 'method', 'flags'];
+
 const IS_SPEED = /tput|throughput|goodput|intvty|tok_s|_per_s$|hit_rate/;
 
 const count = (about: string): z.ZodOptional<z.ZodInt> => z.int().min(0).optional().describe(about);
@@ -63,10 +66,7 @@ function rowOf(latest: Latest, filters: Filters, wanted: readonly string[] | nul
     ...(latest.kind !== 'sweep' && { kind: latest.kind }),
     ...(latest.method !== 'inferencex' && { method: latest.method }),
     ...(flags.length > 0 && { flags }),
-    // A metric that was asked for by a field's name must not blank that field.
-    ...(figures
-      ? Object.fromEntries(figures.filter(([name]) => ![...FIELDS, ...EXTRAS].includes(name as string)))
-      : { metrics }),
+    ...(figures ? Object.fromEntries(figures) : { metrics }),
   };
 }
 
@@ -82,7 +82,9 @@ function latest(asked: z.output<typeof input>, fresh: Fresh): object {
     : null;
   const wanted = metrics.includes('all')
     ? null
-    : [...(metrics.length > 0 ? metrics : USUAL_METRICS), ...(sort_by ? [sort_by] : [])];
+    : [...(metrics.length > 0 ? metrics : USUAL_METRICS), ...(sort_by ? [sort_by] : [])].filter(
+        (name) => !NO_METRICS.includes(name),
+      );
   const [filters, most] = [resolved(given, fresh), Math.min(limit, MOST_ROWS)];
   const found = latestIn(fresh.copy, filters, order, most + 1);
   const { rows, truncated } = firstRows(
