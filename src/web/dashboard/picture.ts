@@ -90,11 +90,11 @@ function svgOf({ title, subtitle, draw, height = 600, legend = [], notes = [], c
       const { color, shape, dashes } = piece.look;
       const stroke = { stroke: color, 'stroke-width': 2, 'stroke-dasharray': dashes.join(' ') || 'none' };
       parts.push(
-        element('path', { d: `M${x} ${y - 4}h36`, ...stroke }),
+        element('path', { d: `M${x + 9} ${y - 4}h27`, ...stroke }),
         element('path', {
           d: SHAPE_PATHS[shape],
           fill: color,
-          transform: `translate(${x + 13.5} ${y - 8.5}) scale(.75)`,
+          transform: `translate(${x} ${y - 8.5}) scale(.75)`,
         }),
         element('text', { x: x + 42, y, fill: ink, 'font-size': 12 }, piece.label),
       );

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aPoint, aQuestion, BOX, H200 } from '../../../../test/support/curves-by-hand.ts';
+import { dashesOf } from '../../../core/strokes.ts';
 import { choose } from '../../dashboard/choice.ts';
 import { axesOf } from './axes.ts';
 import { datesOf, editionsOn } from './compare.ts';
@@ -9,6 +10,7 @@ import { filtersOf } from './facets.ts';
 import { presetsOf } from './presets.ts';
 import { afterPrecisions, ranked, selectionOf, spelled } from './selection.ts';
 import { runSpanOf } from './span.ts';
+import { strandsOf } from './strands.ts';
 import { translated } from './their-links.ts';
 import { type Strand, tagsOf, traceOf } from './traces.ts';
 
@@ -149,4 +151,18 @@ test('a workload with no model opens a model that has it, whatever was swept las
   const catalog = { slices, latest_sweep: { run_id: '1', series: [BOX] } };
   expect(choose({ seq: 'agentic' }, catalog, names)).toMatchObject({ slice: { model: 'glm5' }, missed: [] });
   expect(choose({}, catalog, names)?.slice.model).toBe('dsr1');
+});
+
+test('up to 11 curves have a dash each, whichever they came with', () => {
+  fc.assert(
+    fc.property(fc.array(fc.nat(30), { maxLength: 11, size: 'max' }), (lanes) => {
+      const members = lanes.map((lane, at) => ({
+        ...{ series: { ...H200, key: `${at}` }, label: '' },
+        look: { color: '', shape: 'circle' as const, dashes: dashesOf(lane) },
+      }));
+      const strands = strandsOf(members, new Map(), { names, theme: 'light', isHighContrast: false });
+      expect(new Set(strands.map(({ look }) => look.dashes.join())).size).toBe(lanes.length);
+    }),
+    { seed: 1 },
+  );
 });

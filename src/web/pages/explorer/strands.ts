@@ -9,12 +9,17 @@ import type { Theme } from '../../shell/theme.ts';
 import { isOffloaded } from './facets.ts';
 import { type Strand, tagsOf } from './traces.ts';
 
-/** Each keeps the dash that it has everywhere, unless another on the chart has that and one is still free. */
+/** The first dashes differ most. */
+const PLAINEST = 5;
+
+/** Each keeps the dash that it has everywhere, unless another on the chart has that or a plainer one will do. */
 function withOwnDashes(members: readonly Member[]): Member[] {
-  const owners = new Map(members.toReversed().map((member) => [member.look.dashes.join(), member]));
-  const free = Array.from({ length: DASH_COUNT }, (_, at) => dashesOf(at)).filter((one) => !owners.has(one.join()));
+  const length = Math.min(DASH_COUNT, Math.max(PLAINEST, members.length));
+  const offered = Array.from({ length }, (_, at) => dashesOf(at));
+  const owners = offered.map((dashes) => members.find(({ look }) => look.dashes.join() === dashes.join()));
+  const free = offered.filter((_, at) => !owners[at]);
   return members.map((member) => {
-    const dashes = owners.get(member.look.dashes.join()) === member ? undefined : free.shift();
+    const dashes = owners.includes(member) ? undefined : free.shift();
     return dashes ? { ...member, look: { ...member.look, dashes } } : member;
   });
 }
