@@ -7,7 +7,8 @@ import { freshPage, launchBrowser, open, pointsDrawn, timeChange, timePan } from
 import { CROWD, writeHistory } from './dashboard/history.ts';
 import { BIN, type Finding, pitwall, whole } from './support.ts';
 
-const ROUNDS = 5;
+const MODELS = ['gptoss120b', 'llama70b', 'glm5', 'kimik2.5', 'qwen3.5'];
+const ROUNDS = MODELS.length;
 
 const quantile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
@@ -74,17 +75,31 @@ async function filters(page: Page): Promise<Finding[]> {
     return times;
   };
   await page.getByRole('button', { name: /^H100/ }).first().click();
-  const models = ['gptoss120b', 'llama70b', 'glm5', 'kimik2.5', 'qwen3.5'];
+  const picker = page.getByLabel('Model', { exact: true });
   const box = (name: RegExp): ReturnType<Page['getByRole']> => page.getByRole('checkbox', { name }).first();
   return [
     timing('A precision on or off', await repeated(() => box(/^FP8$/).click()), 100),
     timing('A series on or off', await repeated(() => box(/^H100/).click()), 100),
     timing(
-      'A model that the hub has not been asked for',
-      await repeated((round) => page.getByLabel('Model', { exact: true }).selectOption(models[round] as string)),
+      'A model, chosen a second after pointing at its picker',
+      await repeated(async (round) => {
+        await picker.hover();
+        await page.waitForTimeout(1000);
+        await picker.selectOption(MODELS[round] as string);
+      }),
       100,
     ),
   ];
+}
+
+/** With no warning, so that it waits for the hub to read and send a model that it has not been asked for. */
+async function suddenModels(page: Page): Promise<Finding> {
+  await open(page, '/explorer?model=dsr1&seq=1k1k');
+  const times: number[] = [];
+  for (const model of MODELS) {
+    times.push(await timeChange(page, () => page.getByLabel('Model', { exact: true }).selectOption(model)));
+  }
+  return timing('A model, chosen with no warning', times, 100);
 }
 
 async function panning(page: Page): Promise<Finding> {
@@ -111,6 +126,7 @@ export async function dashboard(folder: string): Promise<Finding[]> {
     return await withHub(async (link) => [
       ...first,
       ...(await onPage(browser, link, filters)),
+      await onPage(browser, link, suddenModels),
       await onPage(browser, link, panning),
     ]);
   } finally {

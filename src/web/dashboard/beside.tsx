@@ -22,11 +22,7 @@ function AddPublished({ field, change }: Omit<Props, 'view'>): ReactNode {
   if (!slice) return null;
   const next = besideView(slice, field);
   const { names } = field;
-  const words = [
-    labelOf(names, 'model', slice.model),
-    workloadName(slice, names),
-    labelOf(names, 'precision', next.prec ?? null),
-  ];
+  const words = [labelOf(names, 'model', slice.model), workloadName(slice, names)];
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
       <Button look="primary" onClick={(): void => change(next)}>

@@ -58,3 +58,12 @@ export function useDays(
 ): UseQueryResult<Days> {
   return useQuery(dashboardQuery<Days>('days', ask));
 }
+
+const MOST_AHEAD = 8;
+
+/** For while the user chooses among these. One at a time, so that the chosen one never waits behind many. */
+export async function fetchAhead(asks: readonly CurvesAsk[]): Promise<void> {
+  for (const ask of asks.slice(0, MOST_AHEAD)) {
+    await queryClient.prefetchQuery({ ...dashboardQuery<Curves>('curves', ask), staleTime: Number.POSITIVE_INFINITY });
+  }
+}

@@ -14,6 +14,8 @@ export function dayAxis(times: readonly number[]): XAXisComponentOption {
   return {
     ...{ type: 'time', axisLine, axisTick, splitNumber: 6 },
     ...(times.length > 0 && { min: first - room, max: last + room }),
+    // Results that have only a day would seem to have been run at midnight.
+    ...(times.every((time) => time % DAY_MS === 0) && { minInterval: DAY_MS }),
     axisLabel: { ...axisLabel, formatter: LABELS },
   } as XAXisComponentOption;
 }

@@ -5,9 +5,10 @@ import { entryOf, labelOf, type Names, workloadName } from '../../core/dashboard
 import { SHAPE_PATHS, shapeOf } from '../../core/dashboard/palette.ts';
 import { SelectField } from '../form/fields.tsx';
 import { precisionsOf } from './choice.ts';
+import { fetchAhead } from './data.ts';
 import type { Field } from './field.ts';
 import { Chips } from './toggles.tsx';
-import { type ChangeView, listed } from './view.ts';
+import { type ChangeView, listed, useView } from './view.ts';
 
 const FIRST = ['Measured by you', 'Models'];
 const LAST = ['Experimental', 'Deprecated', 'Not in the registry'];
@@ -25,17 +26,25 @@ interface ModelsProps {
   names: Names;
   value: string;
   onChange(model: string): void;
+  /** The pointer or the focus has come to it. */
+  onApproach?(): void;
 }
 
 /** Grouped by the registry's categories. */
-export function ModelPicker({ slices, names, value, onChange }: ModelsProps): ReactNode {
+export function ModelPicker({ slices, names, value, onChange, onApproach }: ModelsProps): ReactNode {
   const models = [...groupBy(slices, ({ model }) => model)]
     .map(([key, some]) => ({ key, label: labelOf(names, 'model', key), isOwn: some.some(({ own }) => own > 0) }))
     .sort((a, b) => a.label.localeCompare(b.label));
   const groups = groupBy(models, ({ key, isOwn }) => groupOf(key, isOwn, names));
   const order = [...FIRST, ...[...groups.keys()].filter((one) => ![...FIRST, ...LAST].includes(one)).sort(), ...LAST];
   return (
-    <SelectField label="Model" value={value} onChange={({ target }): void => onChange(target.value)}>
+    <SelectField
+      label="Model"
+      onFocus={onApproach}
+      onPointerEnter={onApproach}
+      value={value}
+      onChange={({ target }): void => onChange(target.value)}
+    >
       {order
         .filter((group) => groups.has(group))
         .map((group) => (
@@ -87,6 +96,10 @@ export function SlicePicker({
     const kept = choice.precisions.filter((one) => next && precisionsOf(next).includes(one));
     change({ ...reset, model, seq: next?.workload, prec: listed(kept) });
   }
+  const [{ pool }] = useView();
+  // A pooled history is too large to fetch on a guess.
+  const ahead = (some: Slice[]) => (): void =>
+    void (pool || fetchAhead(some.map(({ kind, model, workload }) => ({ kind, model, workload }))));
   const marked = (key: string): ReactNode => (
     <>
       <svg aria-hidden="true" viewBox="0 0 12 12" className="size-2.5 fill-current">
@@ -101,11 +114,14 @@ export function SlicePicker({
         slices={slices}
         names={names}
         value={choice.slice.model}
+        onApproach={ahead(slices.filter(({ workload }) => workload === choice.slice.workload))}
         onChange={(model): void => move(model, choice.slice.workload)}
       />
       <SelectField
         label="Workload"
         value={choice.slice.workload}
+        onFocus={ahead(workloads)}
+        onPointerEnter={ahead(workloads)}
         onChange={({ target }): void => move(choice.slice.model, target.value)}
       >
         {workloads.map((slice) => (

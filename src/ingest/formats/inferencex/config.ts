@@ -1,9 +1,11 @@
 // What benchmark rows and evals say alike: names, load and serving options.
+
+import { impliesMultinode } from '../../../core/deployment.ts';
 import type { Flag } from '../../../core/result.ts';
 import type { Json, ParsedResult } from '../../format.ts';
 import { booleanOf, countOf, isObject, nameOf, tryNumber } from '../../values.ts';
 import { type Deployment, deploymentOf } from './deployment.ts';
-import { impliesMultinode, sizeOf } from './roles.ts';
+import { sizeOf } from './roles.ts';
 import type { Sorted } from './sort.ts';
 import type { Rates } from './throughput.ts';
 

@@ -86,7 +86,3 @@ export function poolSizeOf(role: Role): number | null {
   const ranks = ranksOf(role);
   return ranks === null ? null : Math.max(ranks, role.ep ?? 1) * (role.workers ?? 1);
 }
-
-/** Only a deployment across nodes has workers or two roles, unless its row says otherwise. */
-export const impliesMultinode = (setup: Json): boolean =>
-  setup.workers !== undefined || setup.prefill_tp !== undefined || setup.prefill_workers !== undefined;

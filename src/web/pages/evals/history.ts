@@ -4,7 +4,6 @@ import { groupBy } from '../../../core/dashboard/editions.ts';
 import { groupKeyOf, pooled, type Standing, scoreOf } from '../../../core/dashboard/evals/scores.ts';
 import type { Names } from '../../../core/dashboard/names.ts';
 import { hardwareColor, shapeOf, symbolOf } from '../../../core/dashboard/palette.ts';
-import { DAY_MS } from '../../../core/dashboard/trend/time.ts';
 import { ABSENT, formatCount } from '../../../core/format.ts';
 import { themeColor, tooltip } from '../../charts/style.ts';
 import { dayAxis } from '../../dashboard/day-axis.ts';
@@ -86,7 +85,7 @@ export function timeChart(standings: readonly Standing[], choice: Choice, names:
     };
     return {
       ...{ useUTC: true, grid, yAxis: [...[yAxis ?? []].flat(), places] },
-      xAxis: { ...dayAxis(all.map(({ date }) => Date.parse(date))), minInterval: DAY_MS, axisLine: { show: false } },
+      xAxis: { ...dayAxis(all.map(({ date }) => Date.parse(date))), axisLine: { show: false } },
       // On a phone, the words take the top of each strip.
       series: strips.flatMap((strip, row) => seriesOf(strip, row, width < 640 ? 0.55 : 0.84)),
     };

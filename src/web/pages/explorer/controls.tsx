@@ -1,11 +1,10 @@
 // What is charted.
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { groupBy } from '../../../core/dashboard/editions.ts';
-import type { Measure } from '../../../core/dashboard/measures.ts';
+import { MeasurePicker } from '../../dashboard/measure-picker.tsx';
 import { SlicePicker } from '../../dashboard/slice-picker.tsx';
 import { listOf, type View } from '../../dashboard/view.ts';
-import { CONTROL, SelectField } from '../../form/fields.tsx';
+import { CONTROL } from '../../form/fields.tsx';
 import { NO_FILTERS } from './facets.ts';
 import { Filters } from './filters.tsx';
 import type { Props } from './scene.ts';
@@ -18,29 +17,6 @@ export const FRESH = {
   ...{ series: undefined, date: undefined, run: undefined, dates: undefined },
   ...{ zoom: undefined, page: undefined, point: undefined, apart: undefined },
 };
-
-interface MeasureProps {
-  label: string;
-  offered: Measure[];
-  value: Measure;
-  onChange(key: string): void;
-}
-
-function MeasurePicker({ label, offered, value, onChange }: MeasureProps): ReactNode {
-  return (
-    <SelectField label={label} value={value.key} onChange={({ target }): void => onChange(target.value)}>
-      {[...groupBy(new Set([...offered, value]), ({ group }) => group)].map(([group, measures]) => (
-        <optgroup key={group} label={group}>
-          {measures.map(({ key, title }) => (
-            <option key={key} value={key}>
-              {title}
-            </option>
-          ))}
-        </optgroup>
-      ))}
-    </SelectField>
-  );
-}
 
 interface OpenerProps {
   isOpen: boolean;

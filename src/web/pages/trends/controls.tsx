@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { trendMeasures } from '../../../core/dashboard/trend/measures.ts';
 import { AmountField } from '../../dashboard/amount-field.tsx';
 import { OwnSeries } from '../../dashboard/beside/own-series.tsx';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
+import { MeasurePicker } from '../../dashboard/measure-picker.tsx';
 import { PriceControls } from '../../dashboard/price-controls.tsx';
 import { SlicePicker } from '../../dashboard/slice-picker.tsx';
 import type { ChangeView, View } from '../../dashboard/view.ts';
-import { SelectField } from '../../form/fields.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { type Asked, TARGET, THRESHOLD } from './asked.ts';
 
@@ -32,17 +31,12 @@ export function Controls({ field, view, asked, target, cast, change }: Props): R
       className={`${PANEL} grid grid-cols-2 gap-3 p-4 lg:grid-cols-[repeat(4,minmax(0,3fr))_repeat(2,minmax(0,2fr))]`}
     >
       <SlicePicker field={field} change={change} reset={OF_A_SLICE} />
-      <SelectField label="Measure" value={measure.key} onChange={(event): void => change({ y: event.target.value })}>
-        {[...groupBy(trendMeasures(kind), ({ group }) => group)].map(([group, measures]) => (
-          <optgroup key={group} label={group}>
-            {measures.map(({ key, title }) => (
-              <option key={key} value={key}>
-                {title}
-              </option>
-            ))}
-          </optgroup>
-        ))}
-      </SelectField>
+      <MeasurePicker
+        label="Measure"
+        offered={trendMeasures(kind)}
+        value={measure}
+        onChange={(y): void => change({ y })}
+      />
       {kind === 'sweep' && (
         <AmountField
           label="At tok/s per user"

@@ -1,19 +1,19 @@
 // Adds an entry, or changes one.
+
 import { type ReactNode, useState } from 'react';
 import type { Names } from '../../../../core/dashboard/names.ts';
 import type { Edited, ListedEntry } from '../../../../core/data/registry.ts';
 import { CATEGORIES } from '../../../../core/registry/categories.ts';
 import type { Entry, Kind } from '../../../../core/registry/entries.ts';
 import { problemsOf, request } from '../../../data/http.ts';
-import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { Fold } from '../../../ui/fold.tsx';
-import { Problem } from '../../../ui/states.tsx';
 import { useWrite } from '../queries.ts';
 import { effectOf, useSay } from '../said.ts';
 import { EntryControl } from './control.tsx';
 import { draftOf, entryOfDraft, valueIn } from './draft.ts';
 import { type EntryField, fieldsOf, NOUNS, SECTIONS } from './fields.ts';
+import { FormFoot } from './form-foot.tsx';
 import { Preview } from './preview.tsx';
 import { useFocusOnFault } from './refusal.ts';
 
@@ -107,14 +107,7 @@ export function Editor({ kind, listed, start, names, entries, aside, onClose }: 
             </Fold>
           ))}
         </div>
-        <Problem error={isPlaced ? 'Nothing was saved. Correct the fields that are marked.' : save.error} />
-        <div className="flex flex-wrap justify-end gap-2">
-          <div className="mr-auto flex flex-wrap gap-2">{aside}</div>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" type="submit" disabled={save.isPending}>
-            {listed ? 'Save' : 'Add'}
-          </Button>
-        </div>
+        <FormFoot action={listed ? 'Save' : 'Add'} {...{ save, isPlaced, aside, onClose }} />
       </form>
     </Dialog>
   );

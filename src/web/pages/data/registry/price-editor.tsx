@@ -4,12 +4,12 @@ import { problemsOf, request } from '../../../data/http.ts';
 import { CONTROL, SelectField } from '../../../form/fields.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
-import { Problem } from '../../../ui/states.tsx';
 import { useWrite } from '../queries.ts';
 import { useSay } from '../said.ts';
 import { EntryControl } from './control.tsx';
 import { figureOf } from './draft.ts';
 import type { EntryField } from './fields.ts';
+import { FormFoot } from './form-foot.tsx';
 import { FIGURES, hasAny, type PriceRow } from './price-sheet.ts';
 import { useFocusOnFault } from './refusal.ts';
 
@@ -132,14 +132,7 @@ export function PriceEditor({ set, rows, aside, onSaved, onClose }: Props): Reac
             Add its row
           </Button>
         </div>
-        <Problem error={isPlaced ? 'Nothing was saved. Correct the fields that are marked.' : save.error} />
-        <div className="flex flex-wrap justify-end gap-2">
-          <div className="mr-auto">{aside}</div>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" type="submit" disabled={save.isPending}>
-            Save
-          </Button>
-        </div>
+        <FormFoot action="Save" {...{ save, isPlaced, aside, onClose }} />
       </form>
     </Dialog>
   );

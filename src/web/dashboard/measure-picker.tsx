@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { groupBy } from '../../core/dashboard/editions.ts';
+import type { Measure } from '../../core/dashboard/measures.ts';
+import { SelectField } from '../form/fields.tsx';
+
+interface Props {
+  label: string;
+  offered: Measure[];
+  value: Measure;
+  onChange(key: string): void;
+}
+
+export function MeasurePicker({ label, offered, value, onChange }: Props): ReactNode {
+  return (
+    <SelectField label={label} value={value.key} onChange={({ target }): void => onChange(target.value)}>
+      {[...groupBy(new Set([...offered, value]), ({ group }) => group)].map(([group, measures]) => (
+        <optgroup key={group} label={group}>
+          {measures.map(({ key, title }) => (
+            <option key={key} value={key}>
+              {title}
+            </option>
+          ))}
+        </optgroup>
+      ))}
+    </SelectField>
+  );
+}
