@@ -54,7 +54,7 @@ function sourceFiles(folder) {
 function sourceHash() {
   const hash = createHash('sha256');
   const files = ['package-lock.json', 'tsconfig.json', 'vite.config.ts', ...sourceFiles('src').sort()];
-  files.push(...sourceFiles('registry').sort());
+  files.push('scripts/vite-plugins.ts', ...sourceFiles('registry').sort());
   for (const file of files) hash.update(file).update(readFileSync(at(file)));
   return hash.digest('hex');
 }

@@ -36,12 +36,17 @@ const WATCH = `
   }).observe(document, { childList: true, subtree: true });
 `;
 
+const SETTLE_MS = 1000;
+
 /** Signed in, with nothing in its cache. */
 export async function freshPage(browser: Browser, link: URL): Promise<Page> {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, baseURL: link.origin });
   await context.request.get(link.href);
   await context.addInitScript(WATCH);
-  return context.newPage();
+  const page = await context.newPage();
+  // A new profile starts several processes, which is no part of a navigation.
+  await page.waitForTimeout(SETTLE_MS);
+  return page;
 }
 
 export const pointsDrawn = (page: Page): Promise<number> =>
@@ -76,8 +81,6 @@ export async function open(page: Page, path: string): Promise<Load> {
     `({ ms: painted[0], page: ${bytes("!name.includes('/api/')")}, data: ${bytes("name.includes('/api/')")} })`,
   );
 }
-
-const SETTLE_MS = 1000;
 
 /** From the input event to the end of the last frame that it caused the chart to paint. */
 export async function timeChange(page: Page, act: () => Promise<unknown>): Promise<number> {

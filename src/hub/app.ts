@@ -2,7 +2,6 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
 import { except } from 'hono/combine';
-import { compress } from 'hono/compress';
 import { secureHeaders } from 'hono/secure-headers';
 import { SOCKET_PATH } from '../core/fleet/protocol.ts';
 import { usageError } from '../core/spec.ts';
@@ -106,10 +105,10 @@ function servePage(app: App): void {
     const isAsset = c.req.path.startsWith('/assets/') && c.res.ok;
     c.header('Cache-Control', isAsset ? 'max-age=31536000, immutable' : 'no-cache');
   });
-  app.get('/assets/*', compress());
-  app.get('*', serveStatic({ root }));
+  app.get('*', serveStatic({ root, precompressed: true }));
   app.get('/assets/*', (c) => c.notFound());
-  app.get('*', serveStatic({ root, path: 'index.html' }));
+  const pageOf = (path: string): string => (path === '/explorer' ? 'explorer.html' : 'index.html');
+  app.get('*', serveStatic({ root, rewriteRequestPath: pageOf }));
 }
 
 export interface AppOptions extends Front {
