@@ -3,26 +3,12 @@ import type { Point } from '../../../core/dashboard/curves.ts';
 import type { Edition } from '../../../core/dashboard/editions.ts';
 import type { Names } from '../../../core/dashboard/names.ts';
 import { contrasting } from '../../../core/dashboard/palette.ts';
-import { DASH_COUNT, dashesOf } from '../../../core/strokes.ts';
+import { dashesOf } from '../../../core/strokes.ts';
 import type { Member } from '../../dashboard/cast.ts';
+import { withOwnDashes } from '../../dashboard/dashes.ts';
 import type { Theme } from '../../shell/theme.ts';
 import { isOffloaded } from './facets.ts';
 import { type Strand, tagsOf } from './traces.ts';
-
-/** The first dashes differ most. */
-const PLAINEST = 5;
-
-/** Each keeps the dash that it has everywhere, unless another on the chart has that or a plainer one will do. */
-function withOwnDashes(members: readonly Member[]): Member[] {
-  const length = Math.min(DASH_COUNT, Math.max(PLAINEST, members.length));
-  const offered = Array.from({ length }, (_, at) => dashesOf(at));
-  const owners = offered.map((dashes) => members.find(({ look }) => look.dashes.join() === dashes.join()));
-  const free = offered.filter((_, at) => !owners[at]);
-  return members.map((member) => {
-    const dashes = owners.includes(member) ? undefined : free.shift();
-    return dashes ? { ...member, look: { ...member.look, dashes } } : member;
-  });
-}
 
 const withOwnColors = (members: readonly Member[], theme: Theme): Member[] =>
   members.map((member, at) => ({ ...member, look: { ...member.look, color: contrasting(at, theme) } }));

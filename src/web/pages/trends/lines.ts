@@ -9,6 +9,7 @@ import { type Rate, rateOf } from '../../../core/dashboard/rates.ts';
 import { trendMeasures } from '../../../core/dashboard/trend/measures.ts';
 import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
 import type { Member } from '../../dashboard/cast.ts';
+import { withOwnDashes } from '../../dashboard/dashes.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { listOf } from '../../dashboard/view.ts';
 
@@ -90,6 +91,10 @@ export function sceneOf(
     if (before && after) after.drop = { ...drop, before };
   }
   const shown = shownAmong(all, named);
+  for (const [at, member] of withOwnDashes(shown.map((line) => line.member)).entries()) {
+    const line = shown[at] as Line;
+    for (const part of [line, ...line.marks]) part.member = member;
+  }
   return {
     trend,
     measure,

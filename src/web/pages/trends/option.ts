@@ -130,7 +130,7 @@ export function drawOf(scene: Scene, names: Names, isLog: boolean): Draw {
     const yAxis = isLog ? logAxis(marks, formatter) : linearAxis(marks, formatter);
     return {
       useUTC: true,
-      grid: { left: 12, right: 20, top: 40, bottom: 8, containLabel: true },
+      grid: { left: 12, right: 32, top: 40, bottom: 8, containLabel: true },
       xAxis,
       yAxis: {
         ...yAxis,
