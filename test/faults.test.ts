@@ -73,8 +73,9 @@ it('a data folder that cannot be made is named', async () => {
 });
 
 it.runIf(isLinux)('a disk that fills mid-run gives one message, and the point is still printed', async () => {
-  const engine = await startOpenAi({ tokens: ['a'.repeat(100_000)] });
-  const command = ['sh', '-c', 'ulimit -f 1000; exec "$@"', 'sh', process.execPath, join(ROOT, 'bin/pitwall.js')];
+  const engine = await startOpenAi({ tokens: ['a'.repeat(200_000)] });
+  // A megabyte for each file: room for a new store's log or for a point's replies, and not for both.
+  const command = ['sh', '-c', 'ulimit -f 2000; exec "$@"', 'sh', process.execPath, join(ROOT, 'bin/pitwall.js')];
   const home = tempFolder();
   const { status, stderr, json } = await pitwall(sweepArgs(engine.url), { command, home });
   expect({ status, errors: errorsIn(stderr) }).toEqual({

@@ -69,7 +69,7 @@ it.runIf(chromiumPath)('opens with nothing else, shows markup as text, and is us
   expect(await page.locator('.bars').first().innerText()).toContain(MARKUP);
   expect(await page.getByRole('heading', { name: 'Machine', exact: true }).count()).toBe(2);
   expect(await page.locator('figure use').count()).toBe(6);
-  // The helper waits for the mark that the hub's page sets on a change of theme.
+  // `expectUsable` waits for the mark that the hub's page sets on a change of theme.
   await page.evaluate(`{
     const dark = matchMedia('(prefers-color-scheme: dark)');
     dark.onchange = () => (document.documentElement.dataset.theme = dark.matches ? 'dark' : 'light');
