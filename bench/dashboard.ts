@@ -63,7 +63,12 @@ async function firstChart(browser: Browser): Promise<Finding[]> {
     timing("First chart, the hub's and the browser's caches empty", cold, 1000),
     timing("First chart, only the browser's empty", warm, 1000),
     { name: 'First page, gzipped', measured: `${whole(code / 1000)} kB`, target: 'under 400 kB', met: code < 400_000 },
-    { name: 'The results that it then reads', measured: `${whole(data / 1000)} kB`, target: '', met: true },
+    {
+      name: 'The same, with its data',
+      measured: `${whole((code + data) / 1000)} kB`,
+      target: 'under 400 kB',
+      met: code + data < 400_000,
+    },
   ];
 }
 
