@@ -1,4 +1,4 @@
-// docs/sources.md gives these figures too.
+// docs/importing.md gives these figures too.
 const MIB = 2 ** 20;
 const GIB = 2 ** 30;
 
