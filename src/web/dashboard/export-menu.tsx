@@ -2,7 +2,7 @@ import { Download, FileImage, FileSpreadsheet, Link2, Shapes } from 'lucide-reac
 import { type ReactNode, useState } from 'react';
 import { type Cell, csvLine } from '../../core/csv.ts';
 import { messageOf } from '../../core/errors.ts';
-import { LateMenu, LateMenuItem as MenuItem } from './late-menu.tsx';
+import { LateMenu, LateMenuItem as MenuItem } from '../ui/late-menu.tsx';
 import type { Picture } from './picture.ts';
 
 /** Each heading names its unit, and a `Credit` column says whose each row is. What is unknown is undefined. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { groupBy } from '../../core/dashboard/editions.ts';
 import type { Measure } from '../../core/dashboard/measures.ts';
-import { SelectField } from '../form/fields.tsx';
+import { SelectField } from '../fields/fields.tsx';
 
 interface Props {
   label: string;

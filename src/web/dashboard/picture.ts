@@ -2,9 +2,9 @@
 import { init, use as register } from 'echarts/core';
 import { SVGRenderer } from 'echarts/renderers';
 import { type Look, SHAPE_PATHS } from '../../core/dashboard/palette.ts';
+import { type Draw, optionAt } from '../charts/plot.tsx';
 import { fontFamily, themeColor } from '../charts/style.ts';
 import { creditLine } from './credit.ts';
-import { type Draw, optionAt } from './plot.tsx';
 
 register([SVGRenderer]);
 

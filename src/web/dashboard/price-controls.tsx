@@ -2,7 +2,7 @@ import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { TIER_WORDS } from '../../core/dashboard/rates.ts';
 import { TIERS } from '../../core/registry/tiers.ts';
-import { CONTROL, SelectField } from '../form/fields.tsx';
+import { CONTROL, SelectField } from '../fields/fields.tsx';
 import type { Member } from './cast.ts';
 import type { Field } from './field.ts';
 import { OwnPrices } from './own-prices.tsx';

@@ -3,11 +3,11 @@ import type { Slice } from '../../core/dashboard/curves.ts';
 import { groupBy } from '../../core/dashboard/editions.ts';
 import { entryOf, labelOf, type Names, workloadName } from '../../core/dashboard/names.ts';
 import { SHAPE_PATHS, shapeOf } from '../../core/dashboard/palette.ts';
-import { SelectField } from '../form/fields.tsx';
+import { SelectField } from '../fields/fields.tsx';
+import { Chips } from '../fields/toggles.tsx';
 import { precisionsOf } from './choice.ts';
 import { fetchAhead } from './data.ts';
 import type { Field } from './field.ts';
-import { Chips } from './toggles.tsx';
 import { type ChangeView, listed, useView } from './view.ts';
 
 const FIRST = ['Measured by you', 'Models'];

@@ -2,7 +2,7 @@
 import type { Names } from '../../core/dashboard/names.ts';
 import type { Terms } from '../../core/dashboard/rates.ts';
 import { TIERS } from '../../core/registry/tiers.ts';
-import { amountIn, type Limits } from './amount.ts';
+import { amountIn, type Limits } from '../fields/amount.ts';
 import { listed, listOf, oneOf, type View } from './view.ts';
 
 export const PRICE: Limits = { min: 0.0001, max: 10_000, unit: 'US dollars an hour', example: '2.50' };

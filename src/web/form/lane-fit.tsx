@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { formatBytes, formatCount, plural } from '../../core/format.ts';
 import { useFit } from '../data/fit.ts';
 import { useHubBusy } from '../data/live.ts';
+import { type Choice, isLoadedHere, laneOf } from '../fleet/engines.ts';
 import { FitBadge } from '../ui/fit-badge.tsx';
 import { useOverdue } from '../ui/overdue.ts';
-import { type Choice, isLoadedHere, laneOf } from './choices.ts';
 import type { Room } from './room.ts';
 
 /** Whether a model fits with the room that its run would take. Nothing where that cannot be told. */

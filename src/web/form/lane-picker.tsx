@@ -4,10 +4,10 @@ import { type ReactNode, useState } from 'react';
 import type { EngineInfo } from '../../core/catalog.ts';
 import { BUILTIN, LIMITS } from '../../core/defaults.ts';
 import type { Lane } from '../../core/spec.ts';
+import { SelectField, TextField } from '../fields/fields.tsx';
+import { choicesOf, engineLabel, isAmong, laneOf, modelLabel, usableModels } from '../fleet/engines.ts';
 import { Button } from '../ui/button.tsx';
 import { Problem } from '../ui/states.tsx';
-import { choicesOf, engineLabel, isAmong, laneOf, modelLabel, usableModels } from './choices.ts';
-import { SelectField, TextField } from './fields.tsx';
 import { LaneFit } from './lane-fit.tsx';
 import { type Room, roomOf, type TextInput } from './room.ts';
 

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FIELD_GRID } from './fields.tsx';
+import { FIELD_GRID } from '../fields/fields.tsx';
 
 /** Fields that few runs change, folded away in a row of their own. */
 export function MoreSettings({ children }: { children: ReactNode }): ReactNode {

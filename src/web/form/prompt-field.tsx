@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, use, useRef } from 'react';
 import { DEFAULT_PROMPT } from '../../core/defaults.ts';
+import { CONTROL, Field } from '../fields/fields.tsx';
 import { FirstLane } from './draft.ts';
-import { CONTROL, Field } from './fields.tsx';
 import { SamplePrompts } from './sample-prompts.tsx';
 
 export function startOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {

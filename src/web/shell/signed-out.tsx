@@ -3,7 +3,7 @@ import { KeyRound } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { request } from '../data/http.ts';
 import { queryClient } from '../data/queries.ts';
-import { TextField } from '../form/fields.tsx';
+import { TextField } from '../fields/fields.tsx';
 import { buttonStyle } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Problem } from '../ui/states.tsx';

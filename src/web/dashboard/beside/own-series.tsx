@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react';
 import type { Series } from '../../../core/dashboard/curves.ts';
 import { labelOf, seriesLabels, seriesName, workloadName } from '../../../core/dashboard/names.ts';
 import { visible } from '../../../core/text.ts';
+import { Check } from '../../fields/toggles.tsx';
 import type { Field } from '../field.ts';
-import { Check } from '../toggles.tsx';
 import { type ChangeView, listed, listOf, type View } from '../view.ts';
 
 const FEW = 4;

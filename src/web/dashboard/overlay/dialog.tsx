@@ -1,7 +1,7 @@
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { type DroppedFile, LARGEST_OVERLAY } from '../../../core/data/drop.ts';
 import { useIsAdmin } from '../../data/queries.ts';
-import { readText, TextField } from '../../form/fields.tsx';
+import { readText, TextField } from '../../fields/fields.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Problem } from '../../ui/states.tsx';

@@ -4,7 +4,7 @@ import type { Curves } from '../../../core/dashboard/curves.ts';
 import type { Evals } from '../../../core/dashboard/evals/schema.ts';
 import type { DroppedFile } from '../../../core/data/drop.ts';
 import { Button } from '../../ui/button.tsx';
-import { later } from '../later.ts';
+import { later } from '../../ui/later.ts';
 import type { ChangeView, View } from '../view.ts';
 import { linking } from './link.ts';
 import { approve, overlayFiles, useSource } from './source.ts';

@@ -3,9 +3,9 @@ import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { type DroppedFile, dropBody, topsOf } from '../../../core/data/drop.ts';
 import type { Overlay } from '../../../core/data/overlay.ts';
 import { listSome } from '../../../core/text.ts';
+import { cellOf, useCell } from '../../data/cell.ts';
 import { request } from '../../data/http.ts';
 import { useIsAdmin } from '../../data/queries.ts';
-import { cellOf, useCell } from '../imports/cell.ts';
 import type { View } from '../view.ts';
 import { linkedRun, runOf } from './link.ts';
 

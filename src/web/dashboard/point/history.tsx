@@ -10,15 +10,15 @@ import { configurationOf } from '../../../core/dashboard/trend/configuration.ts'
 import { timeOf } from '../../../core/dashboard/trend/time.ts';
 import { ABSENT, formatLoad, plural } from '../../../core/format.ts';
 import { valueAxis } from '../../charts/axis.ts';
+import { dayAxis } from '../../charts/day-axis.ts';
+import { Plot } from '../../charts/plot.tsx';
 import { tooltip } from '../../charts/style.ts';
 import { Problem } from '../../ui/states.tsx';
 import type { Member } from '../cast.ts';
 import { useCurves } from '../data.ts';
-import { dayAxis } from '../day-axis.ts';
 import { ExportMenu, type Sheet } from '../export-menu.tsx';
 import type { Field } from '../field.ts';
 import type { Picture } from '../picture.ts';
-import { Plot } from '../plot.tsx';
 import { Note, Section } from './section.tsx';
 
 interface Props {

@@ -3,7 +3,7 @@ import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import type { PointDetail, ServerLog } from '../../../core/dashboard/point-detail.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { oneLine } from '../../../core/text.ts';
-import { SelectField, TextField } from '../../form/fields.tsx';
+import { SelectField, TextField } from '../../fields/fields.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Scroller } from '../../ui/scroller.tsx';
 import { Pending } from '../../ui/states.tsx';

@@ -6,7 +6,7 @@ import { type Match, matchModel, type Offer } from '../../../core/fleet/match.ts
 import type { MemberView } from '../../../core/fleet/member.ts';
 import { foldQuantization, quantizationIn } from '../../../core/fleet/model-names.ts';
 import type { Lane } from '../../../core/spec.ts';
-import { type Choice, choicesOf, textEngines } from '../choices.ts';
+import { type Choice, choicesOf, textEngines } from '../../fleet/engines.ts';
 
 /** The registry's key for each name that it knows. */
 export type Keys = ReadonlyMap<string, string>;

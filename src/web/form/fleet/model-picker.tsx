@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { formatCount, plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
-import { SelectField, TextField } from '../fields.tsx';
+import { SelectField, TextField } from '../../fields/fields.tsx';
 import type { LineUp } from './use-line-up.ts';
 
 /** No model has this name. */

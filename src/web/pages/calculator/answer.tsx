@@ -1,12 +1,12 @@
 import { type ReactNode, useMemo } from 'react';
 import { creditsOf } from '../../../core/dashboard/editions.ts';
+import { Plot } from '../../charts/plot.tsx';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
-import { Plot } from '../../dashboard/plot.tsx';
 import { choiceInWords } from '../../dashboard/slice-picker.tsx';
-import { Check, Segments } from '../../dashboard/toggles.tsx';
 import type { ChangeView } from '../../dashboard/view.ts';
+import { Check, Segments } from '../../fields/toggles.tsx';
 import { barInWords, drawBars, heightOf } from './bars.ts';
 import { NextSteps } from './next-steps.tsx';
 import { notesOf } from './notes.ts';

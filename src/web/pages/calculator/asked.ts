@@ -3,9 +3,9 @@ import type { Question } from '../../../core/dashboard/calculator/quote.ts';
 import { speedOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
 import { STATISTICS, type Statistic } from '../../../core/dashboard/measures.ts';
-import { amountIn, type Limits } from '../../dashboard/amount.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { oneOf, type View } from '../../dashboard/view.ts';
+import { amountIn, type Limits } from '../../fields/amount.ts';
 
 const API_PRICE: Limits = { min: 0, max: 10_000, unit: 'US dollars', example: '0.50' };
 

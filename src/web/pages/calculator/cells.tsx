@@ -3,7 +3,7 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Doubt } from '../../../core/dashboard/calculator/doubts.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
-import { Swatch } from '../../dashboard/swatch.tsx';
+import { Swatch } from '../../charts/swatch.tsx';
 import { useView } from '../../dashboard/view.ts';
 import type { Asked } from './asked.ts';
 import { LINK } from './next-steps.tsx';

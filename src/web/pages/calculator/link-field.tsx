@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { AmountField } from '../../dashboard/amount-field.tsx';
 import { useView } from '../../dashboard/view.ts';
+import { AmountField } from '../../fields/amount-field.tsx';
 import { type AmountName, amountOf, LIMITS } from './asked.ts';
 
 interface Props {

@@ -5,12 +5,12 @@ import { isMet, LONG_WAIT_S, speedOf } from '../../../core/dashboard/calculator/
 import type { Series } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { labelOf, UNKNOWN } from '../../../core/dashboard/names.ts';
-import { plainNumber } from '../../dashboard/amount.ts';
 import { useCurves } from '../../dashboard/data.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { pinnedOf } from '../../dashboard/slice-picker.tsx';
 import { type ChangeView, listed, useView } from '../../dashboard/view.ts';
 import { useIsAdmin } from '../../data/queries.ts';
+import { plainNumber } from '../../fields/amount.ts';
 import type { Reckoning } from './reckoning.ts';
 
 export const LINK = 'cursor-pointer text-link underline decoration-edge underline-offset-2 hover:decoration-link';

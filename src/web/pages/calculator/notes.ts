@@ -4,7 +4,7 @@ import { isMet } from '../../../core/dashboard/calculator/quote.ts';
 import { differencesAmong } from '../../../core/dashboard/differences.ts';
 import { percent, termsInWords } from '../../../core/dashboard/rates.ts';
 import { electricityInWords, purchaseInWords } from '../../../core/registry/own-cost.ts';
-import { plainNumber } from '../../dashboard/amount.ts';
+import { plainNumber } from '../../fields/amount.ts';
 import { isBar, isRough, type Reckoning, type Row } from './reckoning.ts';
 import { dollars, PER_WORDS } from './words.ts';
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { Beside } from '../../dashboard/beside.tsx';
+import { Beside } from '../../dashboard/beside/panel.tsx';
 import { useCast } from '../../dashboard/cast.ts';
 import { precisionsOf } from '../../dashboard/choice.ts';
 import { type Field, useChoice, useField } from '../../dashboard/field.ts';
@@ -7,8 +7,8 @@ import { NoResults } from '../../dashboard/no-results.tsx';
 import { OverlayControl, useOverlay } from '../../dashboard/overlay/overlay.tsx';
 import { PointDialog } from '../../dashboard/point/dialog.tsx';
 import { choiceInWords } from '../../dashboard/slice-picker.tsx';
-import { Segments } from '../../dashboard/toggles.tsx';
 import { type ChangeView, listed, oneOf, useView, type View } from '../../dashboard/view.ts';
+import { Segments } from '../../fields/toggles.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Pending } from '../../ui/states.tsx';

@@ -6,10 +6,10 @@ import { type Fleet, type Sizing, sizingOf } from '../../../core/dashboard/calcu
 import { creditsOf } from '../../../core/dashboard/editions.ts';
 import { formatMeasure } from '../../../core/dashboard/measures.ts';
 import { formatCount, plural } from '../../../core/format.ts';
-import { plainNumber } from '../../dashboard/amount.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { View } from '../../dashboard/view.ts';
+import { plainNumber } from '../../fields/amount.ts';
 import { type Column, Table } from '../../ui/table.tsx';
 import { type Asked, amountOf } from './asked.ts';
 import { Between, Cell, Doubts, Reason, SeriesName } from './cells.tsx';

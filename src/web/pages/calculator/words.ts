@@ -4,7 +4,7 @@ import type { Point, Series } from '../../../core/dashboard/curves.ts';
 import { formatMeasure } from '../../../core/dashboard/measures.ts';
 import { percent, type Rate, TIER_WORDS } from '../../../core/dashboard/rates.ts';
 import { ABSENT, formatLoad, plural } from '../../../core/format.ts';
-import { plainNumber } from '../../dashboard/amount.ts';
+import { plainNumber } from '../../fields/amount.ts';
 import type { Asked, Metric, Tokens } from './asked.ts';
 import type { Row } from './reckoning.ts';
 

@@ -17,7 +17,7 @@ import type { SpecInput } from '../../../core/spec.ts';
 import { visible } from '../../../core/text.ts';
 import { request } from '../../data/http.ts';
 import { useHubBusy } from '../../data/live.ts';
-import { NumberField, readNumber, readText, SelectField, TextField } from '../../form/fields.tsx';
+import { NumberField, readNumber, readText, SelectField, TextField } from '../../fields/fields.tsx';
 import { LeftOut } from '../../form/fleet/left-out.tsx';
 import type { Settle } from '../../form/fleet/use-preflight.ts';
 import { entrantsOf, type Roster } from '../../form/roster.ts';

@@ -5,10 +5,10 @@ import { groupKeyOf, pooled, type Standing, scoreOf } from '../../../core/dashbo
 import type { Names } from '../../../core/dashboard/names.ts';
 import { hardwareColor, shapeOf, symbolOf } from '../../../core/dashboard/palette.ts';
 import { ABSENT, formatCount } from '../../../core/format.ts';
+import { dayAxis } from '../../charts/day-axis.ts';
+import type { Draw } from '../../charts/plot.tsx';
+import { rankingHeight, rowFrame } from '../../charts/ranking.ts';
 import { themeColor, tooltip } from '../../charts/style.ts';
-import { dayAxis } from '../../dashboard/day-axis.ts';
-import type { Draw } from '../../dashboard/plot.tsx';
-import { rankingHeight, rowFrame } from '../../dashboard/ranking.ts';
 import type { Theme } from '../../shell/theme.ts';
 import type { Choice } from './choice.ts';
 import { axisNotes, type EvalChart, endsOf, fitted } from './draw.ts';

@@ -5,8 +5,8 @@ import { type Shown, scoreOf } from '../../../core/dashboard/evals/scores.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import { formatCount } from '../../../core/format.ts';
 import type { Sheet } from '../../dashboard/export-menu.tsx';
-import { OutsideLink } from '../../dashboard/outside-link.tsx';
 import { type SortedColumn, sheetOf } from '../../dashboard/sorted-table.tsx';
+import { OutsideLink } from '../../ui/outside-link.tsx';
 import { evalName, kindName } from './words.ts';
 
 export interface Context {

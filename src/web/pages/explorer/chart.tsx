@@ -1,7 +1,7 @@
 import type { ECharts } from 'echarts/core';
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { type Draw, Plot } from '../../dashboard/plot.tsx';
+import { type Draw, Plot } from '../../charts/plot.tsx';
 import type { ChangeView } from '../../dashboard/view.ts';
 import { Button } from '../../ui/button.tsx';
 import { type Camera, cameraFor } from './camera.ts';

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { MeasurePicker } from '../../dashboard/measure-picker.tsx';
 import { SlicePicker } from '../../dashboard/slice-picker.tsx';
 import { listOf, type View } from '../../dashboard/view.ts';
-import { CONTROL } from '../../form/fields.tsx';
+import { CONTROL } from '../../fields/fields.tsx';
 import { NO_FILTERS } from './facets.ts';
 import { Filters } from './filters.tsx';
 import type { Props } from './scene.ts';

@@ -1,6 +1,6 @@
 // How the chart is drawn.
 import type { ReactNode } from 'react';
-import { Check, Segments } from '../../dashboard/toggles.tsx';
+import { Check, Segments } from '../../fields/toggles.tsx';
 import type { Props } from './scene.ts';
 
 const LABEL_MODES = [

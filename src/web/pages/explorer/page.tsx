@@ -4,10 +4,10 @@ import { joined } from '../../../core/dashboard/editions.ts';
 import { oneLine } from '../../../core/text.ts';
 import { useDays } from '../../dashboard/data.ts';
 import { type Field, useChoice, useField } from '../../dashboard/field.ts';
-import { LateMenu } from '../../dashboard/late-menu.tsx';
-import { later } from '../../dashboard/later.ts';
 import { OverlayControl, useOverlay } from '../../dashboard/overlay/overlay.tsx';
 import { type ChangeView, useView, type View } from '../../dashboard/view.ts';
+import { LateMenu } from '../../ui/late-menu.tsx';
+import { later } from '../../ui/later.ts';
 import { Page } from '../../ui/page.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { Pending, Problem } from '../../ui/states.tsx';
@@ -23,7 +23,7 @@ const Changelog = later(async () => (await import('./changelog.tsx')).Changelog)
 const Architecture = later(async () => (await import('../../dashboard/point/architecture.tsx')).ArchitectureSection);
 const NoResults = later(async () => (await import('../../dashboard/no-results.tsx')).NoResults);
 const PresetItems = later(async () => (await import('./preset-items.tsx')).PresetItems);
-const Beside = later(async () => (await import('../../dashboard/beside.tsx')).Beside);
+const Beside = later(async () => (await import('../../dashboard/beside/panel.tsx')).Beside);
 
 /** The link in this page's own words, which then replace any of InferenceX's in the address. */
 function useOwnView(): [View, ChangeView] {

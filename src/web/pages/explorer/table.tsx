@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { formatMeasure, type Measure, unitOf } from '../../../core/dashboard/measures.ts';
 import { ABSENT, formatCount } from '../../../core/format.ts';
-import { Swatch } from '../../dashboard/swatch.tsx';
+import { Swatch } from '../../charts/swatch.tsx';
 import { type ChangeView, positive, type View } from '../../dashboard/view.ts';
 import { Button } from '../../ui/button.tsx';
 import { Scroller } from '../../ui/scroller.tsx';

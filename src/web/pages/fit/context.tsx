@@ -4,8 +4,8 @@ import { LIMITS } from '../../../core/defaults.ts';
 import type { MachineFit } from '../../../core/fit/report.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { toTokens } from '../../../core/numbers.ts';
+import { SettledField } from '../../fields/settled-field.tsx';
 import { placeOf, SHORTEST, shortTokens, tokensAt } from './context-scale.ts';
-import { SettledField } from './settled-field.tsx';
 
 interface Props {
   context: number;

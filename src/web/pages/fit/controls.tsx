@@ -4,7 +4,7 @@ import { LIMITS } from '../../../core/defaults.ts';
 import { plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
 import type { FitQuestion } from '../../data/fit.ts';
-import { SelectField } from '../../form/fields.tsx';
+import { SelectField } from '../../fields/fields.tsx';
 import { Command } from '../../ui/command.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import type { Holding, Holdings } from './holdings.ts';

@@ -3,7 +3,7 @@ import type { MemberView } from '../../../core/fleet/member.ts';
 import { plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
 import type { FitQuestion } from '../../data/fit.ts';
-import { choicesOf, engineLabel, isLoadedHere, laneOf, modelLabel } from '../../form/choices.ts';
+import { choicesOf, engineLabel, isLoadedHere, laneOf, modelLabel } from '../../fleet/engines.ts';
 
 export interface Holding {
   group: string;

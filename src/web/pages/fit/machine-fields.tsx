@@ -4,11 +4,11 @@ import { formatBytes, formatCount } from '../../../core/format.ts';
 import { toBytes, toNumber } from '../../../core/numbers.ts';
 import { visible } from '../../../core/text.ts';
 import { type FitQuestion, useFitHardware } from '../../data/fit.ts';
-import { SelectField } from '../../form/fields.tsx';
+import { SelectField } from '../../fields/fields.tsx';
+import { SettledField } from '../../fields/settled-field.tsx';
 import { Problem } from '../../ui/states.tsx';
 import type { Holdings } from './holdings.ts';
 import { MOST_GPUS } from './question.ts';
-import { SettledField } from './settled-field.tsx';
 
 type Entry = FitHardware['hardware'][number];
 

@@ -1,6 +1,6 @@
 import { type ReactNode, type SubmitEvent, useEffect, useState } from 'react';
 import type { FitQuestion } from '../../data/fit.ts';
-import { CONTROL, Field, SelectField } from '../../form/fields.tsx';
+import { CONTROL, Field, SelectField } from '../../fields/fields.tsx';
 import { Button } from '../../ui/button.tsx';
 import type { Holding, Holdings } from './holdings.ts';
 import { about, aboutTyped } from './question.ts';

@@ -3,13 +3,13 @@ import type { Names } from '../../../core/dashboard/names.ts';
 import { TIER_WORDS } from '../../../core/dashboard/rates.ts';
 import { plural } from '../../../core/format.ts';
 import { TIERS } from '../../../core/registry/tiers.ts';
+import { Plot } from '../../charts/plot.tsx';
+import { drawRanking, type Rank, rankingHeight } from '../../charts/ranking.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
-import { Plot } from '../../dashboard/plot.tsx';
-import { drawRanking, type Rank, rankingHeight } from '../../dashboard/ranking.ts';
 import { oneOf, useView } from '../../dashboard/view.ts';
-import { Select } from '../../form/select.tsx';
+import { Select } from '../../fields/select.tsx';
 import { creditsOf, figureOf, type Gpu, PERS, plain, SPECS, type Spec, specPer, textOf } from './specs.ts';
 import { specSheet } from './table.tsx';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { OutsideLink } from '../../dashboard/outside-link.tsx';
+import { OutsideLink } from '../../ui/outside-link.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { fewOf } from './bars.tsx';
 import { creditsOf, type Gpu } from './specs.ts';

@@ -6,7 +6,7 @@ import type { Lane } from '../../../core/spec.ts';
 import { useStartRun } from '../../data/actions.ts';
 import { useMachines } from '../../data/queries.ts';
 import { AddMachineLink } from '../../fleet/add-link.tsx';
-import { type Choice, choicesOf, engineLabel, isAmong, laneOf, modelLabel } from '../../form/choices.ts';
+import { type Choice, choicesOf, engineLabel, isAmong, laneOf, modelLabel } from '../../fleet/engines.ts';
 import { LaneFit } from '../../form/lane-fit.tsx';
 import { Button, buttonStyle } from '../../ui/button.tsx';
 import { PANEL } from '../../ui/panel.tsx';

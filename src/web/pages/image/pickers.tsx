@@ -2,8 +2,8 @@ import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { formatBytes, formatCount, plural } from '../../../core/format.ts';
 import { listSome, visible } from '../../../core/text.ts';
-import { engineLabel } from '../../form/choices.ts';
-import { SelectField } from '../../form/fields.tsx';
+import { SelectField } from '../../fields/fields.tsx';
+import { engineLabel } from '../../fleet/engines.ts';
 import { type Checkpoint, comfysOf, type Entrant } from './lanes.ts';
 
 interface PickerProps {

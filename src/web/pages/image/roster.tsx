@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import { whyOutdated } from '../../../core/fleet/outdated.ts';
 import { visible } from '../../../core/text.ts';
-import { TextField } from '../../form/fields.tsx';
+import { TextField } from '../../fields/fields.tsx';
 import { LeftOut } from '../../form/fleet/left-out.tsx';
 import { aloneOf, entrantsOf, type Roster } from '../../form/roster.ts';
 import { Command, Prose } from '../../ui/command.tsx';

@@ -2,9 +2,9 @@ import { type ReactNode, useState } from 'react';
 import type { EngineInfo } from '../../../core/catalog.ts';
 import { IMAGE_DEFAULTS, IMAGE_LIMITS } from '../../../core/image/defaults.ts';
 import { visible } from '../../../core/text.ts';
-import { CONTROL, Field, NumberField, SelectField } from '../../form/fields.tsx';
+import { CONTROL, Field, NumberField, SelectField } from '../../fields/fields.tsx';
+import { When } from '../../fields/radios.tsx';
 import { startOnEnter } from '../../form/prompt-field.tsx';
-import { When } from '../../form/radios.tsx';
 import { offeredBy } from './lanes.ts';
 
 const SIZES = ['512 × 512', '768 × 768', '1024 × 1024', '1152 × 896', '1344 × 768', '1536 × 640'];

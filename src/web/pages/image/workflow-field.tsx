@@ -2,7 +2,7 @@ import { type ChangeEvent, type ReactNode, useState } from 'react';
 import { plural } from '../../../core/format.ts';
 import type { Graph } from '../../../core/image/workflow.ts';
 import { listSome, visible } from '../../../core/text.ts';
-import { CONTROL, Field } from '../../form/fields.tsx';
+import { CONTROL, Field } from '../../fields/fields.tsx';
 import { Problem } from '../../ui/states.tsx';
 import type { Entrant } from './lanes.ts';
 import { readWorkflow } from './workflow.ts';

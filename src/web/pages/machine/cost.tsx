@@ -1,7 +1,7 @@
 import type { ReactNode, SubmitEvent } from 'react';
 import type { Ownership } from '../../../core/doctor.ts';
 import { useSetOwnership } from '../../data/actions.ts';
-import { NumberField, readNumber } from '../../form/fields.tsx';
+import { NumberField, readNumber } from '../../fields/fields.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';

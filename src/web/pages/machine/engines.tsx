@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { EngineInfo, ModelInfo } from '../../../core/catalog.ts';
 import { formatBytes } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
-import { engineLabel, holdingsLabel, isLoadedHere } from '../../form/choices.ts';
+import { engineLabel, holdingsLabel, isLoadedHere } from '../../fleet/engines.ts';
 import { Button } from '../../ui/button.tsx';
 import { Prose } from '../../ui/command.tsx';
 import { Panel } from '../../ui/panel.tsx';

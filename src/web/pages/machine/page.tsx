@@ -7,9 +7,9 @@ import { AdminOnly } from '../../shell/signed-out.tsx';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Pending } from '../../ui/states.tsx';
-import { AddButton, AddDialog } from '../fleet/add-dialog.tsx';
-import { Fleet } from '../fleet/fleet.tsx';
 import { Detail } from './detail.tsx';
+import { AddButton, AddDialog } from './fleet/add-dialog.tsx';
+import { Fleet } from './fleet/fleet.tsx';
 import { RecordedMachines } from './recorded.tsx';
 
 export function MachinePage(): ReactNode {

@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { Cell } from './cell.tsx';
 import { useChangePolicy, useSync } from './data.ts';
-import { MachineGrid } from './machine-grid.tsx';
+import { MachineGrid } from './matrix.tsx';
 
 interface Props {
   table: ModelTable;

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode, SubmitEvent } from 'react';
-import { CONTROL, Field, readText } from '../../form/fields.tsx';
+import { CONTROL, Field, readText } from '../../fields/fields.tsx';
 import { Button } from '../../ui/button.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';

@@ -3,9 +3,9 @@ import { groupBy } from '../../../core/dashboard/editions.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import { QUANTITIES } from '../../../core/dashboard/power/quantities.ts';
 import type { Recording } from '../../../core/dashboard/power/schema.ts';
-import { Chips } from '../../dashboard/toggles.tsx';
 import { type ChangeView, listed } from '../../dashboard/view.ts';
-import { Select } from '../../form/select.tsx';
+import { Select } from '../../fields/select.tsx';
+import { Chips } from '../../fields/toggles.tsx';
 import { type Choice, isGpu } from './choice.ts';
 import { runName } from './words.ts';
 

@@ -7,8 +7,8 @@ import { QUANTITIES, type Quantity } from '../../../core/dashboard/power/quantit
 import type { Power, Trace } from '../../../core/dashboard/power/schema.ts';
 import { ABSENT, formatCount, formatNumber } from '../../../core/format.ts';
 import { valueAxis } from '../../charts/axis.ts';
+import type { Draw } from '../../charts/plot.tsx';
 import { themeColor, tooltip } from '../../charts/style.ts';
-import type { Draw } from '../../dashboard/plot.tsx';
 import type { Choice, Line } from './choice.ts';
 
 register([MarkLineComponent, MarkAreaComponent]);

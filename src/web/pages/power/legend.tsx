@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Look } from '../../../core/dashboard/palette.ts';
-import { Swatch } from '../../dashboard/swatch.tsx';
+import { Swatch } from '../../charts/swatch.tsx';
 
 /** Under a chart whose lines are chosen elsewhere. */
 export function Legend({ entries }: { entries: readonly { label: string; look: Look }[] }): ReactNode {

@@ -6,8 +6,8 @@ import { formatCount } from '../../../core/format.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import { type SortedColumn, SortedTable, sheetOf, sortedRows } from '../../dashboard/sorted-table.tsx';
-import { Segments } from '../../dashboard/toggles.tsx';
 import { useView } from '../../dashboard/view.ts';
+import { Segments } from '../../fields/toggles.tsx';
 import type { Choice, Line } from './choice.ts';
 import { wattHours } from './words.ts';
 

@@ -2,8 +2,8 @@
 import { type PointerEvent, type ReactNode, useState } from 'react';
 import type { Power } from '../../../core/dashboard/power/schema.ts';
 import type { Window } from '../../../core/dashboard/power/trace.ts';
-import { AmountField } from '../../dashboard/amount-field.tsx';
-import { Select } from '../../form/select.tsx';
+import { AmountField } from '../../fields/amount-field.tsx';
+import { Select } from '../../fields/select.tsx';
 import { SIDES } from './draw.ts';
 
 interface Props {

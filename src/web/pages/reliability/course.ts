@@ -2,9 +2,9 @@
 import { type Days, isWithin, stepsOf, totalsOf } from '../../../core/dashboard/reliability/periods.ts';
 import type { Count } from '../../../core/dashboard/reliability/schema.ts';
 import type { Drawing } from '../../charts/chart.tsx';
+import type { Draw } from '../../charts/plot.tsx';
+import { rowFrame } from '../../charts/ranking.ts';
 import { themeColor, tooltip } from '../../charts/style.ts';
-import type { Draw } from '../../dashboard/plot.tsx';
-import { rowFrame } from '../../dashboard/ranking.ts';
 import { countText, daysText, type Row, rateText } from './ledger.ts';
 
 export interface Cell extends Count {

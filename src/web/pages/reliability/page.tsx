@@ -8,8 +8,8 @@ import type { Reliability } from '../../../core/dashboard/reliability/schema.ts'
 import { plural } from '../../../core/format.ts';
 import { dashboardQuery, useNames } from '../../dashboard/data.ts';
 import { NoResults } from '../../dashboard/no-results.tsx';
-import { Segments } from '../../dashboard/toggles.tsx';
 import { oneOf, useView } from '../../dashboard/view.ts';
+import { Segments } from '../../fields/toggles.tsx';
 import { GREY, useKnownMembers } from '../../fleet/colors.ts';
 import { vendorOf } from '../../fleet/vendor.ts';
 import { useTheme } from '../../shell/theme.ts';

@@ -4,14 +4,14 @@ import { type Period, stepsOf } from '../../../core/dashboard/reliability/period
 import type { Count } from '../../../core/dashboard/reliability/schema.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { sum } from '../../../core/stats.ts';
+import { Plot } from '../../charts/plot.tsx';
+import { drawRanking, type Rank, rankingHeight } from '../../charts/ranking.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
-import { Plot } from '../../dashboard/plot.tsx';
-import { drawRanking, type Rank, rankingHeight } from '../../dashboard/ranking.ts';
 import { type SortedColumn, SortedTable, sheetOf } from '../../dashboard/sorted-table.tsx';
-import { Segments } from '../../dashboard/toggles.tsx';
 import { dayOf, oneOf, useView } from '../../dashboard/view.ts';
+import { Segments } from '../../fields/toggles.tsx';
 import { type Cell, cellsOf, drawCourse } from './course.ts';
 import { DayField } from './day-field.tsx';
 import { countText, type Describe, daysText, type Ledger, ledgerOf, type Row, rateText } from './ledger.ts';

@@ -2,7 +2,7 @@ import type { ReactNode, SubmitEvent } from 'react';
 import { LIMITS, RACE_DEFAULTS } from '../../../core/defaults.ts';
 import type { Preferences } from '../../../core/preferences.ts';
 import { useChangeSettings } from '../../data/settings.ts';
-import { NumberField, readNumber } from '../../form/fields.tsx';
+import { NumberField, readNumber } from '../../fields/fields.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';

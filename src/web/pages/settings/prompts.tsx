@@ -3,7 +3,7 @@ import type { ReactNode, SubmitEvent } from 'react';
 import type { SavedPrompt } from '../../../core/preferences.ts';
 import { visible } from '../../../core/text.ts';
 import { useChangeSettings } from '../../data/settings.ts';
-import { CONTROL, Field, readText, TextField } from '../../form/fields.tsx';
+import { CONTROL, Field, readText, TextField } from '../../fields/fields.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';

@@ -10,9 +10,9 @@ import {
   readText,
   SelectField,
   TextField,
-} from '../../form/fields.tsx';
+} from '../../fields/fields.tsx';
+import { Radios, When } from '../../fields/radios.tsx';
 import { MoreSettings } from '../../form/more-settings.tsx';
-import { Radios, When } from '../../form/radios.tsx';
 import type { TextInput } from '../../form/room.ts';
 import { type Common, CommonFields, TextForm } from '../../form/text-form.tsx';
 

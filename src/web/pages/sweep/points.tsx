@@ -5,7 +5,6 @@ import { formatCount, formatLoad } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
 import { doubtsOf } from '../../../core/standings.ts';
-import { intervalBasis, MetricFigure } from '../../run/figures.tsx';
 import { flagName } from '../../run/flags.tsx';
 import { LaneName } from '../../run/lane.tsx';
 import { stateLink } from '../../run/link.ts';
@@ -14,6 +13,7 @@ import type { LaneView } from '../../run/view.ts';
 import { Figure } from '../../ui/figure.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
+import { intervalBasis, MetricFigure } from './figures.tsx';
 import { byLoad } from './plotted.ts';
 import { SloMark, sloOf } from './slo.tsx';
 

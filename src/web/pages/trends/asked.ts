@@ -4,8 +4,8 @@ import type { Catalog, Slice } from '../../../core/dashboard/curves.ts';
 import { type Measure, measureOf } from '../../../core/dashboard/measures.ts';
 import { TARGET_LIMITS, THRESHOLD_LIMITS, trendMeasures } from '../../../core/dashboard/trend/measures.ts';
 import type { Trend } from '../../../core/dashboard/trend/trend.ts';
-import { amountIn, type Limits } from '../../dashboard/amount.ts';
 import { oneOf, type View } from '../../dashboard/view.ts';
+import { amountIn, type Limits } from '../../fields/amount.ts';
 
 export const TARGET: Limits = { ...TARGET_LIMITS, unit: 'tok/s per user', example: '50' };
 export const THRESHOLD: Limits = { ...THRESHOLD_LIMITS, unit: 'percent', example: '5' };

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { trendMeasures } from '../../../core/dashboard/trend/measures.ts';
-import { AmountField } from '../../dashboard/amount-field.tsx';
 import { OwnSeries } from '../../dashboard/beside/own-series.tsx';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
@@ -8,6 +7,7 @@ import { MeasurePicker } from '../../dashboard/measure-picker.tsx';
 import { PriceControls } from '../../dashboard/price-controls.tsx';
 import { SlicePicker } from '../../dashboard/slice-picker.tsx';
 import type { ChangeView, View } from '../../dashboard/view.ts';
+import { AmountField } from '../../fields/amount-field.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { type Asked, TARGET, THRESHOLD } from './asked.ts';
 

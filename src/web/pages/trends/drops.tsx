@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
-import { plainNumber } from '../../dashboard/amount.ts';
-import { Swatch } from '../../dashboard/swatch.tsx';
+import { Swatch } from '../../charts/swatch.tsx';
 import type { ChangeView } from '../../dashboard/view.ts';
+import { plainNumber } from '../../fields/amount.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Fold } from '../../ui/fold.tsx';
 import { Panel } from '../../ui/panel.tsx';

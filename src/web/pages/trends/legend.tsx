@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { Swatch } from '../../dashboard/swatch.tsx';
-import { Check } from '../../dashboard/toggles.tsx';
+import { Swatch } from '../../charts/swatch.tsx';
 import { type ChangeView, listed } from '../../dashboard/view.ts';
+import { Check } from '../../fields/toggles.tsx';
 import { ALL, isRegression, type Line, NONE, type Scene } from './lines.ts';
 
 const LINK = 'min-h-6 cursor-pointer rounded px-1.5 text-link text-xs hover:underline';

@@ -7,9 +7,9 @@ import { oneLine } from '../../../core/text.ts';
 import { logTicks } from '../../../core/ticks.ts';
 import { valueAxis } from '../../charts/axis.ts';
 import type { Drawing } from '../../charts/chart.tsx';
+import { dayAxis } from '../../charts/day-axis.ts';
+import type { Draw } from '../../charts/plot.tsx';
 import { themeColor, tooltip } from '../../charts/style.ts';
-import { dayAxis } from '../../dashboard/day-axis.ts';
-import type { Draw } from '../../dashboard/plot.tsx';
 import { isRegression, isRough, type Line, type Mark, marksOf, type Scene } from './lines.ts';
 import { changeInWords, VERDICTS, valueInWords } from './words.ts';
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { tagOf } from '../../../core/dashboard/trend/versions.ts';
 import { ABSENT } from '../../../core/format.ts';
 import { oneLine } from '../../../core/text.ts';
-import { Swatch } from '../../dashboard/swatch.tsx';
+import { Swatch } from '../../charts/swatch.tsx';
 import type { ChangeView } from '../../dashboard/view.ts';
 import { type Column, Table } from '../../ui/table.tsx';
 import { isRegression, type Mark, marksOf, type Scene } from './lines.ts';

@@ -7,8 +7,8 @@ import { signed } from '../../../core/dashboard/trend/drops.ts';
 import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
 import { isDoubt } from '../../../core/doubt.ts';
 import { formatCount, plural } from '../../../core/format.ts';
-import { plainNumber } from '../../dashboard/amount.ts';
 import type { Field } from '../../dashboard/field.ts';
+import { plainNumber } from '../../fields/amount.ts';
 import { isRegression, isRough, type Mark, marksOf, type Scene } from './lines.ts';
 
 export const VERDICTS: Record<Drop['verdict'], string> = {

@@ -3,7 +3,7 @@ import { type ReactNode, useId } from 'react';
 import type { Gaps } from '../../../../core/data/imports.ts';
 import type { Kind } from '../../../../core/registry/entries.ts';
 import { useNames } from '../../../dashboard/data.ts';
-import { readNumber, readText, TextField } from '../../../form/fields.tsx';
+import { readNumber, readText, TextField } from '../../../fields/fields.tsx';
 
 export type Gap = keyof Gaps;
 

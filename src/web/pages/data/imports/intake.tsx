@@ -6,7 +6,7 @@ import type { Gaps } from '../../../../core/data/imports.ts';
 import { plural } from '../../../../core/format.ts';
 import { DropZone } from '../../../dashboard/imports/drop-zone.tsx';
 import { startFetch, useJobs } from '../../../dashboard/imports/jobs.ts';
-import { readText, TextField } from '../../../form/fields.tsx';
+import { readText, TextField } from '../../../fields/fields.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Fold } from '../../../ui/fold.tsx';
 import { PANEL } from '../../../ui/panel.tsx';

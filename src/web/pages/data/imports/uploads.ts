@@ -1,9 +1,9 @@
 // Files on their way to the hub. They go on when the user moves to another page, though not when the tab closes.
 import { type DroppedFile, dropBody, LARGEST_DROP, topsOf } from '../../../../core/data/drop.ts';
 import type { Gaps, ImportJob } from '../../../../core/data/imports.ts';
-import { cellOf } from '../../../dashboard/imports/cell.ts';
 import { follow } from '../../../dashboard/imports/jobs.ts';
 import { checkFiles } from '../../../dashboard/imports/pick.ts';
+import { cellOf } from '../../../data/cell.ts';
 import { noAnswer, refusalOf } from '../../../data/http.ts';
 
 export interface Upload {

@@ -5,7 +5,7 @@ import { plural } from '../../../../core/format.ts';
 import type { Change } from '../../../../core/registry/change.ts';
 import { listSome, visible } from '../../../../core/text.ts';
 import { request } from '../../../data/http.ts';
-import { SelectField } from '../../../form/fields.tsx';
+import { SelectField } from '../../../fields/fields.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { Problem } from '../../../ui/states.tsx';

@@ -1,8 +1,8 @@
 // One field of an entry, with what is wrong with it.
 import { type ReactNode, useId } from 'react';
 import { SHAPE_PATHS } from '../../../../core/dashboard/palette.ts';
-import { Check } from '../../../dashboard/toggles.tsx';
-import { CONTROL, Field, SelectField } from '../../../form/fields.tsx';
+import { CONTROL, Field, SelectField } from '../../../fields/fields.tsx';
+import { Check } from '../../../fields/toggles.tsx';
 import { Prose } from '../../../ui/command.tsx';
 import { textOf } from './draft.ts';
 import type { EntryField } from './fields.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useId, useState } from 'react';
 import type { Edited } from '../../../../core/data/registry.ts';
 import { problemsOf, request } from '../../../data/http.ts';
-import { CONTROL, SelectField } from '../../../form/fields.tsx';
+import { CONTROL, SelectField } from '../../../fields/fields.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { useWrite } from '../queries.ts';

@@ -4,7 +4,7 @@ import { ChartPanel } from '../../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../../dashboard/export-menu.tsx';
 import type { Picture } from '../../../dashboard/picture.ts';
 import { useView } from '../../../dashboard/view.ts';
-import { Select } from '../../../form/select.tsx';
+import { Select } from '../../../fields/select.tsx';
 import { Prose } from '../../../ui/command.tsx';
 import { Canvas } from '../canvas.tsx';
 import { creditsOf, type Gpu, plain } from '../specs.ts';

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode, SubmitEvent } from 'react';
 import { visible } from '../../../../core/text.ts';
-import { readText, TextField } from '../../../form/fields.tsx';
+import { readText, TextField } from '../../../fields/fields.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { useAddCheckpoint } from './data.ts';

@@ -7,7 +7,7 @@ import { visible } from '../../../../core/text.ts';
 import { Button } from '../../../ui/button.tsx';
 import { PANEL } from '../../../ui/panel.tsx';
 import { Pending, Problem } from '../../../ui/states.tsx';
-import { MachineGrid } from '../machine-grid.tsx';
+import { MachineGrid } from '../matrix.tsx';
 import { AddForm } from './add-form.tsx';
 import { Cell } from './cell.tsx';
 import { useCheckpointTable, useSyncCheckpoints } from './data.ts';

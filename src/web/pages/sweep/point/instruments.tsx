@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatMs, formatNumber } from '../../../../core/format.ts';
 import type { Result } from '../../../../core/result.ts';
-import { intervalBasis, MetricFigure } from '../../../run/figures.tsx';
 import { FactList, type Facts } from '../../../ui/fact-list.tsx';
 import { PANEL, Panel } from '../../../ui/panel.tsx';
+import { intervalBasis, MetricFigure } from '../figures.tsx';
 
 type Metrics = Result['metrics'];
 type Format = (value: number) => string;

@@ -7,8 +7,8 @@ import { logTicks } from '../../../../core/ticks.ts';
 import { valueAxis } from '../../../charts/axis.ts';
 import { Chart, type ChartOption, type Drawing } from '../../../charts/chart.tsx';
 import { fontFamily, themeColor, tooltip } from '../../../charts/style.ts';
-import { formatTick } from '../../../charts/ticks.ts';
 import { Panel } from '../../../ui/panel.tsx';
+import { formatTick } from './ticks.ts';
 
 type Latency = keyof PointProfile['distributions'];
 

@@ -7,11 +7,11 @@ import type { Run } from '../../../../core/run.ts';
 import { valueAxis } from '../../../charts/axis.ts';
 import { Chart, type ChartOption, type Drawing } from '../../../charts/chart.tsx';
 import { themeColor, tooltip } from '../../../charts/style.ts';
-import { formatTick } from '../../../charts/ticks.ts';
-import { CONTROL } from '../../../form/fields.tsx';
+import { CONTROL } from '../../../fields/fields.tsx';
 import { useChangeState, useRunSearch } from '../../../run/link.ts';
 import { RepeatTelemetry } from '../../../run/telemetry/panel.tsx';
 import { Panel } from '../../../ui/panel.tsx';
+import { formatTick } from './ticks.ts';
 
 interface Stage {
   name: string;

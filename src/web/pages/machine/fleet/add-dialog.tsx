@@ -1,11 +1,11 @@
 import { Link, useLocation, useNavigate } from '@tanstack/react-router';
 import { Plus } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import { visible } from '../../../core/text.ts';
-import { readText, TextField } from '../../form/fields.tsx';
-import { Button, buttonStyle } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
-import { Problem } from '../../ui/states.tsx';
+import { visible } from '../../../../core/text.ts';
+import { readText, TextField } from '../../../fields/fields.tsx';
+import { Button, buttonStyle } from '../../../ui/button.tsx';
+import { Dialog } from '../../../ui/dialog.tsx';
+import { Problem } from '../../../ui/states.tsx';
 import { useAddMachine } from './data.ts';
 import { Invitation } from './invitation.tsx';
 

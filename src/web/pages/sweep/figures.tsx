@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { formatCount } from '../../core/format.ts';
-import type { Result } from '../../core/result.ts';
-import { Figure } from '../ui/figure.tsx';
+import { formatCount } from '../../../core/format.ts';
+import type { Result } from '../../../core/result.ts';
+import { hasFlag } from '../../run/view.ts';
+import { Figure } from '../../ui/figure.tsx';
 import { formatInterval, formatMetric, unitOf } from './units.ts';
-import { hasFlag } from './view.ts';
 
 /** What the intervals of some figures were taken across, as a phrase. Null when they have none. */
 export function intervalBasis(results: readonly Result[], metrics: readonly string[]): string | null {

@@ -2,12 +2,12 @@
 import { useNavigate } from '@tanstack/react-router';
 import { Ellipsis, Pencil, SquareTerminal, Trash2 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
-import type { MemberView } from '../../../core/fleet/member.ts';
-import { visible } from '../../../core/text.ts';
-import { buttonStyle } from '../../ui/button.tsx';
-import { Confirm } from '../../ui/confirm.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
-import { Menu, MenuItem } from '../../ui/menu.tsx';
+import type { MemberView } from '../../../../core/fleet/member.ts';
+import { visible } from '../../../../core/text.ts';
+import { buttonStyle } from '../../../ui/button.tsx';
+import { Confirm } from '../../../ui/confirm.tsx';
+import { Dialog } from '../../../ui/dialog.tsx';
+import { Menu, MenuItem } from '../../../ui/menu.tsx';
 import { useRemoveMachine } from './data.ts';
 import { EditDialog } from './edit-dialog.tsx';
 import { Invitation } from './invitation.tsx';

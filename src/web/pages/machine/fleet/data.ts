@@ -1,9 +1,9 @@
 import { type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
-import type { Arrival, Enrolment, EnrolmentReply } from '../../../core/fleet/enrolment.ts';
-import type { MemberReply, NewMember } from '../../../core/fleet/member-change.ts';
-import type { Action } from '../../data/actions.ts';
-import { hasStatus, machinePath, request } from '../../data/http.ts';
-import { refresh } from '../../data/queries.ts';
+import type { Arrival, Enrolment, EnrolmentReply } from '../../../../core/fleet/enrolment.ts';
+import type { MemberReply, NewMember } from '../../../../core/fleet/member-change.ts';
+import type { Action } from '../../../data/actions.ts';
+import { hasStatus, machinePath, request } from '../../../data/http.ts';
+import { refresh } from '../../../data/queries.ts';
 
 const POLL_MS = 1000;
 

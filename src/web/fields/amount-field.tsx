@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useId, useState } from 'react';
-import { CONTROL, Field } from '../form/fields.tsx';
 import { type Limits, plainNumber, readAmount } from './amount.ts';
+import { CONTROL, Field } from './fields.tsx';
 
 /** Text, since a number input says nothing of what is wrong with it, and reads commas by the browser's language. */
 export function AmountInput({ problem, ...props }: ComponentProps<'input'> & { problem?: string }): ReactNode {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { logTicks } from '../../core/ticks.ts';
+import { logTicks } from '../../../../core/ticks.ts';
 import { formatTick } from './ticks.ts';
 
 it('labels any range with two to eight ticks that read differently', () => {

@@ -1,5 +1,5 @@
-import { formatEnds, formatMs, formatNumber } from '../../core/format.ts';
-import type { Interval } from '../../core/intervals.ts';
+import { formatEnds, formatMs, formatNumber } from '../../../core/format.ts';
+import type { Interval } from '../../../core/intervals.ts';
 
 export function unitOf(metric: string): string {
   if (metric.endsWith('_ms')) return 'ms';

@@ -1,7 +1,7 @@
 // An axis of UTC days. Set `useUTC` beside it.
 import type { XAXisComponentOption } from 'echarts';
 import { DAY_MS } from '../../core/dashboard/trend/time.ts';
-import { valueAxis } from '../charts/axis.ts';
+import { valueAxis } from './axis.ts';
 
 const [MONTH, MINUTE] = ['{MMM} {yyyy}', '{d} {MMM} {HH}:{mm}'];
 const LABELS = { year: MONTH, month: MONTH, day: '{d} {MMM}', hour: MINUTE, minute: MINUTE, second: '{HH}:{mm}:{ss}' };

@@ -1,10 +1,10 @@
 // A chart with a row for each thing, named on the left and with its figure on the right.
 import type { EChartsOption, SeriesOption, YAXisComponentOption } from 'echarts';
 import { type Shape, symbolOf } from '../../core/dashboard/palette.ts';
-import { valueAxis } from '../charts/axis.ts';
-import type { Drawing } from '../charts/chart.tsx';
-import { themeColor, tooltip } from '../charts/style.ts';
+import { valueAxis } from './axis.ts';
+import type { Drawing } from './chart.tsx';
 import type { Draw } from './plot.tsx';
+import { themeColor, tooltip } from './style.ts';
 
 export interface Rank {
   label: string;

@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useState } from 'react';
-import { TextField } from '../../form/fields.tsx';
+import { TextField } from './fields.tsx';
 
 type Props = Omit<ComponentProps<typeof TextField>, 'value'> & {
   value: string;

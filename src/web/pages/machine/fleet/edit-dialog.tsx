@@ -1,11 +1,11 @@
 import type { ReactNode, SubmitEvent } from 'react';
-import type { MemberView } from '../../../core/fleet/member.ts';
-import { visible } from '../../../core/text.ts';
-import { usePatchMachine } from '../../data/machines.ts';
-import { CONTROL, Field, readText, SelectField, TextField } from '../../form/fields.tsx';
-import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
-import { Problem } from '../../ui/states.tsx';
+import type { MemberView } from '../../../../core/fleet/member.ts';
+import { visible } from '../../../../core/text.ts';
+import { usePatchMachine } from '../../../data/machines.ts';
+import { CONTROL, Field, readText, SelectField, TextField } from '../../../fields/fields.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Dialog } from '../../../ui/dialog.tsx';
+import { Problem } from '../../../ui/states.tsx';
 
 const LOGOS = { '': 'By its GPU', nvidia: 'NVIDIA', amd: 'AMD', apple: 'Apple', intel: 'Intel', other: 'Other' };
 const FIELDS = ['name', 'label', 'vendor', 'address', 'notes'] as const;

@@ -1,12 +1,12 @@
 import { Link } from '@tanstack/react-router';
 import { type ReactNode, useState } from 'react';
-import { describeDeclared } from '../../../core/fleet/declared-words.ts';
-import type { MemberView } from '../../../core/fleet/member.ts';
-import { visible } from '../../../core/text.ts';
-import { MachineCard } from '../../fleet/machine-card.tsx';
-import { engineLabel, holdingsLabel } from '../../form/choices.ts';
-import { Button } from '../../ui/button.tsx';
-import { Prose } from '../../ui/command.tsx';
+import { describeDeclared } from '../../../../core/fleet/declared-words.ts';
+import type { MemberView } from '../../../../core/fleet/member.ts';
+import { visible } from '../../../../core/text.ts';
+import { engineLabel, holdingsLabel } from '../../../fleet/engines.ts';
+import { MachineCard } from '../../../fleet/machine-card.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Prose } from '../../../ui/command.tsx';
 import { CommandDialog, ManageMenu } from './manage.tsx';
 
 const TONES = { error: 'text-bad', warning: 'text-warn', note: 'text-muted' };

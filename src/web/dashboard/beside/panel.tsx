@@ -1,15 +1,15 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { labelOf, workloadName } from '../../core/dashboard/names.ts';
-import { useIsAdmin } from '../data/queries.ts';
-import { Button } from '../ui/button.tsx';
-import { Panel } from '../ui/panel.tsx';
-import { besideView, nearestSlice, publishedSlices } from './beside/counterpart.ts';
-import { Fitting } from './beside/fitting.tsx';
-import { OwnSeries } from './beside/own-series.tsx';
-import { Sides } from './beside/sides.tsx';
-import type { Field } from './field.ts';
-import type { ChangeView, View } from './view.ts';
+import { labelOf, workloadName } from '../../../core/dashboard/names.ts';
+import { useIsAdmin } from '../../data/queries.ts';
+import { Button } from '../../ui/button.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import type { Field } from '../field.ts';
+import type { ChangeView, View } from '../view.ts';
+import { besideView, nearestSlice, publishedSlices } from './counterpart.ts';
+import { Fitting } from './fitting.tsx';
+import { OwnSeries } from './own-series.tsx';
+import { Sides } from './sides.tsx';
 
 interface Props {
   field: Field;

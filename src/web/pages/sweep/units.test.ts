@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { formatMetric as formatInVerdict } from '../../core/format.ts';
+import { formatMetric as formatInVerdict } from '../../../core/format.ts';
 import { formatInterval, formatMetric } from './units.ts';
 
 it("writes an interval in its figure's unit, and never narrower than it is", () => {

@@ -1,11 +1,11 @@
 import { Check, Copy, TriangleAlert } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useId, useRef, useState } from 'react';
-import type { Enrolment } from '../../../core/fleet/enrolment.ts';
-import { openingCommand, pasteFor } from '../../../core/fleet/paste.ts';
-import { SelectField } from '../../form/fields.tsx';
-import { Button } from '../../ui/button.tsx';
-import { Command } from '../../ui/command.tsx';
+import type { Enrolment } from '../../../../core/fleet/enrolment.ts';
+import { openingCommand, pasteFor } from '../../../../core/fleet/paste.ts';
+import { SelectField } from '../../../fields/fields.tsx';
+import { Button } from '../../../ui/button.tsx';
+import { Command } from '../../../ui/command.tsx';
 
 const SHELLS = { sh: 'macOS and Linux', powershell: 'Windows PowerShell' };
 type Shell = keyof typeof SHELLS;

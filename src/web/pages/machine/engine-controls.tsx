@@ -1,19 +1,19 @@
 import { Check, ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { EngineInfo } from '../../core/catalog.ts';
-import type { Control, EngineAction } from '../../core/fleet/control.ts';
-import { describeControl } from '../../core/fleet/control-words.ts';
-import type { MemberView } from '../../core/fleet/member.ts';
-import { describeProbe } from '../../core/fleet/torch-words.ts';
-import { visible } from '../../core/text.ts';
-import { useIsAdmin } from '../data/queries.ts';
-import { Button } from '../ui/button.tsx';
-import { Prose } from '../ui/command.tsx';
-import { Menu, MenuItem } from '../ui/menu.tsx';
-import { Panel } from '../ui/panel.tsx';
-import { Problem } from '../ui/states.tsx';
-import { type Acting, canReset, TITLES, useActing } from './engine-actions.tsx';
-import { reportOf } from './engine-report.tsx';
+import type { EngineInfo } from '../../../core/catalog.ts';
+import type { Control, EngineAction } from '../../../core/fleet/control.ts';
+import { describeControl } from '../../../core/fleet/control-words.ts';
+import type { MemberView } from '../../../core/fleet/member.ts';
+import { describeProbe } from '../../../core/fleet/torch-words.ts';
+import { visible } from '../../../core/text.ts';
+import { useIsAdmin } from '../../data/queries.ts';
+import { type Acting, canReset, TITLES, useActing } from '../../fleet/engine-actions.tsx';
+import { reportOf } from '../../fleet/engine-report.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Prose } from '../../ui/command.tsx';
+import { Menu, MenuItem } from '../../ui/menu.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { Problem } from '../../ui/states.tsx';
 
 const DOTS: Record<Control['state'], string> = {
   running: 'bg-good',

@@ -6,7 +6,7 @@ import { type ECharts, init, use as register } from 'echarts/core';
 import { LabelLayout } from 'echarts/features';
 import { CanvasRenderer } from 'echarts/renderers';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import { commonOption } from '../charts/style.ts';
+import { commonOption } from './style.ts';
 
 register([
   BarChart,

@@ -1,5 +1,5 @@
 import { createRoute, redirect } from '@tanstack/react-router';
-import { rootRoute } from '../../shell/root.tsx';
+import { rootRoute } from '../../../shell/root.tsx';
 
 /** The fleet and its machines share a tab, and so an address. */
 export const fleetRoute = createRoute({

@@ -1,11 +1,11 @@
 // A menu whose library is fetched when it is first opened: that weighs a tenth of a first chart's page.
 import { type ReactNode, Suspense, startTransition, useState } from 'react';
-import { Button } from '../ui/button.tsx';
+import { Button } from './button.tsx';
 import { later } from './later.ts';
 
-const Menu = later(async () => (await import('../ui/menu.tsx')).Menu);
+const Menu = later(async () => (await import('./menu.tsx')).Menu);
 
-export const LateMenuItem = later(async () => (await import('../ui/menu.tsx')).MenuItem);
+export const LateMenuItem = later(async () => (await import('./menu.tsx')).MenuItem);
 
 export function LateMenu({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   const [isWanted, setWanted] = useState(false);

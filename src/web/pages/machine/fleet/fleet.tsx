@@ -1,13 +1,13 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { MemberView } from '../../../core/fleet/member.ts';
-import { plural } from '../../../core/format.ts';
-import { describeMachine } from '../../fleet/describe.ts';
-import { CARD_GRID, MachineGrid } from '../../fleet/machine-grid.tsx';
-import { CONTROL } from '../../form/fields.tsx';
-import { Page } from '../../ui/page.tsx';
-import { Empty } from '../../ui/states.tsx';
+import type { MemberView } from '../../../../core/fleet/member.ts';
+import { plural } from '../../../../core/format.ts';
+import { CONTROL } from '../../../fields/fields.tsx';
+import { describeMachine } from '../../../fleet/describe.ts';
+import { CARD_GRID, MachineGrid } from '../../../fleet/machine-grid.tsx';
+import { Page } from '../../../ui/page.tsx';
+import { Empty } from '../../../ui/states.tsx';
 import { AddButton } from './add-dialog.tsx';
 import { FleetCard } from './card.tsx';
 

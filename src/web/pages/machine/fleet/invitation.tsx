@@ -1,13 +1,13 @@
 import { Link } from '@tanstack/react-router';
 import { CircleCheck, Clock } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useState } from 'react';
-import type { Enrolment } from '../../../core/fleet/enrolment.ts';
-import { visible } from '../../../core/text.ts';
-import { hasStatus } from '../../data/http.ts';
-import { refresh, useMachines } from '../../data/queries.ts';
-import { describeMachine } from '../../fleet/describe.ts';
-import { Button, buttonStyle } from '../../ui/button.tsx';
-import { Empty, Pending, Problem } from '../../ui/states.tsx';
+import type { Enrolment } from '../../../../core/fleet/enrolment.ts';
+import { visible } from '../../../../core/text.ts';
+import { hasStatus } from '../../../data/http.ts';
+import { refresh, useMachines } from '../../../data/queries.ts';
+import { describeMachine } from '../../../fleet/describe.ts';
+import { Button, buttonStyle } from '../../../ui/button.tsx';
+import { Empty, Pending, Problem } from '../../../ui/states.tsx';
 import { useArrival, useEnrolment } from './data.ts';
 import { Paste } from './paste.tsx';
 
