@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { listOf } from '../src/cli/options.ts';
+import { listOf } from '../src/cli/options/job.ts';
 import { toNumber } from '../src/core/numbers.ts';
 import { CLIENT_IDS, type ClientId } from './clients/client.ts';
 

@@ -1,7 +1,7 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readRunFile } from '../src/services/run-file.ts';
+import { readRunFile } from '../src/services/runs/run-file.ts';
 import { pinBaseline } from '../src/store/baselines.ts';
 import { openStore } from '../src/store/open.ts';
 import { startOpenAi } from './support/fake-openai.ts';

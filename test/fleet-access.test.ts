@@ -18,7 +18,7 @@ import { startHub } from '../src/hub/hub.ts';
 import type { App, Services } from '../src/hub/routes/shared.ts';
 import { describeMachine } from '../src/machine/machine.ts';
 import { pitwallVersion } from '../src/machine/paths.ts';
-import { needHub } from '../src/services/hub-client.ts';
+import { needHub } from '../src/services/hub-client/find.ts';
 import { changeSettings } from '../src/store/machines.ts';
 import { openStore } from '../src/store/open.ts';
 import type { Store } from '../src/store/schema.ts';

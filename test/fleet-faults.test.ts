@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
 import type { RunExport } from '../src/core/api.ts';
-import { requestHub } from '../src/services/hub-request.ts';
+import { requestHub } from '../src/services/hub-client/request.ts';
 import { startOpenAi } from './support/fake-openai.ts';
 import { createToken, memberOf, startAgent, type TestHub } from './support/fleet.ts';
 import { endedRun, laneOn, latch, readRun, startRun } from './support/fleet-runs.ts';

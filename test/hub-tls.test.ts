@@ -11,8 +11,8 @@ import { type ExposureChoice, exposureOf, reachOf } from '../src/hub/exposure.ts
 import { whyForeign } from '../src/hub/foreigners.ts';
 import { startHub } from '../src/hub/hub.ts';
 import { pinOf, verifiedAgent } from '../src/machine/tls/trust.ts';
-import { findHub, type HubChoice, needHub } from '../src/services/hub-client.ts';
-import { announceHub } from '../src/services/running-hub.ts';
+import { findHub, type HubChoice, needHub } from '../src/services/hub-client/find.ts';
+import { announceHub } from '../src/services/hub-client/running.ts';
 import { hubIdentity, issueToken } from '../src/services/tokens.ts';
 import { openStore } from '../src/store/open.ts';
 import { makeCertificate } from './support/certificate.ts';

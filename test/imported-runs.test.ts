@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
 import { importedRunDetailSchema, importedRunsPageSchema, runExportSchema } from '../src/core/api.ts';
 import { writeWhole } from '../src/machine/whole-file.ts';
-import { exportRun } from '../src/services/export-run.ts';
+import { exportRun } from '../src/services/runs/export-run.ts';
 import { isDeleted } from '../src/store/imports/marks.ts';
 import { findAnyRun } from '../src/store/runs.ts';
 import { chromiumPath, expectUsable, openPage, textOf } from './support/browser.ts';

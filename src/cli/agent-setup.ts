@@ -2,9 +2,9 @@
 import type { AgentOptions } from '../agent/agent.ts';
 import { type AgentConfig, readAgentConfig } from '../agent/config.ts';
 import { oneLine } from '../core/text.ts';
-import { engineAddress } from '../services/lanes.ts';
-import { keysFor } from './options.ts';
-import { samplingOf, type TelemetryOptions } from './telemetry-options.ts';
+import { engineAddress } from '../services/lanes/lanes.ts';
+import { keysFor } from './options/job.ts';
+import { samplingOf, type TelemetryOptions } from './options/telemetry.ts';
 import { note } from './terminal.ts';
 
 export interface AgentFlags extends TelemetryOptions {

@@ -8,12 +8,12 @@ import type { FitReport } from '../core/fit/report.ts';
 import { findModel } from '../services/fit/find-model.ts';
 import { type Asker, askFit, type FoundModel } from '../services/fit/fit.ts';
 import { chosenAmong, type Sites, sitesOf, sitesOfViews } from '../services/fit/sites.ts';
-import type { HubChoice, HubClient } from '../services/hub-client.ts';
-import { listMembers } from '../services/members.ts';
+import type { HubChoice, HubClient } from '../services/hub-client/find.ts';
+import { listMembers } from '../services/machines/members.ts';
 import { storedMembers } from '../store/members.ts';
 import { withScratchStore } from '../store/open.ts';
 import type { Store } from '../store/schema.ts';
-import { keysFor } from './options.ts';
+import { keysFor } from './options/job.ts';
 import { withStoreBriefly } from './with-store.ts';
 
 /** A question as it is written in `GET /api/fit`. */
@@ -69,7 +69,7 @@ function fromViews(hub: HubClient, question: FitQuestion, options: Options): Pro
 /** For a fleet, the hub on this data folder knows more than its store. Whatever it cannot answer is tried here. */
 async function fromHome(store: Store, question: FitQuestion, query: FitQuery, options: Options): Promise<FitReport> {
   if (isReadOnlyHere(question) || (await storedMembers(store)).length === 0) return fromStore(store, question, options);
-  const hub = await (await import('../services/hub-client.ts')).findHub({}).catch(() => null);
+  const hub = await (await import('../services/hub-client/find.ts')).findHub({}).catch(() => null);
   if (!hub) return fromStore(store, question, options);
   return askHub(hub, query).catch((error: unknown) => {
     const isOfHub = error instanceof PitwallError && error.code === 'busy';
@@ -80,7 +80,7 @@ async function fromHome(store: Store, question: FitQuestion, query: FitQuery, op
 export async function askFitAnywhere(question: FitQuestion, query: FitQuery, options: Options): Promise<FitReport> {
   checkQuestion(question);
   if ((options.hub ?? process.env.PITWALL_HUB) && (isAboutOwnMachines(question) || !isReadOnlyHere(question))) {
-    const hub = await (await import('../services/hub-client.ts')).needHub(options);
+    const hub = await (await import('../services/hub-client/find.ts')).needHub(options);
     return isReadOnlyHere(question) ? fromViews(hub, question, options) : askHub(hub, query);
   }
   try {

@@ -7,7 +7,7 @@ import type { MemberView } from '../core/fleet/member.ts';
 import type { Task } from '../core/fleet/task.ts';
 import { formatMs } from '../core/format.ts';
 import { listSome, oneLine, visible } from '../core/text.ts';
-import { findHub, type HubChoice, type HubClient, needHub } from '../services/hub-client.ts';
+import { findHub, type HubChoice, type HubClient, needHub } from '../services/hub-client/find.ts';
 import { interruption } from './interrupt.ts';
 import { statusLine } from './status-line.ts';
 import { note, paint, print, printJson } from './terminal.ts';

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Task } from '../core/fleet/task.ts';
 import { oneLine } from '../core/text.ts';
-import type { HubClient } from '../services/hub-client.ts';
+import type { HubClient } from '../services/hub-client/find.ts';
 import { interruption } from './interrupt.ts';
 import { isInteractive, note } from './terminal.ts';
 import { bar } from './views/progress.ts';

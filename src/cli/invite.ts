@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { PitwallError } from '../core/errors.ts';
 import type { Enrolment, EnrolmentReply } from '../core/fleet/enrolment.ts';
 import { addressVia, pasteFor } from '../core/fleet/paste.ts';
-import type { HubClient } from '../services/hub-client.ts';
+import type { HubClient } from '../services/hub-client/find.ts';
 import { note } from './terminal.ts';
 import { enrolmentLines } from './views/members.ts';
 

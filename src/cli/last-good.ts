@@ -3,10 +3,10 @@ import type { AnyRunWithResults } from '../core/api.ts';
 import type { CompareOptions } from '../core/compare/comparison.ts';
 import { judgeNight, type Night, planKeyOf } from '../core/compare/last-good.ts';
 import { PitwallError } from '../core/errors.ts';
-import { hubLastGood, markGoodOnHub } from '../services/good-runs.ts';
-import type { HubClient } from '../services/hub-client.ts';
-import { hubRun } from '../services/hub-store.ts';
-import { runToCompare } from '../services/read-runs.ts';
+import type { HubClient } from '../services/hub-client/find.ts';
+import { hubLastGood, markGoodOnHub } from '../services/hub-client/good-runs.ts';
+import { hubRun } from '../services/hub-client/store.ts';
+import { runToCompare } from '../services/runs/read-runs.ts';
 import { lastGoodRun, markGood } from '../store/good-runs.ts';
 import { withStoreBriefly } from './with-store.ts';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { scrubbed } from './log.ts';
-import { toDays } from './retention-options.ts';
+import { toDays } from './options/retention.ts';
 
 const HEX = 'ab'.repeat(24);
 

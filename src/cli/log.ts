@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import { MASK, maskText } from '../core/secrets.ts';
 import { oneLine } from '../core/text.ts';
 import { pitwallVersion } from '../machine/paths.ts';
-import { orVariable } from './from-variable.ts';
+import { orVariable } from './options/from-variable.ts';
 import { divertNotes, type Level, writeNote } from './terminal.ts';
 
 const LEVELS = ['debug', 'info', 'warn', 'error'] as const satisfies Level[];

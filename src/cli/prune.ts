@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { prune } from '../services/retention/prune.ts';
 import { EXIT_FAILED } from './fail.ts';
 import { interruption } from './interrupt.ts';
-import { toDays } from './retention-options.ts';
+import { toDays } from './options/retention.ts';
 import { print, printJson } from './terminal.ts';
 import { pruningLine } from './views/pruning.ts';
 import { withStoreOrScratch } from './with-store.ts';

@@ -2,8 +2,8 @@
 import type { Change } from '../core/registry/change.ts';
 import type { Registry } from '../core/registry/registry.ts';
 import { homePath } from '../machine/home.ts';
-import type { HubClient } from '../services/hub-client.ts';
-import { applyOnHub, hubRegistry } from '../services/hub-store.ts';
+import type { HubClient } from '../services/hub-client/find.ts';
+import { applyOnHub, hubRegistry } from '../services/hub-client/store.ts';
 import { type Applied, applyEntries } from '../services/registry.ts';
 import { hasStore } from '../store/open.ts';
 import { loadRegistry, shippedRegistry } from '../store/registry.ts';

@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { ImportReport } from '../core/import-report.ts';
 import { homePath } from '../machine/home.ts';
 import { loadModule } from '../machine/modules.ts';
-import type { HubClient } from '../services/hub-client.ts';
+import type { HubClient } from '../services/hub-client/find.ts';
 import { type ImportOrder, runImport } from '../services/import.ts';
 import { hasStore, openThreadedStore } from '../store/open.ts';
 import { EXIT_FAILED } from './fail.ts';

@@ -3,9 +3,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { toSeconds } from '../core/numbers.ts';
 import { EXIT_FAILED, noteError } from './fail.ts';
-import { orVariable } from './from-variable.ts';
 import { interruption } from './interrupt.ts';
 import type { Log } from './log.ts';
+import { orVariable } from './options/from-variable.ts';
 
 /** Within the 30 s after which Kubernetes kills. */
 const DEFAULT_SECONDS = 25;

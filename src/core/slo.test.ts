@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { aResult } from '../../test/support/records.ts';
 import { parseSlo } from './slo.ts';
-import { capacitiesOf, capacityVerdict, missesOf } from './slo-verdict.ts';
 import { parseSpec } from './spec.ts';
+import { capacitiesOf, capacityVerdict, missesOf } from './verdicts/slo-verdict.ts';
 
 const SLO = 'p99_ttft_ms<=500,median_intvty>=30';
 const metrics = { median_ttft_ms: 200, p99_ttft_ms: 500, median_intvty: 30, request_goodput: 2 };

@@ -6,7 +6,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import { SOCKET_PATH } from '../core/fleet/protocol.ts';
 import { usageError } from '../core/spec.ts';
 import { packagePath, pitwallVersion } from '../machine/paths.ts';
-import { CHALLENGE, PROOF, proofOf } from '../services/running-hub.ts';
+import { CHALLENGE, PROOF, proofOf } from '../services/hub-client/running.ts';
 import { IMPORTS_PATH } from '../services/upload/messages.ts';
 import { authorise, type HubEnv, hidePurchases } from './access.ts';
 import { errorReply, replyToError } from './errors.ts';

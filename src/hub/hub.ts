@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import type { AgentContext } from '../agent/features/feature.ts';
-import { firstLapLane, firstRace, firstSweep } from '../services/first-lap.ts';
-import { announceHub } from '../services/running-hub.ts';
+import { announceHub } from '../services/hub-client/running.ts';
+import { firstLapLane, firstRace, firstSweep } from '../services/lanes/first-lap.ts';
 import { hasMeasured } from '../store/runs.ts';
 import type { Store } from '../store/schema.ts';
 import { createApp } from './app.ts';

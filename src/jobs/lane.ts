@@ -7,7 +7,7 @@ import type { Measurement } from '../measure/measurement.ts';
 import { type Driver, localDriver } from '../measure/timing/driver.ts';
 import { threadDriver } from '../measure/timing/threads.ts';
 import { openWorkload, type Workload } from '../measure/workload/workload.ts';
-import { openCeiling } from './ceiling.ts';
+import { openCeiling } from './ceiling/ceiling.ts';
 import { contextFor } from './context.ts';
 import { endpointOf, type TextJob } from './job.ts';
 import { assumedPlacement } from './placement.ts';

@@ -1,6 +1,6 @@
 import type { RawResult } from '../core/result.ts';
-import { missesOf } from '../core/slo-verdict.ts';
 import type { SweepSpec } from '../core/spec.ts';
+import { missesOf } from '../core/verdicts/slo-verdict.ts';
 import type { Point } from './points.ts';
 
 export interface Trial {

@@ -1,9 +1,9 @@
 import { formatLoad } from '../core/format.ts';
 import { streamsOf } from '../core/room.ts';
 import { parseSlo } from '../core/slo.ts';
-import { isOwnFault, missesOf } from '../core/slo-verdict.ts';
 import type { SweepSpec } from '../core/spec.ts';
 import { summarize } from '../core/stats.ts';
+import { isOwnFault, missesOf } from '../core/verdicts/slo-verdict.ts';
 import { watchEngine } from '../engines/metrics/watch.ts';
 import { Measurement } from '../measure/measurement.ts';
 import type { Batch, Effort } from '../measure/timing/driver.ts';

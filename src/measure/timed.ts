@@ -1,9 +1,9 @@
 // The figures of one piece of work that was done several times, and timed whole.
 import type { Intervals } from '../core/intervals.ts';
 import type { RawResult } from '../core/result.ts';
-import { WIDE } from '../core/standings.ts';
 import { byFactor, relativeMargin, type Sample, type Summary, sum, summarize } from '../core/stats.ts';
-import { elapsedSample } from '../core/timed-standings.ts';
+import { WIDE } from '../core/verdicts/standings.ts';
+import { elapsedSample } from '../core/verdicts/timed-standings.ts';
 
 /** Timers and schedulers alone can move a repeat by this much. */
 const JITTER_MS = 100;

@@ -5,7 +5,7 @@ import { findPart } from '../../test/support/parts.ts';
 import { postgresUrl } from '../../test/support/postgres.ts';
 import { tempFolder } from '../../test/support/temp.ts';
 import { runExportSchema } from '../core/api.ts';
-import { exportRun } from '../services/export-run.ts';
+import { exportRun } from '../services/runs/export-run.ts';
 import { FORMAT } from './formats.ts';
 import { type Location, parseLocation } from './location.ts';
 import { openAt } from './open.ts';

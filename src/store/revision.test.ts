@@ -5,7 +5,7 @@ import { MACHINE } from '../../test/support/jobs.ts';
 import { aResult } from '../../test/support/records.ts';
 import { aSweep } from '../../test/support/stored-runs.ts';
 import { tempFolder } from '../../test/support/temp.ts';
-import { beginRun } from '../services/record-run.ts';
+import { beginRun } from '../services/record/record-run.ts';
 import { touchRun } from './heartbeat.ts';
 import { addMember, noteSeen } from './members.ts';
 import { openStore } from './open.ts';

@@ -7,7 +7,7 @@ import { MACHINE } from '../../test/support/jobs.ts';
 import { aRecord, aResult, resolved, SPEC, stored } from '../../test/support/records.ts';
 import { tempFolder } from '../../test/support/temp.ts';
 import { ownMark } from '../machine/processes.ts';
-import { beginRun, recordRun } from '../services/record-run.ts';
+import { beginRun, recordRun } from '../services/record/record-run.ts';
 import { failAbandonedRuns } from './heartbeat.ts';
 import { openStore } from './open.ts';
 import { streamRequests } from './requests.ts';

@@ -1,7 +1,7 @@
 import type { Machine } from '../../src/core/machine.ts';
 import type { RawResult, RequestRecord } from '../../src/core/result.ts';
 import { parseSpec, type RunSpec, type SweepSpec } from '../../src/core/spec.ts';
-import { beginRun } from '../../src/services/record-run.ts';
+import { beginRun } from '../../src/services/record/record-run.ts';
 import { openStore } from '../../src/store/open.ts';
 import { saveResult } from '../../src/store/results.ts';
 import { endRun } from '../../src/store/runs.ts';

@@ -7,7 +7,7 @@ import { type Lane, parseSpec, type TimedSpec } from '../../src/core/spec.ts';
 import { WHOLE_WORK } from '../../src/jobs/points.ts';
 import { emptyResult } from '../../src/jobs/result.ts';
 import { timedFigures } from '../../src/measure/timed.ts';
-import { beginRun } from '../../src/services/record-run.ts';
+import { beginRun } from '../../src/services/record/record-run.ts';
 import { saveResult } from '../../src/store/results.ts';
 import { endRun } from '../../src/store/runs.ts';
 import type { Store } from '../../src/store/schema.ts';

@@ -27,7 +27,7 @@ export function fitting({ agent }: AgentContext): Feature {
     handlers: [
       answer(READ_MODEL, ({ engine, model }, { signal }) => readModel(agent, engine, model, signal)),
       answer(READ_BANDWIDTH, async ({ probe }) => {
-        const { systemBandwidth } = await import('../../machine/bandwidth.ts');
+        const { systemBandwidth } = await import('../../machine/bandwidth/bandwidth.ts');
         return systemBandwidth(agent.machine, probe && !agent.isRunning());
       }),
       answer(READ_FREE_MEMORY, freeMemory),

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { JobEvent, StartEvent } from '../../core/events.ts';
 import { ARRIVE, type Assignment, MOST_DETAIL } from '../../core/fleet/job.ts';
 import type { Flag, RawResult } from '../../core/result.ts';
-import { Pending } from '../../services/belongings.ts';
+import { Pending } from '../../services/record/belongings.ts';
 import type { AgentContext } from '../features/feature.ts';
 import type { Courier } from './courier.ts';
 import { clearHalfWritten, keep, outboxOf } from './outbox.ts';

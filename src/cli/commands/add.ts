@@ -5,10 +5,10 @@ import { withChanges } from '../../core/registry/change.ts';
 import { type Entry, KINDS, type Kind, keySchema, patched } from '../../core/registry/entries.ts';
 import { fold, lengthsOf } from '../../core/registry/registry.ts';
 import { loadModule } from '../../machine/modules.ts';
-import type { AddFromOptions } from '../add-from.ts';
-import { answered, askFor, canAsk } from '../ask-entry.ts';
-import { defineEntryFlags, type EntryFlags, entryOfFlags, priceSetOf } from '../entry-flags.ts';
-import { namedHub, storeOptions } from '../hub-options.ts';
+import { answered, askFor, canAsk } from '../add/ask-entry.ts';
+import { defineEntryFlags, type EntryFlags, entryOfFlags, priceSetOf } from '../add/entry-flags.ts';
+import type { AddFromOptions } from '../add/from-source.ts';
+import { namedHub, storeOptions } from '../options/hub.ts';
 import { changeRegistry, readRegistry } from '../registry-access.ts';
 import { print, printJson } from '../terminal.ts';
 import { appliedReport } from '../views/registry.ts';
@@ -23,7 +23,7 @@ const mayAsk = ({ yes, json }: Options): boolean => !yes && !json && canAsk();
 
 async function readSource(source: string, options: Options): Promise<void> {
   // Loaded only now, since it brings every source and format with it.
-  const { addFrom } = await loadModule<typeof import('../add-from.ts')>('cli/add-from.js');
+  const { addFrom } = await loadModule<typeof import('../add/from-source.ts')>('cli/add/from-source.js');
   await addFrom(source, options);
 }
 

@@ -13,11 +13,11 @@ import { oneLine } from '../../core/text.ts';
 import { pitwallVersion } from '../../machine/paths.ts';
 import { trustOf } from '../../machine/tls/trust.ts';
 import { type AgentFlags, agentSetup } from '../agent-setup.ts';
-import { toHost, toPort } from '../listen-options.ts';
 import { type Log, type LogOptions, logOptions, openLog } from '../log.ts';
-import { collect } from '../options.ts';
+import { collect } from '../options/job.ts';
+import { toHost, toPort } from '../options/listen.ts';
+import { telemetryOptions } from '../options/telemetry.ts';
 import { type StopOptions, stopOptions, stopping } from '../stopping.ts';
-import { telemetryOptions } from '../telemetry-options.ts';
 import { hasPrinted, type Level, note, noteAt, print, printJson } from '../terminal.ts';
 
 interface Options extends AgentFlags, LogOptions, StopOptions {

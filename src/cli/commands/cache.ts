@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { PitwallError } from '../../core/errors.ts';
 import { plural } from '../../core/format.ts';
 import type { Purged } from '../../hub/routes/cache.ts';
-import { findHub, type HubChoice } from '../../services/hub-client.ts';
-import { hubOptions } from '../hub-options.ts';
+import { findHub, type HubChoice } from '../../services/hub-client/find.ts';
+import { hubOptions } from '../options/hub.ts';
 import { print, printJson } from '../terminal.ts';
 
 async function invalidate(url: string | undefined, options: HubChoice & { json?: boolean }): Promise<void> {

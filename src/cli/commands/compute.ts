@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { ALGORITHMS, COMPUTE_DEFAULTS } from '../../core/compute/defaults.ts';
 import { toCount, toNumber } from '../../core/numbers.ts';
 import { checkOn } from '../on/refusals.ts';
-import { collect, runOptions } from '../options.ts';
-import { type ComputeOptions, runCompute } from '../run-compute.ts';
+import { collect, runOptions } from '../options/job.ts';
+import { type ComputeOptions, runCompute } from '../run/compute.ts';
 
 const toAlgorithm = (text: string): string => text.trim().toLowerCase().replace(/[- ]/g, '_');
 

@@ -12,10 +12,10 @@ import { oneLine } from '../../core/text.ts';
 import { homePath } from '../../machine/home.ts';
 import { loadModule } from '../../machine/modules.ts';
 import { listEngines } from '../../services/engines.ts';
-import type { HubChoice } from '../../services/hub-client.ts';
-import { engineAddress } from '../../services/lanes.ts';
-import { hubOptions } from '../hub-options.ts';
-import { collect, keysFor } from '../options.ts';
+import type { HubChoice } from '../../services/hub-client/find.ts';
+import { engineAddress } from '../../services/lanes/lanes.ts';
+import { hubOptions } from '../options/hub.ts';
+import { collect, keysFor } from '../options/job.ts';
 import { figure, table, text } from '../table.ts';
 import { note, paint, print, printJson } from '../terminal.ts';
 

@@ -5,8 +5,8 @@ import { PitwallError } from '../../core/errors.ts';
 import { FIT_DEFAULTS, type FitQuestion, fitQuestionSchema } from '../../core/fit/question.ts';
 import { usageError } from '../../core/spec.ts';
 import { askFitAnywhere, type FitQuery } from '../ask-fit.ts';
-import { hubOptions } from '../hub-options.ts';
-import { collect } from '../options.ts';
+import { hubOptions } from '../options/hub.ts';
+import { collect } from '../options/job.ts';
 import { print, printJson } from '../terminal.ts';
 
 type FitOptions = Record<string, string | string[] | boolean | undefined> & {

@@ -5,15 +5,15 @@ import { type Graph, holdsSecret, maskWorkflow } from '../../core/image/workflow
 import { toNumber, toSeconds } from '../../core/numbers.ts';
 import { type Lane, parseSpec, type Spec } from '../../core/spec.ts';
 import { listEngines } from '../../services/engines.ts';
-import { readExtras } from '../../services/extras.ts';
-import { findImageLanes } from '../../services/image-lanes.ts';
-import { engineAddress, pairLanes } from '../../services/lanes.ts';
-import { readWorkflow } from '../../services/workflow-file.ts';
-import { beforeRun } from '../conclude.ts';
-import { checkpointsOf, type ImageOptions, imageFields, imageFlag, toSeed, toSize } from '../image-options.ts';
+import { readExtras } from '../../services/lanes/extras.ts';
+import { findImageLanes } from '../../services/lanes/image-lanes.ts';
+import { engineAddress, pairLanes } from '../../services/lanes/lanes.ts';
+import { readWorkflow } from '../../services/lanes/workflow-file.ts';
 import { checkOn } from '../on/refusals.ts';
-import { collect, keysFor, runOptions } from '../options.ts';
-import { runHere } from '../run-here.ts';
+import { checkpointsOf, type ImageOptions, imageFields, imageFlag, toSeed, toSize } from '../options/image.ts';
+import { collect, keysFor, runOptions } from '../options/job.ts';
+import { beforeRun } from '../run/conclude.ts';
+import { runHere } from '../run/here.ts';
 
 type SpecFor = (lanes: Lane[]) => Spec;
 

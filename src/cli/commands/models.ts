@@ -6,11 +6,11 @@ import type { Task } from '../../core/fleet/task.ts';
 import { Fleet } from '../../hub/fleet/fleet.ts';
 import { deletionsAcross } from '../../hub/models/orders.ts';
 import { describeMachine } from '../../machine/machine.ts';
-import { findHub, type HubChoice, needHub } from '../../services/hub-client.ts';
-import { modelTable } from '../../services/model-table.ts';
+import { findHub, type HubChoice, needHub } from '../../services/hub-client/find.ts';
+import { modelTable } from '../../services/machines/model-table.ts';
 import { changePolicy } from '../../store/model-policy.ts';
 import { followTasks } from '../follow-tasks.ts';
-import { hubOptions } from '../hub-options.ts';
+import { hubOptions } from '../options/hub.ts';
 import { machineNames, reportTasks } from '../syncing.ts';
 import { note, print, printJson } from '../terminal.ts';
 import { deletionLines, modelTableLines, policyLines } from '../views/models.ts';
@@ -67,7 +67,7 @@ async function sync(models: string[], { on, update, wait }: SyncFlags, options: 
 }
 
 async function confirmDeletion(lines: string[]): Promise<void> {
-  const { askWhether, canAsk } = await import('../ask-entry.ts');
+  const { askWhether, canAsk } = await import('../add/ask-entry.ts');
   for (const line of lines) note(line);
   if (!canAsk()) throw new PitwallError('usage', 'Nothing was deleted, as there is no terminal to ask on. Add --yes.');
   if (!(await askWhether('Delete?', false))) throw new PitwallError('cancelled', 'Nothing was deleted.');
@@ -75,7 +75,7 @@ async function confirmDeletion(lines: string[]): Promise<void> {
 
 async function remove(model: string, { on, engine, yes }: DeleteFlags, options: Options): Promise<void> {
   const hub = await needHub(options);
-  const { engineAddress } = await import('../../services/lanes.ts');
+  const { engineAddress } = await import('../../services/lanes/lanes.ts');
   const { machines } = await hub.request<MachinesReply>('GET', '/api/machines');
   const { deletions, skipped } = deletionsAcross(machines, on, { model, engine: engine && engineAddress(engine) });
   if (!yes && deletions.length > 0) await confirmDeletion(deletionLines(deletions));

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { RACE_DEFAULTS } from '../../core/defaults.ts';
 import { toNumber, toTokens } from '../../core/numbers.ts';
 import { checkOn } from '../on/refusals.ts';
-import { type JobOptions, jobOptions, laneOptions, listOf } from '../options.ts';
-import { runJobCommand } from '../run-job.ts';
+import { type JobOptions, jobOptions, laneOptions, listOf } from '../options/job.ts';
+import { runJobCommand } from '../run/job.ts';
 
 interface Options extends JobOptions {
   prompt?: string;

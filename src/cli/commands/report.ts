@@ -9,7 +9,7 @@ import { TIERS } from '../../core/registry/tiers.ts';
 import { oneLine } from '../../core/text.ts';
 import type { ReportOrder } from '../../services/report/chosen.ts';
 import { OPENING, writeReport } from '../../services/report/report.ts';
-import { collect } from '../options.ts';
+import { collect } from '../options/job.ts';
 import { note, print, printJson, write } from '../terminal.ts';
 import { toFile } from '../to-file.ts';
 import { withStoreBriefly } from '../with-store.ts';

@@ -5,14 +5,14 @@ import { toNumber } from '../../core/numbers.ts';
 import { visible } from '../../core/text.ts';
 import { hubToken } from '../../hub/credentials.ts';
 import { homePath } from '../../machine/home.ts';
-import { readRunningHub } from '../../services/running-hub.ts';
+import { readRunningHub } from '../../services/hub-client/running.ts';
 import { followLog, readLog } from '../../services/service/log.ts';
 import { ROLES, type Role, type Service, type State } from '../../services/service/manager.ts';
 import { envFile, leftOut, programOf } from '../../services/service/program.ts';
 import { install, installed, serviceOf, start, thisHost, uninstall } from '../../services/service/service.ts';
 import { EXIT_FAILED } from '../fail.ts';
 import { interruption } from '../interrupt.ts';
-import { serviceFlags } from '../service-flags.ts';
+import { serviceFlags } from '../options/service.ts';
 import { isInteractive, note, paint, print, printJson, write } from '../terminal.ts';
 
 interface Options {

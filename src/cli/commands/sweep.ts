@@ -8,8 +8,8 @@ import { describeDataset } from '../../measure/workload/dataset.ts';
 import { hasStore } from '../../store/open.ts';
 import { loadRegistry, shippedRegistry } from '../../store/registry.ts';
 import { checkOn } from '../on/refusals.ts';
-import { collect, type JobOptions, jobOptions, laneOptions, listOf } from '../options.ts';
-import { runJobCommand } from '../run-job.ts';
+import { collect, type JobOptions, jobOptions, laneOptions, listOf } from '../options/job.ts';
+import { runJobCommand } from '../run/job.ts';
 import { note } from '../terminal.ts';
 import { withStoreBriefly } from '../with-store.ts';
 
@@ -111,8 +111,8 @@ async function plan(file: string, options: Options, command: Command): Promise<v
       one.attributeName() in options && !(options.slurm ? BESIDE_SLURM : BESIDE_A_PLAN).includes(one.attributeName()),
   );
   if (other) throw new PitwallError('usage', `${other.long} cannot be used with --plan. Put it in the plan's file.`);
-  if (options.slurm) return (await import('../run-slurm.ts')).runSlurmCommand(file, options);
-  await (await import('../run-plan.ts')).runPlanCommand(file, options);
+  if (options.slurm) return (await import('../run/slurm.ts')).runSlurmCommand(file, options);
+  await (await import('../run/plan.ts')).runPlanCommand(file, options);
 }
 
 async function sweep(options: Options, command: Command): Promise<void> {

@@ -4,10 +4,10 @@ import { ROLES, type Role, type TokenCreated, type TokenView, tokenRequestSchema
 import { plural } from '../../core/format.ts';
 import { usageError } from '../../core/spec.ts';
 import { listSome, visible } from '../../core/text.ts';
-import type { HubChoice } from '../../services/hub-client.ts';
-import { readRunningHub } from '../../services/running-hub.ts';
+import type { HubChoice } from '../../services/hub-client/find.ts';
+import { readRunningHub } from '../../services/hub-client/running.ts';
 import { issueToken, listTokens, withdrawToken } from '../../services/tokens.ts';
-import { namedHub, storeOptions } from '../hub-options.ts';
+import { namedHub, storeOptions } from '../options/hub.ts';
 import { table, text } from '../table.ts';
 import { note, print, printJson } from '../terminal.ts';
 import { withStoreBriefly } from '../with-store.ts';

@@ -3,7 +3,7 @@ import { runOf, seeded, simulatedPoint } from '../../../test/support/simulation.
 import type { LiveMessage } from '../../core/api.ts';
 import { type ErrorCode, PitwallError } from '../../core/errors.ts';
 import { applyEvent } from '../../core/live.ts';
-import type { HubClient } from '../../services/hub-client.ts';
+import type { HubClient } from '../../services/hub-client/find.ts';
 import { followRun } from './follow.ts';
 
 const DONE = runOf(

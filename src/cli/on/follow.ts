@@ -4,7 +4,7 @@ import type { LiveMessage, RunDetail, RunWithResults } from '../../core/api.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { applyEvent, type LiveRun } from '../../core/live.ts';
 import type { Result } from '../../core/result.ts';
-import type { HubClient } from '../../services/hub-client.ts';
+import type { HubClient } from '../../services/hub-client/find.ts';
 
 export interface Patience {
   /** With no word from the hub, after which the run is left to it. */

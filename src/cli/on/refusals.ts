@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { PitwallError } from '../../core/errors.ts';
 import { secretsIn } from '../../core/secrets.ts';
 import { isRepoName } from '../../engines/huggingface/reference.ts';
-import type { JobOptions } from '../options.ts';
+import type { JobOptions } from '../options/job.ts';
 
 type Options = JobOptions & { dataset?: string; plan?: string };
 

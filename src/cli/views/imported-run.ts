@@ -2,7 +2,7 @@ import type { RunSeries } from '../../core/api.ts';
 import type { AttachmentHead } from '../../core/attachment.ts';
 import { ABSENT, formatCount, formatLengths, plural } from '../../core/format.ts';
 import { listSome, oneLine } from '../../core/text.ts';
-import type { RunSummary } from '../../services/imported-runs.ts';
+import type { RunSummary } from '../../services/runs/imported-runs.ts';
 import { figure, table, text } from '../table.ts';
 import { paint } from '../terminal.ts';
 

@@ -5,7 +5,7 @@ import { openingCommand } from '../../core/fleet/paste.ts';
 import { formatBytes, plural } from '../../core/format.ts';
 import { machineSchema } from '../../core/machine.ts';
 import { listSome, oneLine } from '../../core/text.ts';
-import type { Entry } from '../../services/member-book.ts';
+import type { Entry } from '../../services/machines/member-book.ts';
 import { table, text } from '../table.ts';
 import { paint } from '../terminal.ts';
 import { rowsOf } from '../wrap.ts';

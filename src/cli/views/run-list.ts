@@ -3,8 +3,8 @@ import { ABSENT, formatCount, formatNumber } from '../../core/format.ts';
 import type { AnyRun } from '../../core/run.ts';
 import { isTimedKind } from '../../core/run-spec.ts';
 import { nodesOf } from '../../core/telemetry/whose.ts';
-import { paceScale } from '../../core/timed-standings.ts';
-import type { ListedRun } from '../../services/list-runs.ts';
+import { paceScale } from '../../core/verdicts/timed-standings.ts';
+import type { ListedRun } from '../../services/runs/list-runs.ts';
 import { figure, table, text } from '../table.ts';
 
 function paceOf({ run, best }: ListedRun): string {

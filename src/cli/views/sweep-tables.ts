@@ -1,8 +1,8 @@
 import { ABSENT, formatCount, formatMetric, formatNumber } from '../../core/format.ts';
 import type { Result } from '../../core/result.ts';
-import { missesOf } from '../../core/slo-verdict.ts';
 import type { Spec } from '../../core/spec.ts';
-import { doubtsOf } from '../../core/standings.ts';
+import { missesOf } from '../../core/verdicts/slo-verdict.ts';
+import { doubtsOf } from '../../core/verdicts/standings.ts';
 import { type Column, figure, table, text } from '../table.ts';
 import { paint } from '../terminal.ts';
 

@@ -4,7 +4,7 @@ import { ABSENT, formatCount, formatEstimate, formatMs, formatNumber, plural } f
 import type { Result } from '../../core/result.ts';
 import type { TimedSpec } from '../../core/spec.ts';
 import { oneLine } from '../../core/text.ts';
-import { formatElapsed, paceScale, rankTimed, type TimedStanding } from '../../core/timed-standings.ts';
+import { formatElapsed, paceScale, rankTimed, type TimedStanding } from '../../core/verdicts/timed-standings.ts';
 import { type Column, figure, table, text } from '../table.ts';
 import { paint } from '../terminal.ts';
 import { doubts } from './sweep-tables.ts';

@@ -1,9 +1,9 @@
 // From two figures and their intervals to a verdict. docs/comparing.md gives the rules.
 
-import { handicapOf } from '../disturbed.ts';
 import type { Result } from '../result.ts';
 import { combined, type Spread, t95, tTail } from '../stats.ts';
 import { isTimedResult } from '../timed-work.ts';
+import { handicapOf } from '../verdicts/disturbed.ts';
 import type { Change, ChangeVerdict } from './comparison.ts';
 import { excuseOf } from './excuses.ts';
 import { type Headline, headlinesOf, type Uncertainty, uncertaintyOf } from './headlines.ts';

@@ -5,8 +5,8 @@ import { LANE, runOf, type Server, seeded, simulatedPoint } from '../../../test/
 import { nextUsers, type Trial } from '../../jobs/search.ts';
 import type { RunWithResults } from '../api.ts';
 import type { Result } from '../result.ts';
-import { missesOf } from '../slo-verdict.ts';
 import { parseSpec, type SweepSpec } from '../spec.ts';
+import { missesOf } from '../verdicts/slo-verdict.ts';
 import { compareRuns } from './compare.ts';
 
 const point = (server: Server = {}, fields: Partial<Result> = {}) =>

@@ -4,7 +4,7 @@ import { plural } from '../format.ts';
 import { laneNamesOf } from '../lane-names.ts';
 import type { Result } from '../result.ts';
 import { isWithin, metricOf, parseSlo } from '../slo.ts';
-import { type Capacity, capacitiesOf } from '../slo-verdict.ts';
+import { type Capacity, capacitiesOf } from '../verdicts/slo-verdict.ts';
 import type { ComparedPoint, ComparedSearch } from './comparison.ts';
 import { hasFlag, isClientBound, isUncounted } from './excuses.ts';
 import { NOISE_MS, TAIL_NOISE_MS } from './headlines.ts';

@@ -1,6 +1,6 @@
 import { canonical } from '../canonical.ts';
 import { parseSlo } from '../slo.ts';
-import { missesOf } from '../slo-verdict.ts';
+import { missesOf } from '../verdicts/slo-verdict.ts';
 import type { Side } from './workloads.ts';
 
 /** The SLO that both were held to, however each wrote it. */

@@ -10,7 +10,7 @@ import {
   type Timing,
   timedRun,
 } from '../../../test/support/timed-runs.ts';
-import { runToCompare } from '../../services/read-runs.ts';
+import { runToCompare } from '../../services/runs/read-runs.ts';
 import type { AnyRunWithResults } from '../api.ts';
 import { compareRuns } from './compare.ts';
 import { deltasOf } from './deltas.ts';

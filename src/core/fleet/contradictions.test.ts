@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { aCard, GIB, machineWith, RTX_4090 } from '../../../test/support/cards.ts';
-import { rigBy } from '../../services/rig.ts';
+import { rigBy } from '../../services/machines/rig.ts';
 import { shippedRegistry } from '../../store/registry.ts';
 import type { Gpu } from '../machine.ts';
 import { noOverrides } from '../overrides.ts';

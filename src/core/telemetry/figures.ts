@@ -1,9 +1,10 @@
 // What a result took of its machine, worded once for the terminal and the page.
-import { handicapOf } from '../disturbed.ts';
+
 import { formatBytes, formatNumber, formatShare } from '../format.ts';
 import { ceilingNote } from '../registry/ceiling-note.ts';
 import type { Metered, Result } from '../result.ts';
 import { isTimedKind } from '../run-spec.ts';
+import { handicapOf } from '../verdicts/disturbed.ts';
 
 export interface UsageFigure {
   title: string;

@@ -13,7 +13,7 @@ import { listSome } from '../../core/text.ts';
 import { freeCopies, removeCheckpoints } from '../../services/checkpoints/copies.ts';
 import { checkpointsNamed } from '../../services/checkpoints/list.ts';
 import { checkpointTable, type Survey, wantedOf } from '../../services/checkpoints/table.ts';
-import { findMember, type Member } from '../../services/members.ts';
+import { findMember, type Member } from '../../services/machines/members.ts';
 import { listCheckpoints } from '../../store/model-policy.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';

@@ -17,7 +17,7 @@ import type { Checkpoint, ModelStep } from '../../core/fleet/models.ts';
 import type { Task } from '../../core/fleet/task.ts';
 import { copyPath } from '../../services/checkpoints/copies.ts';
 import { wantedOf } from '../../services/checkpoints/table.ts';
-import type { Member } from '../../services/members.ts';
+import type { Member } from '../../services/machines/members.ts';
 import { listCheckpoints } from '../../store/model-policy.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Services } from '../routes/shared.ts';

@@ -4,7 +4,7 @@ import type { ModelStep } from '../../core/fleet/models.ts';
 import { machineId } from '../../machine/identity.ts';
 import { thisSystem } from '../../machine/system.ts';
 import { isTimingHere } from '../../machine/timing-mark.ts';
-import type { Member } from '../../services/members.ts';
+import type { Member } from '../../services/machines/members.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { hostOf, isHostTimed } from '../models/timed.ts';

@@ -3,7 +3,7 @@ import { PitwallError } from '../../core/errors.ts';
 import { memberNameSchema } from '../../core/fleet/member.ts';
 import type { Machine } from '../../core/machine.ts';
 import { fold } from '../../core/registry/registry.ts';
-import type { Member } from '../../services/members.ts';
+import type { Member } from '../../services/machines/members.ts';
 import type { Token } from '../../store/tokens.ts';
 
 export interface Claim {

@@ -12,7 +12,7 @@ import {
   SETTLE_CONTROL,
 } from '../../core/fleet/control.ts';
 import type { Task } from '../../core/fleet/task.ts';
-import type { Member } from '../../services/members.ts';
+import type { Member } from '../../services/machines/members.ts';
 import type { Tasks } from '../tasks.ts';
 import type { Fleet } from './fleet.ts';
 

@@ -7,7 +7,7 @@ import { oneLine } from '../../core/text.ts';
 import { EXAMINE } from '../../services/doctor/ask.ts';
 import { judge } from '../../services/doctor/diagnose.ts';
 import type { Examination } from '../../services/doctor/examine.ts';
-import { type Member, overridesOf } from '../../services/members.ts';
+import { type Member, overridesOf } from '../../services/machines/members.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from './fleet.ts';

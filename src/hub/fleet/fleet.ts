@@ -8,7 +8,7 @@ import type { MemberView } from '../../core/fleet/member.ts';
 import type { Method } from '../../core/fleet/method.ts';
 import type { Presence } from '../../core/fleet/protocol.ts';
 import type { Machine, Problem } from '../../core/machine.ts';
-import { findMember, listMembers, type Member } from '../../services/members.ts';
+import { findMember, listMembers, type Member } from '../../services/machines/members.ts';
 import { changeSeen, noteSeen } from '../../store/members.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';

@@ -4,7 +4,7 @@ import { RECENT, SAMPLE } from '../../core/fleet/protocol.ts';
 import { reseated } from '../../core/telemetry/rig.ts';
 import type { MachineTelemetry, Sample, TelemetryMessage, Throttle } from '../../core/telemetry/samples.ts';
 import { INTERVAL_MS, MOST_KEPT } from '../../core/telemetry/settings.ts';
-import { type Member, rigOfMember } from '../../services/members.ts';
+import { type Member, rigOfMember } from '../../services/machines/members.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet, Sender } from './fleet.ts';
 

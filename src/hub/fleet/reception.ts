@@ -5,7 +5,7 @@ import { PitwallError } from '../../core/errors.ts';
 import { HELLO, type Hello, presenceSchema, type Welcome } from '../../core/fleet/protocol.ts';
 import { incompatibility, speechOf } from '../../core/fleet/versions.ts';
 import { pitwallVersion } from '../../machine/paths.ts';
-import { listMembers, type Member } from '../../services/members.ts';
+import { listMembers, type Member } from '../../services/machines/members.ts';
 import { addMember } from '../../store/members.ts';
 import type { Store } from '../../store/schema.ts';
 import { revokeToken, statusOf, storedTokens, type Token } from '../../store/tokens.ts';

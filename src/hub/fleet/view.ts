@@ -6,9 +6,9 @@ import { versionGap } from '../../core/fleet/versions.ts';
 import type { Problem } from '../../core/machine.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { pitwallVersion } from '../../machine/paths.ts';
-import { overrideProblems } from '../../services/declared.ts';
-import { detectedOf, type Member, overridesOf, releaseOf } from '../../services/members.ts';
-import { rigBy } from '../../services/rig.ts';
+import { overrideProblems } from '../../services/machines/declared.ts';
+import { detectedOf, type Member, overridesOf, releaseOf } from '../../services/machines/members.ts';
+import { rigBy } from '../../services/machines/rig.ts';
 import type { Store } from '../../store/schema.ts';
 import { statusOf, type Token } from '../../store/tokens.ts';
 

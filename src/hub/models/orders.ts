@@ -7,7 +7,7 @@ import { canFetch, heldBy, isModelNamed, modelNameFault, whyUnfetchable } from '
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { ModelChange, ModelOrder, SyncReply } from '../../core/fleet/models.ts';
 import { listSome, oneLine } from '../../core/text.ts';
-import { findMember, type Member } from '../../services/members.ts';
+import { findMember, type Member } from '../../services/machines/members.ts';
 
 type Holder = Pick<MemberView, 'name' | 'online' | 'engines' | 'last_seen_at'>;
 

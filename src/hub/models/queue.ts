@@ -4,7 +4,7 @@ import { PitwallError } from '../../core/errors.ts';
 import { isModelNamed, nameKey } from '../../core/fleet/fetchable.ts';
 import { DELETE_MODEL, FETCH_MODEL, type ModelChange, PAUSE_MODELS } from '../../core/fleet/models.ts';
 import type { Task } from '../../core/fleet/task.ts';
-import type { Member } from '../../services/members.ts';
+import type { Member } from '../../services/machines/members.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Report, Tasks } from '../tasks.ts';

@@ -1,4 +1,4 @@
-import type { Member } from '../../services/members.ts';
+import type { Member } from '../../services/machines/members.ts';
 import { isTimingAlone } from '../../store/running.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';

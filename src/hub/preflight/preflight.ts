@@ -7,7 +7,7 @@ import { laneNames } from '../../core/lane-names.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { isText } from '../../core/run-spec.ts';
 import type { Lane, Spec } from '../../core/spec.ts';
-import { findMember, type Member } from '../../services/members.ts';
+import { findMember, type Member } from '../../services/machines/members.ts';
 import { listCheckpoints } from '../../store/model-policy.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import { servedReader } from '../fit/served.ts';

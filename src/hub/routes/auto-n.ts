@@ -2,8 +2,8 @@ import { createRoute } from '@hono/zod-openapi';
 import { autoNReplySchema, autoNSchema, PACE, type PaceQuestion } from '../../core/compute/auto-n.ts';
 import type { Pace } from '../../core/compute/ladder.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
-import { autoN } from '../../services/auto-n.ts';
-import type { Member } from '../../services/members.ts';
+import { autoN } from '../../services/lanes/auto-n.ts';
+import type { Member } from '../../services/machines/members.ts';
 import { memberFor } from '../runs/entries.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 

@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import { createRoute, z } from '@hono/zod-openapi';
 import { runExportSchema } from '../../core/api.ts';
 import { LIMITS } from '../../core/defaults.ts';
-import { deleteRuns, runsNamed } from '../../services/chosen-runs.ts';
-import { exportRuns, nothingExported, runCsv } from '../../services/export-run.ts';
+import { deleteRuns, runsNamed } from '../../services/runs/chosen-runs.ts';
+import { exportRuns, nothingExported, runCsv } from '../../services/runs/export-run.ts';
 import { failAbandonedRuns } from '../../store/heartbeat.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 

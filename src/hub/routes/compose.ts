@@ -2,7 +2,7 @@ import { createRoute } from '@hono/zod-openapi';
 import { PitwallError } from '../../core/errors.ts';
 import { COMPOSE, composedSchema, STOP_COMPOSING } from '../../core/fleet/compose.ts';
 import { laneSchema } from '../../core/spec-fields.ts';
-import type { Member } from '../../services/members.ts';
+import type { Member } from '../../services/machines/members.ts';
 import { memberFor } from '../runs/entries.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 

@@ -7,7 +7,7 @@ import { whyNotAgain } from '../../core/repeatable.ts';
 import type { Run } from '../../core/run.ts';
 import { isAcrossFleet, machineOfLane } from '../../core/run-spec.ts';
 import { type Lane, parseSpec, specSchema } from '../../core/spec.ts';
-import type { Member } from '../../services/members.ts';
+import type { Member } from '../../services/machines/members.ts';
 import { findRun, importedAmong } from '../../store/runs.ts';
 import { slurmRunOf } from '../../store/slurm.ts';
 import { type App, failure, json, type Services } from './shared.ts';

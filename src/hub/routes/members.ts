@@ -7,8 +7,8 @@ import {
   memberReplySchema,
   newMemberSchema,
 } from '../../core/fleet/member-change.ts';
-import { createMember, editMember, orderMembers, removeMember } from '../../services/manage-members.ts';
-import { findMember } from '../../services/members.ts';
+import { createMember, editMember, orderMembers, removeMember } from '../../services/machines/manage-members.ts';
+import { findMember } from '../../services/machines/members.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 const path = '/api/machines/{id}';

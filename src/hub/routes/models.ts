@@ -12,8 +12,8 @@ import {
   syncReplySchema,
 } from '../../core/fleet/models.ts';
 import { taskReplySchema } from '../../core/fleet/task.ts';
-import { findMember } from '../../services/members.ts';
-import { modelTable } from '../../services/model-table.ts';
+import { findMember } from '../../services/machines/members.ts';
+import { modelTable } from '../../services/machines/model-table.ts';
 import { changePolicy, listCheckpoints, requiredModels } from '../../store/model-policy.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import { Checkpoints } from '../checkpoints/checkpoints.ts';

@@ -9,9 +9,9 @@ import {
   runExportSchema,
   runsPageSchema,
 } from '../../core/api.ts';
-import { exportRun, runCsv } from '../../services/export-run.ts';
-import { importedRunsPage, summaryOfRun } from '../../services/imported-runs.ts';
-import { runDetail, runsPage, runToCompare } from '../../services/read-runs.ts';
+import { exportRun, runCsv } from '../../services/runs/export-run.ts';
+import { importedRunsPage, summaryOfRun } from '../../services/runs/imported-runs.ts';
+import { runDetail, runsPage, runToCompare } from '../../services/runs/read-runs.ts';
 import { failAbandonedRuns } from '../../store/heartbeat.ts';
 import { listResults } from '../../store/results.ts';
 import { deleteRun, findAnyRun } from '../../store/runs.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { countFault } from '../../core/compute/counts.ts';
 import type { RawResult, Result } from '../../core/result.ts';
-import { rankTimed } from '../../core/timed-standings.ts';
+import { rankTimed } from '../../core/verdicts/timed-standings.ts';
 import { timedFigures } from '../../measure/timed.ts';
 import { recounted } from './counts.ts';
 

@@ -5,7 +5,7 @@ import { whyOutdated } from '../../core/fleet/outdated.ts';
 import { parseSpec, type Spec } from '../../core/spec.ts';
 import type { Rig } from '../../core/telemetry/rig.ts';
 import { withDeadline } from '../../engines/deadline.ts';
-import { findMember, type Member, releaseOf, rigOfMember } from '../../services/members.ts';
+import { findMember, type Member, releaseOf, rigOfMember } from '../../services/machines/members.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 

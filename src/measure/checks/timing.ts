@@ -1,7 +1,7 @@
 // Whether the times mean what their names say.
 import { formatCount, formatMs, plural } from '../../core/format.ts';
-import { WIDE } from '../../core/standings.ts';
 import { relativeMargin, sum, summarize } from '../../core/stats.ts';
+import { WIDE } from '../../core/verdicts/standings.ts';
 import type { Tally } from '../measurement.ts';
 import { type Evidence, meanOf } from './evidence.ts';
 

@@ -12,8 +12,8 @@ import { fold, type Registry } from '../../core/registry/registry.ts';
 import type { Journal } from '../../store/imports/journal.ts';
 import { type ImportedSettings, lastImported, noteImported } from '../../store/imports/setup.ts';
 import { addMember, changeMember } from '../../store/members.ts';
-import { overrideProblems } from '../declared.ts';
-import { listMembers, type Member, rigOfMember } from '../members.ts';
+import { overrideProblems } from '../machines/declared.ts';
+import { listMembers, type Member, rigOfMember } from '../machines/members.ts';
 import type { ListedMachine } from './read-machines.ts';
 
 type Field = keyof ImportedSettings;

@@ -4,7 +4,7 @@ import { describeLocation, type Location, SQLITE_FILE } from '../../store/locati
 import { type Loaded, type LoadOptions, load } from '../../store/upkeep/load.ts';
 import { unpackLogs } from '../../store/upkeep/logs.ts';
 import { withSnapshot } from '../../store/upkeep/reading.ts';
-import { runningHub } from '../hub-client.ts';
+import { runningHub } from '../hub-client/find.ts';
 import { isSameStore } from './named.ts';
 
 export interface Copied extends Loaded {

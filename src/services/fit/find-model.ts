@@ -37,7 +37,7 @@ export async function findModel(model: string, search: ModelSearch): Promise<Fou
   }
   // These take longer to load than a file takes to answer for.
   const [{ serves }, { isEngineHere }, asked] = await Promise.all([
-    import('../lanes.ts'),
+    import('../lanes/lanes.ts'),
     import('../../machine/engine-process.ts'),
     enginesToAsk(search),
   ]);

@@ -4,12 +4,12 @@ import { PitwallError } from '../../core/errors.ts';
 import { howToEnrol } from '../../core/fleet/absence.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { Machine } from '../../core/machine.ts';
-import { type Bandwidth, systemBandwidth } from '../../machine/bandwidth.ts';
+import { type Bandwidth, systemBandwidth } from '../../machine/bandwidth/bandwidth.ts';
 import { freeMemory } from '../../machine/free-memory.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
-import { findMember, type Member, overridesOf, rigOfMember } from '../members.ts';
-import { rigBy } from '../rig.ts';
+import { findMember, type Member, overridesOf, rigOfMember } from '../machines/members.ts';
+import { rigBy } from '../machines/rig.ts';
 
 /** One machine's system memory. Whatever is read of it goes through this, so that it is never another's. */
 export interface Memory {

@@ -7,7 +7,7 @@ import { bandwidthRangeOf } from '../../core/registry/ceiling.ts';
 import type { Entry } from '../../core/registry/entries.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { sum } from '../../core/stats.ts';
-import { type Bandwidth, goesBySystemMemory } from '../../machine/bandwidth.ts';
+import { type Bandwidth, goesBySystemMemory } from '../../machine/bandwidth/bandwidth.ts';
 import type { SpeedQuestion } from './speed.ts';
 import { howToSet } from './speed-system.ts';
 

@@ -1,7 +1,7 @@
 // How fast a machine's system memory is, from that machine alone.
 import type { Machine } from '../../core/machine.ts';
 import { ceilingFactsOf } from '../../core/registry/ceiling.ts';
-import type { Bandwidth } from '../../machine/bandwidth.ts';
+import type { Bandwidth } from '../../machine/bandwidth/bandwidth.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
 import { singleStreamsOf } from '../../store/single-streams.ts';

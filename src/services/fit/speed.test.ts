@@ -10,16 +10,16 @@ import { targetOfMachine, targetOfMemory } from '../../core/fit/targets.ts';
 import { gpuOf, type Machine } from '../../core/machine.ts';
 import type { RawResult } from '../../core/result.ts';
 import { shapeAnatomy } from '../../engines/anatomy/shape.ts';
-import { probeMemory } from '../../machine/bandwidth-probe.ts';
+import { probeMemory } from '../../machine/bandwidth/probe.ts';
 import { openStore } from '../../store/open.ts';
 import { shippedRegistry } from '../../store/registry.ts';
 import { listResults, saveResult } from '../../store/results.ts';
 import { endRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
-import { beginRun } from '../record-run.ts';
+import { beginRun } from '../record/record-run.ts';
 import { predictSpeed, type SpeedQuestion } from './speed.ts';
 
-vi.mock('../../machine/bandwidth-probe.ts', () => ({ probeMemory: vi.fn() }));
+vi.mock('../../machine/bandwidth/probe.ts', () => ({ probeMemory: vi.fn() }));
 
 const anatomy = shapeAnatomy('shape:mistral-7b');
 const settings = { ...FIT_DEFAULTS, context: 8192 };

@@ -10,7 +10,7 @@ import type { Instruments } from '../../jobs/metering/point-meter.ts';
 import { homePath } from '../../machine/home.ts';
 import { dropAttempt, markSwept } from '../../store/plans.ts';
 import type { Store } from '../../store/schema.ts';
-import { type Execute, recordRun } from '../record-run.ts';
+import { type Execute, recordRun } from '../record/record-run.ts';
 import { changedSince } from './changed.ts';
 import { pointsLeft } from './left.ts';
 import type { Plan } from './plan.ts';

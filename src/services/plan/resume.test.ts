@@ -7,7 +7,7 @@ import { openStore } from '../../store/open.ts';
 import { markSwept } from '../../store/plans.ts';
 import { deleteRun, endRun, overlappingRuns } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
-import { beginRun } from '../record-run.ts';
+import { beginRun } from '../record/record-run.ts';
 import { claimRun } from './resume.ts';
 
 const machine = await describeMachine();

@@ -10,7 +10,7 @@ import { latestPlanRun, type PlanRun, setLatestPlanRun } from '../../store/plans
 import { resultsOfRuns } from '../../store/results.ts';
 import { reopenRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
-import { beginRun, type RunOf } from '../record-run.ts';
+import { beginRun, type RunOf } from '../record/record-run.ts';
 
 const HOUR_MS = 3_600_000;
 

@@ -16,9 +16,9 @@ import { loadRegistry } from '../../store/registry.ts';
 import { streamResults } from '../../store/results.ts';
 import { everyRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
-import { runsNamed } from '../chosen-runs.ts';
 import { namesOf } from '../dashboard/catalog.ts';
-import { runDetail } from '../read-runs.ts';
+import { runsNamed } from '../runs/chosen-runs.ts';
+import { runDetail } from '../runs/read-runs.ts';
 import { type Gallery, readGallery } from './gallery.ts';
 import { withheld } from './withheld.ts';
 

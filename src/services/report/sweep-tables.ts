@@ -4,7 +4,7 @@ import { formatMeasure, type Measure, unitOf } from '../../core/dashboard/measur
 import { rateOf, TIER_WORDS } from '../../core/dashboard/rates.ts';
 import { ABSENT, formatCount, formatMetric, plural } from '../../core/format.ts';
 import type { Result } from '../../core/result.ts';
-import { doubtsOf } from '../../core/standings.ts';
+import { doubtsOf } from '../../core/verdicts/standings.ts';
 import type { Chosen } from './chosen.ts';
 import type { Markup } from './html.ts';
 import type { Curve } from './panels.ts';

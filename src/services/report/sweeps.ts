@@ -6,10 +6,10 @@ import { type Measure, measureOf, X_MEASURES } from '../../core/dashboard/measur
 import { rateOf, termsInWords } from '../../core/dashboard/rates.ts';
 import { AGENTIC } from '../../core/dashboard/workload.ts';
 import { plural } from '../../core/format.ts';
-import { sweepVerdict } from '../../core/peaks.ts';
 import type { Result } from '../../core/result.ts';
-import { capacitiesOf, capacityVerdict } from '../../core/slo-verdict.ts';
 import { listSome } from '../../core/text.ts';
+import { sweepVerdict } from '../../core/verdicts/peaks.ts';
+import { capacitiesOf, capacityVerdict } from '../../core/verdicts/slo-verdict.ts';
 import type { Chosen } from './chosen.ts';
 import { html } from './html.ts';
 import { laneLabels } from './lanes.ts';

@@ -12,8 +12,8 @@ import { openStore } from '../../store/open.ts';
 import { resultsOfRuns } from '../../store/results.ts';
 import { holdingsOf } from '../../store/retention.ts';
 import { findRun } from '../../store/runs.ts';
-import { exportRun } from '../export-run.ts';
-import { runToCompare } from '../read-runs.ts';
+import { exportRun } from '../runs/export-run.ts';
+import { runToCompare } from '../runs/read-runs.ts';
 import { keptRequests, keptTelemetry } from './kept.ts';
 import { prune } from './prune.ts';
 

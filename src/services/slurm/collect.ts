@@ -6,7 +6,7 @@ import { resultsOfLane, resultsOfRuns } from '../../store/results.ts';
 import { endRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Submission } from '../../store/slurm.ts';
-import { endingOf } from '../record-run.ts';
+import { endingOf } from '../record/record-run.ts';
 import { RunFolder } from './folder.ts';
 import { Lookout, type TaskView } from './lookout.ts';
 import { checkStandpoint, type Submitted, submitted } from './submitted.ts';

@@ -4,8 +4,8 @@ import { noOverrides } from '../../core/overrides.ts';
 import type { RawResult } from '../../core/result.ts';
 import type { Rig } from '../../core/telemetry/rig.ts';
 import { shippedRegistry } from '../../store/registry.ts';
-import { withoutSharedReadings } from '../contention.ts';
-import { configuredBy } from '../machines.ts';
+import { configuredBy } from '../machines/configured.ts';
+import { withoutSharedReadings } from '../record/contention.ts';
 import type { Mark } from './folder.ts';
 
 /** A task says this often that it is alive. */

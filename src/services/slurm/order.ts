@@ -6,7 +6,7 @@ import type { PlanSpec } from '../../core/spec.ts';
 import type { Sampling } from '../../machine/telemetry/sampler.ts';
 import type { Submission } from '../../store/slurm.ts';
 import type { Task } from '../plan/plan.ts';
-import type { RunOf } from '../record-run.ts';
+import type { RunOf } from '../record/record-run.ts';
 
 export interface SlurmOrder {
   run: RunOf<PlanSpec>;

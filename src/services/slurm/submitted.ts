@@ -4,7 +4,7 @@ import { PitwallError } from '../../core/errors.ts';
 import type { PlanSpec } from '../../core/spec.ts';
 import type { Store } from '../../store/schema.ts';
 import { type Submission, slurmRunOf } from '../../store/slurm.ts';
-import type { RunOf } from '../record-run.ts';
+import type { RunOf } from '../record/record-run.ts';
 import { clusterName } from './scheduler.ts';
 
 export interface Submitted {

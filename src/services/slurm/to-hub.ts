@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { PitwallError } from '../../core/errors.ts';
 import type { Run } from '../../core/run.ts';
 import type { Submission } from '../../store/slurm.ts';
-import { type HubClient, needHub } from '../hub-client.ts';
+import { type HubClient, needHub } from '../hub-client/find.ts';
 import type { RunFolder } from './folder.ts';
 
 const ANSWER_MS = 30_000;

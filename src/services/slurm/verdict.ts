@@ -10,7 +10,7 @@ import { localPlacement, type Placement } from '../../jobs/placement.ts';
 import { emptyResult } from '../../jobs/result.ts';
 import type { Submission, TaskLanes } from '../../store/slurm.ts';
 import { pointsLeft } from '../plan/left.ts';
-import type { RunOf } from '../record-run.ts';
+import type { RunOf } from '../record/record-run.ts';
 import { stamped } from './delivery.ts';
 import type { Mark } from './folder.ts';
 import type { TaskState } from './states.ts';

@@ -17,7 +17,7 @@ import { startRelay } from '../../../test/support/relay.ts';
 import { tempFolder } from '../../../test/support/temp.ts';
 import { ownMark } from '../../machine/processes.ts';
 import { runImport } from '../../services/import.ts';
-import { beginRun, recordRun } from '../../services/record-run.ts';
+import { beginRun, recordRun } from '../../services/record/record-run.ts';
 import { failAbandonedRuns, touchRun } from '../heartbeat.ts';
 import { locationOf } from '../location.ts';
 import { openAt } from '../open.ts';

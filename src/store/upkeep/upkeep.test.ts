@@ -12,7 +12,7 @@ import { tempFolder } from '../../../test/support/temp.ts';
 import { onNotice } from '../../core/notices.ts';
 import { ensureFolder } from '../../machine/home.ts';
 import { releasedPath } from '../../machine/scratch.ts';
-import { beginRun } from '../../services/record-run.ts';
+import { beginRun } from '../../services/record/record-run.ts';
 import { FORMAT } from '../formats.ts';
 import { type Location, parseLocation } from '../location.ts';
 import { migrate } from '../migrate.ts';

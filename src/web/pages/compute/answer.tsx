@@ -2,7 +2,7 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount, plural } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
-import { formatElapsed, type TimedStanding } from '../../../core/timed-standings.ts';
+import { formatElapsed, type TimedStanding } from '../../../core/verdicts/timed-standings.ts';
 import { isStopped } from '../../run/lane.tsx';
 import { LaneCard, LaneGrid } from '../../run/lane-card.tsx';
 import { progressFigures } from '../../run/timed/progress.tsx';

@@ -3,8 +3,8 @@ import type { CustomSeriesOption, EChartsOption, LineSeriesOption, ScatterSeries
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, unitOf } from '../../../core/dashboard/measures.ts';
 import { symbolOf } from '../../../core/dashboard/palette.ts';
-import { isDoubt } from '../../../core/doubt.ts';
 import { logTicks } from '../../../core/ticks.ts';
+import { isDoubt } from '../../../core/verdicts/doubt.ts';
 import { valueAxis } from '../../charts/axis.ts';
 import { fontFamily, themeColor } from '../../charts/style.ts';
 import type { Frame, Span } from './frame.ts';

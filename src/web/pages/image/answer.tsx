@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatMetric, formatMs } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
-import type { TimedStanding } from '../../../core/timed-standings.ts';
+import type { TimedStanding } from '../../../core/verdicts/timed-standings.ts';
 import { LaneGrid } from '../../run/lane-card.tsx';
 import { rankingOf, Standings } from '../../run/timed/standings.tsx';
 import type { RunView } from '../../run/view.ts';

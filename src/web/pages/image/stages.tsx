@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatMs } from '../../../core/format.ts';
-import type { TimedStanding } from '../../../core/timed-standings.ts';
+import type { TimedStanding } from '../../../core/verdicts/timed-standings.ts';
 import { LaneName } from '../../run/lane.tsx';
 import type { LaneView, RunView } from '../../run/view.ts';
 import { Figure } from '../../ui/figure.tsx';

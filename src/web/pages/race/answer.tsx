@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Heat, rankRace } from '../../../core/standings.ts';
+import { type Heat, rankRace } from '../../../core/verdicts/standings.ts';
 import { LaneGrid } from '../../run/lane-card.tsx';
 import { lastResult, type RunView } from '../../run/view.ts';
 import { HeatPanel } from './heat.tsx';

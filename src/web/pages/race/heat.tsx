@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatEstimate, formatMs, formatNumber, plural } from '../../../core/format.ts';
-import type { Heat, Standing } from '../../../core/standings.ts';
+import type { Heat, Standing } from '../../../core/verdicts/standings.ts';
 import { LaneName } from '../../run/lane.tsx';
 import { Place } from '../../run/place.tsx';
 import { whyNoFigures } from '../../run/status.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatEstimate, formatMs, formatNumber, plural } from '../../../core/format.ts';
-import type { Standing } from '../../../core/standings.ts';
 import { isCrowded } from '../../../core/strokes.ts';
+import type { Standing } from '../../../core/verdicts/standings.ts';
 import { isStopped } from '../../run/lane.tsx';
 import { LaneCard } from '../../run/lane-card.tsx';
 import { hasFlag, type LaneView, type RunView, useStreaming } from '../../run/view.ts';

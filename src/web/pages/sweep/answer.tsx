@@ -1,12 +1,12 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { formatCount, plural } from '../../../core/format.ts';
-import { sweepVerdict } from '../../../core/peaks.ts';
 import { pointsPerLane, specOfLane } from '../../../core/run-spec.ts';
-import { capacitiesOf, capacityVerdict } from '../../../core/slo-verdict.ts';
-import { doubtsOf } from '../../../core/standings.ts';
 import { sum } from '../../../core/stats.ts';
 import { isCrowded } from '../../../core/strokes.ts';
 import { visible } from '../../../core/text.ts';
+import { sweepVerdict } from '../../../core/verdicts/peaks.ts';
+import { capacitiesOf, capacityVerdict } from '../../../core/verdicts/slo-verdict.ts';
+import { doubtsOf } from '../../../core/verdicts/standings.ts';
 import { ExplorerLink } from '../../run/explorer-link.tsx';
 import { flagName } from '../../run/flags.tsx';
 import { LaneKey, LanePhase } from '../../run/lane.tsx';

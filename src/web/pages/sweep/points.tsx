@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { formatCount, formatLoad } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
-import { doubtsOf } from '../../../core/standings.ts';
+import { doubtsOf } from '../../../core/verdicts/standings.ts';
 import { flagName } from '../../run/flags.tsx';
 import { LaneName } from '../../run/lane.tsx';
 import { stateLink } from '../../run/link.ts';

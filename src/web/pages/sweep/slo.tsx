@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
 import { specOfLane } from '../../../core/run-spec.ts';
-import { missesOf } from '../../../core/slo-verdict.ts';
+import { missesOf } from '../../../core/verdicts/slo-verdict.ts';
 
 export function sloOf({ spec }: Run, lane: number): string | null {
   const own = specOfLane(spec, lane);

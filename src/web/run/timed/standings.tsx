@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatEstimate } from '../../../core/format.ts';
-import { formatElapsed, paceScale, rankTimed, type TimedStanding } from '../../../core/timed-standings.ts';
+import { formatElapsed, paceScale, rankTimed, type TimedStanding } from '../../../core/verdicts/timed-standings.ts';
 import { Figure } from '../../ui/figure.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
