@@ -27,6 +27,13 @@ export function formatShare(share: number): string {
   return share > 0 && share < 0.005 ? 'under 1%' : `${Math.round(100 * share)}%`;
 }
 
+/** A share to a tenth of a percent. Rounding never hides the one failure, or the one success. */
+export function formatPortion(share: number | null | undefined): string {
+  if (share == null) return ABSENT;
+  const percent = share > 0 && share < 1 ? Math.min(99.9, Math.max(0.1, 100 * share)) : 100 * share;
+  return `${percent.toFixed(1)}%`;
+}
+
 export function formatMs(ms: number | null | undefined): string {
   if (ms == null) return ABSENT;
   return ms >= 1000 ? `${formatNumber(ms / 1000)} s` : `${formatNumber(ms)} ms`;

@@ -1,4 +1,4 @@
-import { ABSENT, formatCount, formatMetric, formatNumber } from '../../core/format.ts';
+import { ABSENT, formatCount, formatMetric, formatNumber, formatPortion } from '../../core/format.ts';
 import type { Result } from '../../core/result.ts';
 import type { Spec } from '../../core/spec.ts';
 import { missesOf } from '../../core/verdicts/slo-verdict.ts';
@@ -13,8 +13,6 @@ const metric = (title: string, name: string, format = formatNumber): Column<Resu
 
 const estimate = (title: string, name: string): Column<Result> =>
   figure<Result>(title, (result) => formatMetric(result, name));
-
-const percent = (share: number | null | undefined): string => (share == null ? ABSENT : `${Math.floor(100 * share)}%`);
 
 const USERS = figure<Result>('Users', (result) => formatCount(result.concurrency));
 const RATE = figure<Result>('Rate', (result) => String(result.rate));
@@ -48,7 +46,7 @@ const SCHEDULE = [
 const goodput = (slo: string): Column<Result>[] => [
   metric('Good requests/s', 'request_goodput'),
   metric('Good tok/s', 'output_goodput'),
-  metric('Good', 'good_share', percent),
+  metric('Good', 'good_share', formatPortion),
   text<Result>('Met', (result) => {
     const misses = missesOf(result, slo);
     return misses.length === 0 ? 'yes' : `no: ${misses.join(', ')}`;
@@ -58,9 +56,9 @@ const goodput = (slo: string): Column<Result>[] => [
 const ENGINE = [
   metric('Running', 'engine_mean_running'),
   metric('Waiting', 'engine_mean_queue'),
-  metric('KV peak', 'engine_max_kv_share', percent),
+  metric('KV peak', 'engine_max_kv_share', formatPortion),
   metric('Pre-empted', 'engine_preemptions', formatCount),
-  metric('Cache hits', 'engine_cache_hit_share', percent),
+  metric('Cache hits', 'engine_cache_hit_share', formatPortion),
 ];
 
 /** One lane's points: what the engine gave, and then a table for each further thing that was measured. */

@@ -1,11 +1,12 @@
 // A strip for each row, with a column for each day or week that had jobs.
 import { type Days, isWithin, stepsOf, totalsOf } from '../../../core/dashboard/reliability/periods.ts';
 import type { Count } from '../../../core/dashboard/reliability/schema.ts';
+import { formatPortion } from '../../../core/format.ts';
 import type { Drawing } from '../../charts/chart.tsx';
 import type { Draw } from '../../charts/plot.tsx';
 import { rowFrame } from '../../charts/ranking.ts';
 import { themeColor, tooltip } from '../../charts/style.ts';
-import { countText, daysText, type Row, rateText } from './ledger.ts';
+import { countText, daysText, type Row } from './ledger.ts';
 
 export interface Cell extends Count {
   row: Row;
@@ -30,7 +31,7 @@ export function drawCourse(rows: readonly Row[], cells: readonly Cell[], days: D
   return (width) => ({
     ...rowFrame(
       rows.map(({ label }) => label),
-      rows.map((row) => `${rateText(row.rate)} · ${countText(row)}`),
+      rows.map((row) => `${formatPortion(row.rate)} · ${countText(row)}`),
       width,
     ),
     xAxis: {
@@ -49,7 +50,7 @@ export function drawCourse(rows: readonly Row[], cells: readonly Cell[], days: D
       formatter(hit): HTMLElement {
         const cell = cells[[hit].flat()[0]?.dataIndex ?? 0] as Cell;
         return tooltip(cell.row.label, [
-          [daysText(cell.step), `${rateText(cell.successes / cell.total)} · ${countText(cell)}`],
+          [daysText(cell.step), `${formatPortion(cell.successes / cell.total)} · ${countText(cell)}`],
         ]);
       },
     },

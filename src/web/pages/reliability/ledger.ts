@@ -61,12 +61,6 @@ export function ledgerOf(
   };
 }
 
-/** Rounding never hides the one failure, or the one success. */
-export function rateText(rate: number): string {
-  const percent = rate > 0 && rate < 1 ? Math.min(99.9, Math.max(0.1, 100 * rate)) : 100 * rate;
-  return `${percent.toFixed(1)}%`;
-}
-
 export const countText = ({ successes, total }: Pick<Count, 'successes' | 'total'>): string =>
   `${formatCount(successes)} of ${formatCount(total)}`;
 

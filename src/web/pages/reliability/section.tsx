@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { type Period, stepsOf } from '../../../core/dashboard/reliability/periods.ts';
 import type { Count } from '../../../core/dashboard/reliability/schema.ts';
-import { formatCount, plural } from '../../../core/format.ts';
+import { formatCount, formatPortion, plural } from '../../../core/format.ts';
 import { sum } from '../../../core/stats.ts';
 import { Plot } from '../../charts/plot.tsx';
 import { drawRanking, type Rank, rankingHeight } from '../../charts/ranking.ts';
@@ -14,7 +14,7 @@ import { dayOf, oneOf, useView } from '../../dashboard/view.ts';
 import { Segments } from '../../fields/toggles.tsx';
 import { type Cell, cellsOf, drawCourse } from './course.ts';
 import { DayField } from './day-field.tsx';
-import { countText, type Describe, daysText, type Ledger, ledgerOf, type Row, rateText } from './ledger.ts';
+import { countText, type Describe, daysText, type Ledger, ledgerOf, type Row } from './ledger.ts';
 
 const MODES = [
   { key: 'bars', label: 'Bars' },
@@ -45,7 +45,7 @@ function columnsOf<Item extends Count>({ row, noun, describe }: Subject): Sorted
     {
       ...{ key: 'rate', title: 'Success rate', unit: '%' },
       value: ({ successes, total }) => (100 * successes) / total,
-      cell: ({ successes, total }) => rateText(successes / total),
+      cell: ({ successes, total }) => formatPortion(successes / total),
     },
     counted('successful', 'Successful', ({ successes }) => successes),
     counted('failed', 'Unsuccessful', ({ successes, total }) => total - successes),
@@ -68,10 +68,10 @@ function notesOf({ idle, undated, hasUndated, days }: Ledger, { noun, notes }: S
 const rankOf = (row: Row): Rank => ({
   ...row,
   value: 100 * row.rate,
-  text: `${rateText(row.rate)} · ${countText(row)}`,
+  text: `${formatPortion(row.rate)} · ${countText(row)}`,
   facts: [
     ['Successful', countText(row)],
-    ['Rate', rateText(row.rate)],
+    ['Rate', formatPortion(row.rate)],
   ],
 });
 
@@ -91,7 +91,8 @@ export function ReliabilitySection({ subject, period }: { subject: Subject; peri
   const scale = { name: `Successful ${noun}s (%)`, format: (value: number): string => `${value}%`, max: 100 };
   const draw = cells && days ? drawCourse(rows, cells, days) : drawRanking(rows.map(rankOf), scale);
   const all = { successes: sum(rows.map(({ successes }) => successes)), total: sum(rows.map(({ total }) => total)) };
-  const outcome = all.total > 0 ? `${countText(all)} succeeded (${rateText(all.successes / all.total)})` : 'None ran';
+  const outcome =
+    all.total > 0 ? `${countText(all)} succeeded (${formatPortion(all.successes / all.total)})` : 'None ran';
   const subtitle = `${outcome} · ${days ? daysText(days) : 'all time, since none has a date'}`;
   const [notes, height] = [notesOf(ledger, subject, cells !== null), rankingHeight(rows.length)];
 

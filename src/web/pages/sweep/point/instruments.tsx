@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatCount, formatMs, formatNumber } from '../../../../core/format.ts';
+import { formatCount, formatMs, formatNumber, formatPortion } from '../../../../core/format.ts';
 import type { Result } from '../../../../core/result.ts';
 import { FactList, type Facts } from '../../../ui/fact-list.tsx';
 import { PANEL, Panel } from '../../../ui/panel.tsx';
@@ -7,8 +7,6 @@ import { intervalBasis, MetricFigure } from '../figures.tsx';
 
 type Metrics = Result['metrics'];
 type Format = (value: number) => string;
-
-const percent: Format = (share) => `${formatNumber(100 * share)}%`;
 
 /** A line of one or more metrics, each with what it is. It is left out when none was measured. */
 type Line = [name: string, format: Format, metrics: Record<string, string>];
@@ -21,16 +19,16 @@ const meanAndMost = (gauge: string): Line[2] => ({
 const ENGINE: Line[] = [
   ['Requests running', formatNumber, meanAndMost('running')],
   ['Requests queued', formatNumber, meanAndMost('queue')],
-  ['KV cache in use', percent, meanAndMost('kv_share')],
+  ['KV cache in use', formatPortion, meanAndMost('kv_share')],
   ['Pre-emptions', formatCount, { engine_preemptions: '' }],
-  ['Prefix cache hits', percent, { engine_cache_hit_share: '' }],
+  ['Prefix cache hits', formatPortion, { engine_cache_hit_share: '' }],
   ['Prompt speed', formatNumber, { engine_prefill_tok_s: ' tok/s at the median' }],
   ['Generation speed', formatNumber, { engine_generation_tok_s: ' tok/s at the median' }],
 ];
 
 const CLIENT: Line[] = [
   ['Lag', formatMs, { median_client_lag_ms: ' at the median', p99_client_lag_ms: ' at p99' }],
-  ['Busy', percent, { client_busy_share: ' of the time' }],
+  ['Busy', formatPortion, { client_busy_share: ' of the time' }],
   ['Input length drift', formatNumber, { input_drift_pct: '% from what was asked' }],
   ['Requests sent again', formatCount, { resent: '' }],
 ];
@@ -81,7 +79,7 @@ export function Headline({ result }: { result: Result }): ReactNode {
       </dl>
       <p className="border-t px-4 py-3 text-muted text-xs">
         Requests: {formatCount(completed)} completed, {formatCount(failed)} failed
-        {good_share !== undefined && `, ${percent(good_share)} within the SLO`}.
+        {good_share !== undefined && `, ${formatPortion(good_share)} within the SLO`}.
         {basis && ` Under a figure is its 95% interval, ${basis}.`}
       </p>
     </div>
