@@ -16,6 +16,17 @@ export function oneLine(text: string, limit = 500): string {
   return characters.length > limit ? `${characters.slice(0, limit - 1).join('')}…` : characters.join('');
 }
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Whether each word of a search is somewhere in the text, in any case. */
+export function holdsWords(text: string, search: string): boolean {
+  const lower = text.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
+}
+
 /** `a, b, c and 4 more`. Names that hold commas are set apart by semicolons. */
 export function listSome(names: readonly string[], limit = 8): string {
   const some = names.slice(0, limit);

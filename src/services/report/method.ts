@@ -1,98 +1,31 @@
 // Where each run's figures come from: its machines, engines and settings, or its source.
 
 import type { AnyRunWithResults } from '../../core/api.ts';
-import type { ComputeSpec } from '../../core/compute/spec.ts';
 import { methodName } from '../../core/dashboard/differences.ts';
-import { formatBytes, formatCount, plural } from '../../core/format.ts';
-import type { ImageSpec } from '../../core/image/spec.ts';
-import { lengthsName, loadsName } from '../../core/lane-names.ts';
+import { formatCount, plural } from '../../core/format.ts';
 import type { Machine } from '../../core/machine.ts';
 import type { Result } from '../../core/result.ts';
 import type { Run } from '../../core/run.ts';
+import { type Facts, machineFacts, settingFacts, splitShared } from '../../core/run-facts.ts';
 import { aRun } from '../../core/run-nouns.ts';
-import { specOfLane } from '../../core/run-spec.ts';
-import type { RaceSpec, Spec, SweepSpec } from '../../core/spec.ts';
+import { isText, specOfLane } from '../../core/run-spec.ts';
+import type { Spec } from '../../core/spec.ts';
 import { listSome } from '../../core/text.ts';
-import { algorithmOf, isTimedResult, softwareOf } from '../../core/timed-work.ts';
+import { isTimedResult, softwareOf } from '../../core/timed-work.ts';
 import type { Chosen } from './chosen.ts';
 import { type Content, html, link, type Markup } from './html.ts';
 import { laneLabels } from './lanes.ts';
 import { type Column, daysOf, distinct, factList, fold, shortId, table } from './parts.ts';
 
-type Words = Record<string, string | null>;
-
-function machineFacts({ name, os, arch, cpu, cores, memory_bytes, gpus }: Machine): Words {
-  const cards = (gpus ?? []).map(
-    (gpu) => `${gpu.name}${gpu.memory_bytes ? ` (${formatBytes(gpu.memory_bytes)})` : ''}`,
-  );
-  const counted = distinct(cards).map((card) => `${cards.filter((one) => one === card).length} × ${card}`);
-  return {
-    Name: name,
-    System: `${os}, ${arch}`,
-    CPU: [cpu, plural(cores, 'thread')].filter(Boolean).join(', '),
-    Memory: formatBytes(memory_bytes),
-    GPUs: gpus && (counted.join(', ') || 'None'),
-    Driver: distinct((gpus ?? []).map(({ driver }) => driver)).join(', '),
-  };
+/** A withheld spec has a stand-in for its workflow, and for the value of each extra field. Headers are not even named. */
+function publicFacts(spec: Spec): Facts {
+  const { Headers: _, ...facts } = settingFacts(spec);
+  if (spec.kind === 'image' && spec.workflow) facts.Workflow = 'A custom one';
+  if (isText(spec) && spec.extra_body) facts['Extra body'] = Object.keys(spec.extra_body).join(', ');
+  return facts;
 }
 
-const raceFacts = ({ isl, max_tokens }: RaceSpec): Words => ({
-  Input: isl.length > 0 ? `${isl.map(formatCount).join(' / ')} tokens` : 'A written prompt',
-  Output: `Up to ${plural(max_tokens, 'token')}`,
-});
-
-const sweepFacts = (spec: SweepSpec): Words => ({
-  Method: methodName(spec.method),
-  [spec.dataset ? 'Dataset' : 'Tokens in/out']: lengthsName(spec),
-  'Shared prefix': spec.shared_prefix > 0 ? plural(spec.shared_prefix, 'token') : null,
-  Load: loadsName(spec).replaceAll(',', ', '),
-  Arrival: spec.rate.length > 0 ? spec.arrival : null,
-  Requests: spec.requests === null ? null : `${formatCount(spec.requests)} a point`,
-  Duration: spec.duration_s === null ? null : `${spec.duration_s} s a point`,
-  SLO: spec.slo,
-});
-
-const computeFacts = (spec: ComputeSpec): Words => ({
-  Algorithm: algorithmOf({ kind: spec.kind, setup: spec }),
-  N: formatCount(spec.n),
-  Threads: spec.threads === null ? 'All of each machine' : formatCount(spec.threads),
-  Repeats: formatCount(spec.repeat),
-  'Warm-up': plural(spec.warmup, 'repeat'),
-});
-
-function imageFacts({ workflow, width, height, steps, sampler, scheduler, cfg, ...spec }: ImageSpec): Words {
-  const graph: Words = workflow
-    ? { Graph: 'A custom workflow' }
-    : {
-        Size: `${width}×${height}`,
-        Steps: formatCount(steps),
-        Sampler: sampler,
-        Scheduler: scheduler,
-        CFG: String(cfg),
-      };
-  return {
-    ...graph,
-    Seed: spec.seed === null ? 'Random' : String(spec.seed),
-    Images: `${formatCount(spec.count)} a repeat`,
-    Repeats: formatCount(spec.repeat),
-    'Warm-up': plural(spec.warmup, 'image'),
-  };
-}
-
-function settingFacts(spec: Spec): Words {
-  if (spec.kind === 'compute') return computeFacts(spec);
-  if (spec.kind === 'image') return imageFacts(spec);
-  return {
-    ...(spec.kind === 'race' ? raceFacts(spec) : sweepFacts(spec)),
-    Repeats: formatCount(spec.repeat),
-    'Warm-up': spec.warmup === null ? 'Scaled with the load' : plural(spec.warmup, 'request'),
-    Temperature: String(spec.temperature),
-    API: spec.api,
-    'Extra fields': Object.keys(spec.extra_body ?? {}).join(', '),
-  };
-}
-
-function laneFacts(result: Result): Words {
+function laneFacts(result: Result): Facts {
   const { model_raw, framework_raw, engine, hardware_raw, gpus, precision_raw, model_digest } = result;
   const isTimed = isTimedResult(result);
   return {
@@ -109,19 +42,12 @@ function laneFacts(result: Result): Words {
 function measuredRun(run: Run, results: Result[], isOpen: boolean): Markup {
   const names = laneLabels(run.spec, results);
   const lanes = distinct(results.map(({ lane }) => lane)).filter((lane) => lane < names.length);
-  // A plan's lanes have settings of their own. Those that they share are said once.
-  const settings = lanes.map((lane) => settingFacts(specOfLane(run.spec, lane)));
-  const part = (at: number, isShared: boolean): Words =>
-    Object.fromEntries(
-      Object.entries(settings[at] ?? {}).filter(
-        ([name, value]) => settings.every((other) => other[name] === value) === isShared,
-      ),
-    );
+  const settings = splitShared(lanes.map((lane) => publicFacts(specOfLane(run.spec, lane))));
   const each = lanes.map((lane, at) => {
     const own = results.filter((result) => result.lane === lane);
     return factList(names[lane], {
       ...laneFacts(own.findLast(({ engine }) => engine) ?? (own[0] as Result)),
-      ...part(at, false),
+      ...settings.own[at],
     });
   });
   const machines = run.machines?.filter(
@@ -132,7 +58,7 @@ function measuredRun(run: Run, results: Result[], isOpen: boolean): Markup {
     factList('Where Pitwall ran', machineFacts(run.machine));
   const about = [run.label, `${run.started_at.slice(0, 16).replace('T', ' ')} UTC`, `Pitwall ${run.pitwall_version}`];
   return html`<details${isOpen && html` open`}><summary><h3>Run ${run.id}, ${aRun(run.kind)}</h3> <small>${about.filter(Boolean).join(' · ')}</small></summary>
-    <div class="columns">${each}${hosts}${lanes.length > 0 && factList('Settings', part(0, true))}</div></details>`;
+    <div class="columns">${each}${hosts}${lanes.length > 0 && factList('Settings', settings.shared)}</div></details>`;
 }
 
 function importedRuns(runs: AnyRunWithResults[], { sources }: Chosen): Markup {

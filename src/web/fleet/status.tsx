@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { MemberView } from '../../core/fleet/member.ts';
 import { visible } from '../../core/text.ts';
 import { usePatchMachine } from '../data/machines.ts';
-import { formatTime } from '../run/describe.ts';
 import { Problem } from '../ui/states.tsx';
+import { formatTime } from '../ui/time.ts';
 
 const DOTS = { Online: 'bg-good', Busy: 'bg-orange', Offline: 'border border-muted' };
 

@@ -1,30 +1,19 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_PROMPT } from '../../core/defaults.ts';
-import { formatBytes, formatCount, plural } from '../../core/format.ts';
+import { plural } from '../../core/format.ts';
 import { engineName } from '../../core/lane-names.ts';
 import type { Machine } from '../../core/machine.ts';
+import { type Facts, machineFacts, settingFacts, splitShared } from '../../core/run-facts.ts';
 import { specOfLane } from '../../core/run-spec.ts';
 import type { RunSpec } from '../../core/spec.ts';
 import { visible } from '../../core/text.ts';
 import { numberIn, wordIn } from '../../core/timed-work.ts';
-import { FactList, type Facts } from '../ui/fact-list.tsx';
+import { FactList } from '../ui/fact-list.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { LaneName } from './lane.tsx';
-import { settingFacts } from './settings.ts';
 import { type LaneView, lastResult, type RunView } from './view.ts';
-
-function machineFacts(machine: Machine): Facts {
-  return {
-    Name: machine.name,
-    System: `${machine.os}, ${machine.arch}`,
-    CPU: machine.cpu,
-    Cores: formatCount(machine.cores),
-    Memory: formatBytes(machine.memory_bytes),
-    GPUs: machine.gpus && (machine.gpus.map(({ name }) => name).join(', ') || 'None'),
-  };
-}
 
 const SIZINGS: Facts = {
   server: "By the server's tokenizer",
@@ -86,21 +75,14 @@ const MOST_UNFOLDED = 6;
 /** All that is needed to judge a run's figures, or to get them again. */
 export function RunFacts({ view: { run, lanes } }: { view: RunView }): ReactNode {
   const { spec } = run;
-  // A plan's lanes have settings of their own. Those that they share are said once.
-  const settings = lanes.map(({ index }) => settingFacts(specOfLane(spec, index)));
-  const part = (lane: number, shared: boolean): Facts =>
-    Object.fromEntries(
-      Object.entries(settings[lane] ?? {}).filter(
-        ([name, value]) => settings.every((other) => other[name] === value) === shared,
-      ),
-    );
+  const { shared, own } = splitShared(lanes.map(({ index }) => settingFacts(specOfLane(spec, index))));
   const each = (
     <>
       {lanes.map((lane) => (
         <FactList
           key={lane.index}
           title={<LaneName lane={lane} />}
-          facts={{ ...laneFacts(lane, spec), ...part(lane.index, false) }}
+          facts={{ ...laneFacts(lane, spec), ...own[lane.index] }}
         />
       ))}
       {run.machines?.map((machine) => (
@@ -121,7 +103,7 @@ export function RunFacts({ view: { run, lanes } }: { view: RunView }): ReactNode
         ) : (
           <FactList title="Where Pitwall ran" facts={{ ...machineFacts(run.machine), Pitwall: run.pitwall_version }} />
         )}
-        <FactList title="Settings" facts={part(0, true)} />
+        <FactList title="Settings" facts={shared} />
         {promptsOf(spec).map(([title, text]) => (
           <div key={title} className="min-w-0">
             <h3 className="mb-2 font-medium">{title}</h3>

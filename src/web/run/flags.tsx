@@ -4,9 +4,9 @@ import { isWeightsFlag } from '../../core/fleet/weights-flags.ts';
 import { formatCount } from '../../core/format.ts';
 import type { Flag, Result } from '../../core/result.ts';
 import { runNoun } from '../../core/run-nouns.ts';
+import { describeLoads } from '../../core/run-words.ts';
 import { listSome, visible } from '../../core/text.ts';
 import { PANEL } from '../ui/panel.tsx';
-import { describeLoads } from './describe.ts';
 import type { RunView } from './view.ts';
 
 export function flagName(code: string): string {

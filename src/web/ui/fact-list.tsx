@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { ABSENT } from '../../core/format.ts';
+import type { Facts } from '../../core/run-facts.ts';
 import { visible } from '../../core/text.ts';
-
-/** A null value is unknown, and shows as a dash. */
-export type Facts = Record<string, string | null | undefined>;
 
 interface Props {
   title: ReactNode;
+  /** What is unknown shows as a dash. */
   facts: Facts;
   /** For names that are phrases. */
   wide?: boolean;

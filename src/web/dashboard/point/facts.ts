@@ -8,7 +8,7 @@ import type { PointDetail } from '../../../core/dashboard/point-detail.ts';
 import { type Rate, type Terms, TIER_WORDS } from '../../../core/dashboard/rates.ts';
 import { formatCount, formatLoad, plural } from '../../../core/format.ts';
 import { purchaseInWords } from '../../../core/registry/own-cost.ts';
-import type { Facts } from '../../ui/fact-list.tsx';
+import type { Facts } from '../../../core/run-facts.ts';
 
 function gpusOf(
   { gpus }: Point,

@@ -64,7 +64,7 @@ function rosterOf(members: MemberView[]): Roster {
     wanted: 'Include at least one machine.',
     entries: ({ machine }, _, [clearance]): ReactNode => (
       <p className="flex items-start justify-between gap-3 text-[13px] text-muted">
-        {machine ? visible(`${machine.cpu} · ${plural(machine.cores, 'core')}`) : 'Its processor is not known yet.'}
+        {machine ? visible(`${machine.cpu} · ${plural(machine.cores, 'thread')}`) : 'Its processor is not known yet.'}
         {clearance?.ready === false && <LeftOut />}
       </p>
     ),

@@ -5,8 +5,8 @@ import type { Run } from '../../../core/run.ts';
 import { runNoun } from '../../../core/run-nouns.ts';
 import { listSome, visible } from '../../../core/text.ts';
 import { useDeleteRuns } from '../../data/actions.ts';
-import { formatTime } from '../../run/describe.ts';
 import { Confirm } from '../../ui/confirm.tsx';
+import { formatTime } from '../../ui/time.ts';
 
 interface Props {
   runs: Run[];

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { visible } from '../../../core/text.ts';
 import { useRuns } from '../../data/queries.ts';
-import { formatTime } from '../../run/describe.ts';
 import { Panel } from '../../ui/panel.tsx';
+import { formatTime } from '../../ui/time.ts';
 import { Hardware } from './hardware.tsx';
 
 const RECENT_RUNS = 20;

@@ -10,7 +10,7 @@ import { ImportedRunError } from '../../data/queries.ts';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { Empty, Pending } from '../../ui/states.tsx';
-import { formatTime } from '../describe.ts';
+import { formatTime } from '../../ui/time.ts';
 import { Imported } from '../imported.tsx';
 import { runLink, stateLink } from '../link.ts';
 import type { Baseline } from './baseline.ts';

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatMs, formatNumber, formatPortion } from '../../../../core/format.ts';
 import type { Result } from '../../../../core/result.ts';
-import { FactList, type Facts } from '../../../ui/fact-list.tsx';
+import type { Facts } from '../../../../core/run-facts.ts';
+import { FactList } from '../../../ui/fact-list.tsx';
 import { PANEL, Panel } from '../../../ui/panel.tsx';
 import { intervalBasis, MetricFigure } from '../figures.tsx';
 

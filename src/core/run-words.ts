@@ -1,15 +1,12 @@
-import type { ComputeSpec } from '../../core/compute/spec.ts';
-import { workName } from '../../core/compute/words.ts';
-import { formatCount, formatLoad, plural } from '../../core/format.ts';
-import type { ImageSpec } from '../../core/image/spec.ts';
-import { lengthsName } from '../../core/lane-names.ts';
-import type { Result } from '../../core/result.ts';
-import type { RunSpec, SweepSpec } from '../../core/spec.ts';
-import { listSome } from '../../core/text.ts';
-
-export function formatTime(iso: string): string {
-  return new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-}
+// A run's work in a line.
+import type { ComputeSpec } from './compute/spec.ts';
+import { workName } from './compute/words.ts';
+import { formatCount, formatLoad, plural } from './format.ts';
+import type { ImageSpec } from './image/spec.ts';
+import { lengthsName } from './lane-names.ts';
+import type { Result } from './result.ts';
+import type { RunSpec, SweepSpec } from './spec.ts';
+import { listSome } from './text.ts';
 
 /** Numbers in a row. Commas already mark thousands, so slashes part them. */
 export function formatCounts(values: readonly number[]): string {

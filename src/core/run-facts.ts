@@ -1,12 +1,15 @@
-// A spec in words. A setting that was not used is left out.
-import { ALGORITHM_NAMES } from '../../core/compute/defaults.ts';
-import type { ComputeSpec } from '../../core/compute/spec.ts';
-import { formatCount, plural } from '../../core/format.ts';
-import type { ImageSpec } from '../../core/image/spec.ts';
-import type { RaceSpec, Spec, SweepSpec, TextSpec } from '../../core/spec.ts';
-import { oneLine } from '../../core/text.ts';
-import type { Facts } from '../ui/fact-list.tsx';
-import { describeLoad, describeSize, formatCounts } from './describe.ts';
+// A run's settings and machines as lists of facts, for its page and for a report. A setting that was not used is left out.
+import { ALGORITHM_NAMES } from './compute/defaults.ts';
+import type { ComputeSpec } from './compute/spec.ts';
+import { formatBytes, formatCount, plural } from './format.ts';
+import type { ImageSpec } from './image/spec.ts';
+import type { Machine } from './machine.ts';
+import { describeLoad, describeSize, formatCounts } from './run-words.ts';
+import type { RaceSpec, Spec, SweepSpec, TextSpec } from './spec.ts';
+import { capitalized, oneLine } from './text.ts';
+
+/** A null value is unknown. */
+export type Facts = Record<string, string | null | undefined>;
 
 const seconds = (value: number): string => `${value.toLocaleString('en-US')} s`;
 
@@ -42,7 +45,7 @@ function sweepLoad(spec: SweepSpec): Facts {
   const { rate, arrival, concurrency, requests, duration_s, slo, workers } = spec;
   const cap = concurrency.map((most) => `, at most ${formatCount(most)} in flight`).join('');
   return {
-    Load: describeLoad(spec).replace(/^./, (first) => first.toUpperCase()),
+    Load: capitalized(describeLoad(spec)),
     ...(rate.length > 0 ? { Arrival: (arrival === 'poisson' ? 'Poisson' : 'Constant') + cap } : { Ramp: rampOf(spec) }),
     ...(duration_s !== null && { Duration: `${seconds(duration_s)} per point` }),
     ...(requests !== null && { Requests: `${formatCount(requests)} per point` }),
@@ -94,5 +97,30 @@ export function settingFacts(spec: Spec): Facts {
   return {
     ...(spec.kind === 'compute' ? computeFacts(spec) : spec.kind === 'image' ? imageFacts(spec) : textFacts(spec)),
     ...(spec.start_deadline_s !== undefined && { 'Start waits': `At most ${seconds(spec.start_deadline_s)}` }),
+  };
+}
+
+/** A plan's lanes have settings of their own. Those that they all have are said once. */
+export function splitShared(lanes: readonly Facts[]): { shared: Facts; own: Facts[] } {
+  const part = (facts: Facts, isShared: boolean): Facts =>
+    Object.fromEntries(
+      Object.entries(facts).filter(([name, value]) => lanes.every((other) => other[name] === value) === isShared),
+    );
+  return { shared: part(lanes[0] ?? {}, true), own: lanes.map((facts) => part(facts, false)) };
+}
+
+export function machineFacts({ name, os, arch, cpu, cores, memory_bytes, gpus }: Machine): Facts {
+  const cards = (gpus ?? []).map(
+    (gpu) => `${gpu.name}${gpu.memory_bytes ? ` (${formatBytes(gpu.memory_bytes)})` : ''}`,
+  );
+  const counted = [...new Set(cards)].map((card) => `${cards.filter((one) => one === card).length} × ${card}`);
+  const drivers = [...new Set(gpus?.flatMap(({ driver }) => driver ?? []))];
+  return {
+    Name: name,
+    System: `${os}, ${arch}`,
+    CPU: [cpu, plural(cores, 'thread')].filter(Boolean).join(', '),
+    Memory: formatBytes(memory_bytes),
+    GPUs: gpus && (counted.join(', ') || 'None'),
+    ...(drivers.length > 0 && { Driver: drivers.join(', ') }),
   };
 }
