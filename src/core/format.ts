@@ -53,6 +53,11 @@ export function formatBytes(bytes: number): string {
   return power === 0 ? `${bytes} B` : `${formatNumber(bytes / 1024 ** power)} ${units[power]}`;
 }
 
+/** A model's parameters: `8.03B`, `135M`. */
+export function formatParameters(count: number): string {
+  return count >= 1e9 ? `${formatNumber(count / 1e9)}B` : `${formatNumber(count / 1e6)}M`;
+}
+
 /** An interval that reaches further than this share of its figure is too lopsided to write with ±. */
 const LOPSIDED = 0.25;
 

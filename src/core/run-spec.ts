@@ -14,6 +14,11 @@ export function specOfLane(spec: RunSpec, lane: number): Spec {
   return spec.kind === 'plan' ? (spec.sweeps[lane] as Spec) : spec;
 }
 
+export function sloOf({ spec }: Run, lane: number): string | null {
+  const own = specOfLane(spec, lane);
+  return own.kind === 'sweep' ? own.slo : null;
+}
+
 /** Whether its lanes name machines of a fleet. Otherwise it runs on the machine that records it. */
 export function isAcrossFleet({ lanes }: RunSpec): boolean {
   return lanes.some(({ machine }) => machine !== undefined);

@@ -7,7 +7,7 @@ import { defaultPrices } from '../../core/registry/cost.ts';
 import { type Entry, type Kind, patched } from '../../core/registry/entries.ts';
 import { checkEntry, entryWith, fromText, schemaAt, valueAt } from '../../core/registry/fields.ts';
 import { lengthsOf } from '../../core/registry/registry.ts';
-import { oneLine } from '../../core/text.ts';
+import { capitalized, oneLine } from '../../core/text.ts';
 import { shippedRegistry } from '../../store/registry.ts';
 import { isInteractive } from '../terminal.ts';
 import { type Field, fieldsOf } from './entry-fields.ts';
@@ -45,7 +45,7 @@ export const askWhether = (message: string, initialValue: boolean): Promise<bool
 /** Undefined for a question that was passed over. */
 async function ask(kind: Kind, { path, about }: Field): Promise<unknown> {
   const schema = schemaAt(kind, path);
-  const message = about.charAt(0).toUpperCase() + about.slice(1);
+  const message = capitalized(about);
   if (schema instanceof z.ZodBoolean) return (await askWhether(`${message}?`, false)) || undefined;
   const choices = schema instanceof z.ZodEnum ? schema.options : path[0] === 'category' && CATEGORIES;
   if (choices)

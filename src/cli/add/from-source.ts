@@ -3,7 +3,7 @@ import { confirm } from '@clack/prompts';
 import { PitwallError } from '../../core/errors.ts';
 import { plural } from '../../core/format.ts';
 import type { ImportReport } from '../../core/import-report.ts';
-import { shellWord } from '../../core/registry/words.ts';
+import { shellWord } from '../../core/shell-words.ts';
 import { visible } from '../../core/text.ts';
 import type { HubChoice, HubClient } from '../../services/hub-client/find.ts';
 import { sourceOptions, withoutSecrets } from '../../services/import.ts';

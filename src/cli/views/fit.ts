@@ -1,6 +1,6 @@
 import type { Alternative, FitLabel, FitReport, MachineFit, Speed } from '../../core/fit/report.ts';
 import { LEAST_RATIO } from '../../core/fit/verdict.ts';
-import { ABSENT, formatBytes, formatCount, formatNumber, plural } from '../../core/format.ts';
+import { ABSENT, formatBytes, formatCount, formatNumber, formatParameters, plural } from '../../core/format.ts';
 import { oneLine } from '../../core/text.ts';
 import { figure, table, text } from '../table.ts';
 import { isInteractive, paint } from '../terminal.ts';
@@ -31,10 +31,6 @@ const closingNotes = (notes: string[]): string[] =>
 function formatRatio({ ratio, label }: MachineFit): string {
   const next = { good: Number.POSITIVE_INFINITY, risk: LEAST_RATIO.good, fail: LEAST_RATIO.risk }[label];
   return ratio >= 10 ? formatNumber(ratio) : Math.min(ratio, next - 0.01).toFixed(2);
-}
-
-function formatParameters(count: number): string {
-  return count >= 1e9 ? `${formatNumber(count / 1e9)}B` : `${formatNumber(count / 1e6)}M`;
 }
 
 const where = ({ machine, gpus }: MachineFit): string => oneLine(gpus > 1 ? `${machine} (${gpus} GPUs)` : machine);

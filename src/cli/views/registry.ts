@@ -2,7 +2,7 @@ import { formatCount, formatNumber, plural } from '../../core/format.ts';
 import type { Outcome } from '../../core/registry/change.ts';
 import type { Entry, Kind } from '../../core/registry/entries.ts';
 import { namesOf } from '../../core/registry/registry.ts';
-import { listSome, oneLine } from '../../core/text.ts';
+import { capitalized, listSome, oneLine } from '../../core/text.ts';
 import type { UnknownName } from '../../services/propose/unknown.ts';
 import type { Applied } from '../../services/registry.ts';
 import { type Column, figure, table, text } from '../table.ts';
@@ -22,7 +22,7 @@ const some = (value: number | undefined, format: (value: number) => string = Str
 
 /** Each kind fills only some of them, and `table` leaves out the rest. */
 const columnsFor = (kind: Kind, prices: string): Column<Listed>[] => [
-  text(kind === 'gpu' ? 'GPU' : kind.charAt(0).toUpperCase() + kind.slice(1), ({ key }) => key),
+  text(kind === 'gpu' ? 'GPU' : capitalized(kind), ({ key }) => key),
   text('Label', ({ label }) => label ?? ''),
   text('Category', ({ category }) => category ?? ''),
   text('Vendor', ({ vendor }) => vendor ?? ''),

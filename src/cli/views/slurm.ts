@@ -2,8 +2,8 @@
 import { NOT_TRIED } from '../../core/errors.ts';
 import { formatLoad, formatNumber, plural } from '../../core/format.ts';
 import { laneNames } from '../../core/lane-names.ts';
-import { shellWord } from '../../core/registry/words.ts';
 import type { Result } from '../../core/result.ts';
+import { shellWord } from '../../core/shell-words.ts';
 import type { SweepSpec } from '../../core/spec.ts';
 import { listSome, oneLine } from '../../core/text.ts';
 import { pointsLeft } from '../../services/plan/left.ts';

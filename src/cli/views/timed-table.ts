@@ -3,7 +3,7 @@ import { workName } from '../../core/compute/words.ts';
 import { ABSENT, formatCount, formatEstimate, formatMs, formatNumber, plural } from '../../core/format.ts';
 import type { Result } from '../../core/result.ts';
 import type { TimedSpec } from '../../core/spec.ts';
-import { oneLine } from '../../core/text.ts';
+import { capitalized, oneLine } from '../../core/text.ts';
 import { formatElapsed, paceScale, rankTimed, type TimedStanding } from '../../core/verdicts/timed-standings.ts';
 import { type Column, figure, table, text } from '../table.ts';
 import { paint } from '../terminal.ts';
@@ -58,10 +58,7 @@ export function timedTables(spec: TimedSpec, results: readonly Result[], names: 
     figure<TimedStanding>('', ({ rank }) => (standings.length > 1 && rank !== null ? `#${rank}` : '')),
     LANE,
     figure<TimedStanding>('Time', ({ elapsed }) => formatElapsed(elapsed)),
-    figure<TimedStanding>(
-      unit.replace(/^./, (letter) => letter.toUpperCase()),
-      ({ pace }) => formatEstimate(scaled(pace)),
-    ),
+    figure<TimedStanding>(capitalized(unit), ({ pace }) => formatEstimate(scaled(pace))),
     ...known(OWN[spec.kind]),
     text<TimedStanding>('', ({ result }) => doubts(result)),
   ];

@@ -122,10 +122,21 @@ export function unitOf({ unit }: Measure, series: readonly Pick<Series, 'per'>[]
   return unit.replace('{per}', hasMachines ? (hasGpus ? 'GPU or machine' : 'machine') : 'GPU');
 }
 
+/** The price or the power that a measure rests on, where the rate does not have it. */
+export function lackingFor({ needs }: Measure, rate: Rate | undefined): Measure['needs'] {
+  return needs && !(needs === 'price' ? rate?.usd_per_hour : rate?.kw) ? needs : undefined;
+}
+
 /** Three significant figures, however small: a token may cost a fraction of a cent. */
 export function formatMeasure(value: number): string {
   const digits = Math.abs(value) >= 100 ? { maximumFractionDigits: 0 } : SIGNIFICANT;
   return value.toLocaleString('en-US', digits);
+}
+
+/** `$0.52 per million tokens`, `80.0%`, `1,234 tok/s per GPU`. */
+export function formatInUnit(value: number, unit: string): string {
+  if (unit.startsWith('$')) return `$${formatMeasure(value)}${unit.slice(1)}`;
+  return `${formatMeasure(value)}${unit === '%' ? '' : ' '}${unit}`;
 }
 
 const SIGNIFICANT = { minimumSignificantDigits: 3, maximumSignificantDigits: 3 };

@@ -1,10 +1,5 @@
 // Names as they are typed.
 
-/** Safe to paste into a POSIX shell. */
-export function shellWord(text: string): string {
-  return /^[\w./:@+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 /** A valid key that resembles a name. */
 export function keyLike(name: string): string {
   const words = name

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { PitwallError } from '../../core/errors.ts';
 import { type Entry, noEntries } from '../../core/registry/entries.ts';
 import type { Registry } from '../../core/registry/registry.ts';
-import { shellWord } from '../../core/registry/words.ts';
+import { shellWord } from '../../core/shell-words.ts';
 import { sourceOptions, withoutSecrets } from '../../services/import.ts';
 import type { Proposal } from '../../services/propose/draft.ts';
 import { propose } from '../../services/propose/propose.ts';

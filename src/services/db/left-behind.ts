@@ -1,6 +1,6 @@
 // Naming PostgreSQL moves nothing, and results that seem to have vanished are a fright.
 import { join } from 'node:path';
-import { shellWord } from '../../core/registry/words.ts';
+import { shellWord } from '../../core/shell-words.ts';
 import { postgresOf } from '../../store/kind.ts';
 import { SQLITE_FILE } from '../../store/location.ts';
 import type { Store } from '../../store/schema.ts';

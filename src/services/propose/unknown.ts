@@ -4,7 +4,7 @@ import type { Entry, Kind } from '../../core/registry/entries.ts';
 import { unknownPrefixOf } from '../../core/registry/prefix.ts';
 import { fold, isShape, type Registry } from '../../core/registry/registry.ts';
 import { type NamedField, resolveNames } from '../../core/registry/resolve.ts';
-import { shellWord } from '../../core/registry/words.ts';
+import { shellWord } from '../../core/shell-words.ts';
 import type { Draft } from './draft.ts';
 import { propose } from './propose.ts';
 import { Sightings } from './sightings.ts';

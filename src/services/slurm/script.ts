@@ -1,6 +1,6 @@
 // The batch script, and the options that it is submitted with.
 import { join } from 'node:path';
-import { shellWord } from '../../core/registry/words.ts';
+import { shellWord } from '../../core/shell-words.ts';
 import { packagePath } from '../../machine/paths.ts';
 import type { Submission } from '../../store/slurm.ts';
 import type { SlurmSettings } from '../plan/read-slurm.ts';

@@ -1,6 +1,6 @@
 // An axis of UTC days. Set `useUTC` beside it.
 import type { XAXisComponentOption } from 'echarts';
-import { DAY_MS } from '../../core/dashboard/trend/time.ts';
+import { DAY_MS } from '../../core/days.ts';
 import { valueAxis } from './axis.ts';
 
 const [MONTH, MINUTE] = ['{MMM} {yyyy}', '{d} {MMM} {HH}:{mm}'];

@@ -3,6 +3,7 @@ import type { Slice } from '../../core/dashboard/curves.ts';
 import { groupBy } from '../../core/dashboard/editions.ts';
 import { entryOf, labelOf, type Names, workloadName } from '../../core/dashboard/names.ts';
 import { SHAPE_PATHS, shapeOf } from '../../core/dashboard/palette.ts';
+import { capitalized } from '../../core/text.ts';
 import { SelectField } from '../fields/fields.tsx';
 import { Chips } from '../fields/toggles.tsx';
 import { precisionsOf } from './choice.ts';
@@ -18,7 +19,7 @@ function groupOf(model: string, isOwn: boolean, names: Names): string {
   if (isOwn) return 'Measured by you';
   if (!entry) return 'Not in the registry';
   const { category = 'default' } = entry;
-  return category === 'default' ? 'Models' : category.charAt(0).toUpperCase() + category.slice(1);
+  return category === 'default' ? 'Models' : capitalized(category);
 }
 
 interface ModelsProps {

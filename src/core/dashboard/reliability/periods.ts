@@ -1,4 +1,6 @@
 // Counts of jobs over a period, and in the steps of its course.
+
+import { DAY_MS, dayAt } from '../../days.ts';
 import { sum } from '../../stats.ts';
 import { groupBy } from '../editions.ts';
 import type { Count } from './schema.ts';
@@ -19,11 +21,10 @@ export interface Days {
   to: string;
 }
 
-const DAY_MS = 86_400_000;
 const MOST_STEPS = 92;
 
 const numberOf = (day: string): number => Date.parse(day) / DAY_MS;
-const dayAt = (number: number): string => new Date(number * DAY_MS).toISOString().slice(0, 10);
+const dayNumbered = (number: number): string => dayAt(number * DAY_MS);
 
 /** One for each key and day. */
 export function added(all: readonly Count[]): Count[] {
@@ -46,7 +47,7 @@ export function extentOf(all: readonly Count[]): Days | null {
 export function daysOf(extent: Days, period: Period, until = extent.to): Days {
   const [, to = until] = [extent.from, until, extent.to].sort();
   const { days } = PERIODS[period];
-  return { from: days === null ? extent.from : dayAt(numberOf(to) - days + 1), to };
+  return { from: days === null ? extent.from : dayNumbered(numberOf(to) - days + 1), to };
 }
 
 export const isWithin = ({ date }: Count, { from, to }: Days): boolean => date !== null && date >= from && date <= to;
@@ -57,8 +58,8 @@ export function stepsOf({ from, to }: Days): Days[] {
   const length = last - first + 1;
   const size = length <= MOST_STEPS ? 1 : 7 * Math.ceil(length / 7 / MOST_STEPS);
   return Array.from({ length: Math.ceil(length / size) }, (_, back) => ({
-    from: dayAt(Math.max(first, last - (back + 1) * size + 1)),
-    to: dayAt(last - back * size),
+    from: dayNumbered(Math.max(first, last - (back + 1) * size + 1)),
+    to: dayNumbered(last - back * size),
   })).reverse();
 }
 

@@ -1,8 +1,10 @@
 // Each series' dated curves, in the order of a trend's axis, and read at its target.
+
+import { DAY_MS } from '../../days.ts';
 import { type AtTarget, atTarget, frontierOf } from '../along.ts';
 import type { Curves, Point, Series } from '../curves.ts';
 import { type Edition, editionsOf, groupBy } from '../editions.ts';
-import { DAY_MS, timeOf } from './time.ts';
+import { timeOf } from './time.ts';
 import { axisOf } from './versions.ts';
 
 /** An edition, or its points of one version. */

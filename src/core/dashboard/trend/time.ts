@@ -1,7 +1,5 @@
 import type { CurveRun } from '../curves.ts';
 
-export const DAY_MS = 86_400_000;
-
 /** When a result is placed: at its run's start where that is on its day, and otherwise at the day's. */
 export function timeOf(date: string, run: Pick<CurveRun, 'started_at'> | undefined): number {
   const started = run?.started_at?.startsWith(date) ? Date.parse(run.started_at) : Number.NaN;

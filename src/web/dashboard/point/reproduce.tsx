@@ -3,10 +3,10 @@ import type { Point, Series } from '../../../core/dashboard/curves.ts';
 import { entryOf } from '../../../core/dashboard/names.ts';
 import type { PointDetail } from '../../../core/dashboard/point-detail.ts';
 import { concurrenciesOf, reproductionOf } from '../../../core/dashboard/reproduce.ts';
+import { commandLine } from '../../../core/shell-words.ts';
 import { TextField } from '../../fields/fields.tsx';
 import { Segments } from '../../fields/toggles.tsx';
 import { Command, Prose } from '../../ui/command.tsx';
-import { commandLine } from '../../ui/shell-words.ts';
 import type { Field } from '../field.ts';
 import { Note, Section } from './section.tsx';
 

@@ -2,6 +2,7 @@
 import { isMet, speedOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
+import { lackingFor } from '../../../core/dashboard/measures.ts';
 import { entryOf, labelOf } from '../../../core/dashboard/names.ts';
 import { percent } from '../../../core/dashboard/rates.ts';
 import { type Bar, isRough, type Reckoning, type Row } from './reckoning.ts';
@@ -21,7 +22,7 @@ function withoutBars({ rows, asked, measure }: Reckoning): string {
   const met = rows.filter(({ quote }) => isMet(quote));
   if (met.length > 0) {
     const who = met.length === 1 ? `${met[0]?.label} reaches` : `${met.length} series reach`;
-    const hasRate = met.some(({ quote: { rate } }) => (measure.needs === 'price' ? rate.usd_per_hour : rate.kw));
+    const hasRate = met.some(({ quote }) => !lackingFor(measure, quote.rate));
     const lacking = measure.needs && !hasRate ? measure.needs : `count of ${TOKEN_WORDS[asked.tokens]}`;
     return `${who} ${targetInWords(asked)}, but with no ${lacking} to go by.`;
   }

@@ -2,6 +2,7 @@
 import { ROUGH } from '../../../core/dashboard/along.ts';
 import { isMet } from '../../../core/dashboard/calculator/quote.ts';
 import { differencesAmong } from '../../../core/dashboard/differences.ts';
+import { lackingFor } from '../../../core/dashboard/measures.ts';
 import { percent, termsInWords } from '../../../core/dashboard/rates.ts';
 import { electricityInWords, purchaseInWords } from '../../../core/registry/own-cost.ts';
 import { plainNumber } from '../../fields/amount.ts';
@@ -28,9 +29,7 @@ function prices({ bars, asked }: Reckoning): string[] {
 function leftOut({ rows, measure, asked }: Reckoning): string | false {
   const count = (status: Row['quote']['status']): number => rows.filter(({ quote }) => quote.status === status).length;
   const unvalued = rows.filter((row) => isMet(row.quote) && !isBar(row));
-  const lacking = unvalued.filter(
-    ({ quote: { rate } }) => measure.needs && !(measure.needs === 'price' ? rate.usd_per_hour : rate.kw),
-  ).length;
+  const lacking = unvalued.filter(({ quote }) => lackingFor(measure, quote.rate)).length;
   const reasons = [
     [count('too_slow'), 'too slow'],
     [count('kept_waiting'), `with no first token within ${plainNumber(asked.wait_s ?? 0)} s`],

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { figureOf, type Quote } from '../../../core/dashboard/calculator/quote.ts';
 import { creditsOf } from '../../../core/dashboard/editions.ts';
-import { unitOf } from '../../../core/dashboard/measures.ts';
+import { lackingFor, unitOf } from '../../../core/dashboard/measures.ts';
 import { percent } from '../../../core/dashboard/rates.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
@@ -49,8 +49,7 @@ function columnsOf({ asked }: Reckoning, rows: readonly Row[]): Column<Row>[] {
     const measure = measureFor(metric, asked.tokens);
     function cell(row: Row): ReactNode {
       const value = figureOf(row.quote, measure, asked);
-      const { usd_per_hour, kw } = row.quote.rate;
-      if (measure.needs && !(measure.needs === 'price' ? usd_per_hour : kw)) return <Reason>No {measure.needs}</Reason>;
+      if (lackingFor(measure, row.quote.rate)) return <Reason>No {measure.needs}</Reason>;
       return (
         <Cell note={metric === asked.metric && rangeInWords(row, asked)}>
           {value !== undefined && isRough(row) && <span className="text-muted">≈</span>}

@@ -1,6 +1,7 @@
 // What a chart's figures rest on, and what it leaves out.
 import { percent, termsInWords } from '../../../core/dashboard/rates.ts';
 import { plural } from '../../../core/format.ts';
+import { listSome } from '../../../core/text.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { dotsOf, isFlagged } from './option.ts';
 import type { Scene } from './scene.ts';
@@ -9,11 +10,7 @@ import type { Lack } from './traces.ts';
 
 const MOST_NAMED = 4;
 
-function some(words: string[]): string {
-  const all = [...new Set(words)];
-  const more = all.length - MOST_NAMED;
-  return all.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
+const some = (words: string[]): string => listSome([...new Set(words)], MOST_NAMED);
 
 /** A sentence for each reason, with its remedy. */
 export function leftOut({ drawing: { traces, x, y } }: Scene, { terms }: Field): string[] {

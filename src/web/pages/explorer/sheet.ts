@@ -2,6 +2,7 @@
 import type { Cell } from '../../../core/csv.ts';
 import type { CurveRun } from '../../../core/dashboard/curves.ts';
 import type { Terms } from '../../../core/dashboard/rates.ts';
+import { capitalized } from '../../../core/text.ts';
 import type { Sheet } from '../../dashboard/export-menu.tsx';
 import { axisName, type Drawing } from './option.ts';
 import type { Dot, Trace } from './traces.ts';
@@ -39,10 +40,7 @@ export function sheetOf(drawing: Drawing, runs: readonly CurveRun[], terms: Term
     ['Counted per', ({ trace }): Cell => (trace.series.per === 'gpu' ? 'GPU' : 'machine')],
     ...(rates[y.needs ?? ''] ?? []),
     ['On frontier', ({ isBest }): Cell => isBest],
-    ...facts.map((fact): Columns[number] => [
-      fact.charAt(0).toUpperCase() + fact.slice(1),
-      ({ trace }): Cell => trace.series[fact],
-    ]),
+    ...facts.map((fact): Columns[number] => [capitalized(fact), ({ trace }): Cell => trace.series[fact]]),
     ['Speculation', ({ trace }): Cell => trace.series.spec_method ?? 'none'],
     ['Disaggregated', ({ trace }): Cell => trace.series.disagg],
     ['GPUs', ({ point }): Cell => point.gpus],

@@ -1,19 +1,14 @@
 import { isPublished } from '../../../core/dashboard/differences.ts';
-import { formatMeasure, type Measure, unitOf } from '../../../core/dashboard/measures.ts';
+import { formatInUnit, formatMeasure, type Measure, unitOf } from '../../../core/dashboard/measures.ts';
 import { formatLoad } from '../../../core/format.ts';
 import { tooltip } from '../../charts/style.ts';
 import { type Dot, shortRun, type Trace } from './traces.ts';
-
-function withUnit(value: number, unit: string): string {
-  if (unit.startsWith('$')) return `$${formatMeasure(value)}${unit.slice(1)}`;
-  return `${formatMeasure(value)}${unit === '%' ? '' : ' '}${unit}`;
-}
 
 export function tipOf({ label, series }: Trace, dot: Dot, { x, y }: Record<'x' | 'y', Measure>): HTMLElement {
   const { point } = dot;
   const figure = (measure: Measure, value: number): [string, string] => [
     measure.group === 'More' ? measure.title : measure.group,
-    withUnit(value, unitOf(measure, [series])),
+    formatInUnit(value, unitOf(measure, [series])),
   ];
   const hits = point.figures.server_gpu_cache_hit_rate;
   const rows: [string, string | null][] = [

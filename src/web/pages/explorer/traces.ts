@@ -2,7 +2,7 @@
 import { frontierOf } from '../../../core/dashboard/along.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
-import { type Measure, measured } from '../../../core/dashboard/measures.ts';
+import { lackingFor, type Measure, measured } from '../../../core/dashboard/measures.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import type { Look } from '../../../core/dashboard/palette.ts';
 import { type Rate, rateOf, type Terms } from '../../../core/dashboard/rates.ts';
@@ -53,8 +53,7 @@ export function traceOf(strand: Strand, { x: across, y: up, terms, names }: Basi
     const [x, y] = [measured(across, point, rate, series), measured(up, point, rate, series)];
     if (x !== undefined && y !== undefined) dots.push({ x, y, point, rate });
     else if (x === undefined) lacks.push('x');
-    else if (up.needs && !rate[up.needs === 'price' ? 'usd_per_hour' : 'kw']) lacks.push(up.needs);
-    else lacks.push('y');
+    else lacks.push(lackingFor(up, rate) ?? 'y');
   }
   return { ...strand, dots, frontier: lineOf(dots, across, up), lacks };
 }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Alternative } from '../../../core/fit/report.ts';
-import { commandLine } from '../../ui/shell-words.ts';
+import { commandLine } from '../../../core/shell-words.ts';
 import { aboutTyped, changeOf, commandOf, fitSearch } from './question.ts';
 
 test.skipIf(process.platform === 'win32')('a shell reads back each word as it was', () => {

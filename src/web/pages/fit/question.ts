@@ -2,8 +2,8 @@
 import { BUILTIN, LIMITS } from '../../../core/defaults.ts';
 import type { Alternative, FitSettings } from '../../../core/fit/report.ts';
 import { toBytes, toTokens } from '../../../core/numbers.ts';
+import { commandLine } from '../../../core/shell-words.ts';
 import type { FitQuestion } from '../../data/fit.ts';
-import { commandLine } from '../../ui/shell-words.ts';
 
 /** With the bits that a value takes, its block's scale included. */
 export const KV_BITS: Record<FitSettings['kv_type'], number> = {

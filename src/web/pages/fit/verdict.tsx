@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { FitLabel, FitReport, MachineFit } from '../../../core/fit/report.ts';
-import { formatBytes, formatNumber, plural } from '../../../core/format.ts';
+import { formatBytes, formatParameters, plural } from '../../../core/format.ts';
 import { visible } from '../../../core/text.ts';
 import { FitBadge } from '../../ui/fit-badge.tsx';
 import { Breakdown, MemoryBar } from './memory.tsx';
@@ -10,10 +10,6 @@ const HEADLINES: Record<FitLabel, string> = {
   risk: 'It only just fits',
   fail: 'It does not fit',
 };
-
-function formatParameters(count: number): string {
-  return count >= 1e9 ? `${formatNumber(count / 1e9)} B` : `${formatNumber(count / 1e6)} M`;
-}
 
 /** What the model's header says that it is. */
 export function describeModel({ model }: FitReport): string {

@@ -2,13 +2,12 @@ import type { RunWithResults } from '../../../core/api.ts';
 import { formatCount, formatEstimate, formatLoad, formatMs, formatNumber, plural } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
-import { isTimed } from '../../../core/run-spec.ts';
+import { isTimed, sloOf } from '../../../core/run-spec.ts';
 import { threadsOf } from '../../../core/timed-work.ts';
 import { peakOf } from '../../../core/verdicts/peaks.ts';
 import { missesOf } from '../../../core/verdicts/slo-verdict.ts';
 import { rankRace } from '../../../core/verdicts/standings.ts';
 import { paceScale, rankTimed } from '../../../core/verdicts/timed-standings.ts';
-import { sloOf } from '../sweep/slo.tsx';
 
 /** A run's one figure, with what it is and the result that it came from. */
 interface Headline {

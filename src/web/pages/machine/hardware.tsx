@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Machine } from '../../../core/machine.ts';
+import { commandLine } from '../../../core/shell-words.ts';
 import { gpuRows, type Row, systemRows } from '../../fleet/describe.ts';
 import { Command } from '../../ui/command.tsx';
 import { FactList } from '../../ui/fact-list.tsx';
 import { Panel } from '../../ui/panel.tsx';
-import { commandLine } from '../../ui/shell-words.ts';
 
 const OVERRIDDEN = (
   <>

@@ -2,7 +2,7 @@
 import type { Power, Recording } from '../../../core/dashboard/power/schema.ts';
 import { formatNumber, plural } from '../../../core/format.ts';
 import { sum } from '../../../core/stats.ts';
-import { formatElapsed } from '../../run/telemetry/axis.ts';
+import { formatDuration } from '../../run/telemetry/axis.ts';
 import { type Choice, isGpu } from './choice.ts';
 
 export const wattHours = (value: number): string =>
@@ -17,7 +17,7 @@ export function runName({ run_id, run_name, started_at, name }: Recording): stri
 }
 
 export function stretchText({ from, to, seconds }: Power): string {
-  const whole = formatElapsed(1000 * seconds);
+  const whole = formatDuration(1000 * seconds);
   return from === 0 && to === seconds ? `All ${whole}` : `${from} s to ${to} s of ${whole}`;
 }
 

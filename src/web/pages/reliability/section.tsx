@@ -2,6 +2,7 @@
 import type { ReactNode } from 'react';
 import { type Period, stepsOf } from '../../../core/dashboard/reliability/periods.ts';
 import type { Count } from '../../../core/dashboard/reliability/schema.ts';
+import { DAY_MS } from '../../../core/days.ts';
 import { formatCount, formatPortion, plural } from '../../../core/format.ts';
 import { sum } from '../../../core/stats.ts';
 import { Plot } from '../../charts/plot.tsx';
@@ -55,7 +56,7 @@ function columnsOf<Item extends Count>({ row, noun, describe }: Subject): Sorted
 
 function notesOf({ idle, undated, hasUndated, days }: Ledger, { noun, notes }: Subject, isCourse: boolean): string[] {
   const [step] = days ? stepsOf(days).slice(-1) : [];
-  const length = step ? (Date.parse(step.to) - Date.parse(step.from)) / 86_400_000 + 1 : 1;
+  const length = step ? (Date.parse(step.to) - Date.parse(step.from)) / DAY_MS + 1 : 1;
   return [
     isCourse &&
       `A column is ${length === 1 ? 'a day' : `${length} days`}, filled as high as the share that succeeded. Where there is none, nothing ran.`,

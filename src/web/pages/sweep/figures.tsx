@@ -3,7 +3,7 @@ import { formatCount } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
 import { hasFlag } from '../../run/view.ts';
 import { Figure } from '../../ui/figure.tsx';
-import { formatInterval, formatMetric, unitOf } from './units.ts';
+import { formatInterval, formatWithUnit, unitOf } from './units.ts';
 
 /** What the intervals of some figures were taken across, as a phrase. Null when they have none. */
 export function intervalBasis(results: readonly Result[], metrics: readonly string[]): string | null {
@@ -21,7 +21,7 @@ export function MetricFigure({ result, metric }: { result: Result; metric: strin
   const rough = unitOf(metric) === 'tok/s' && hasFlag(result, 'tokens_estimated');
   return (
     <span className="block">
-      <Figure text={formatMetric(metric, value)} rough={rough} />
+      <Figure text={formatWithUnit(metric, value)} rough={rough} />
       {value !== undefined && interval && (
         <span
           title={`95% interval across ${formatCount(interval.count)} ${interval.over}`}

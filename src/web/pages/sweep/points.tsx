@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { formatCount, formatLoad } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
+import { sloOf } from '../../../core/run-spec.ts';
 import { doubtsOf } from '../../../core/verdicts/standings.ts';
 import { flagName } from '../../run/flags.tsx';
 import { LaneName } from '../../run/lane.tsx';
@@ -15,7 +16,7 @@ import { Panel } from '../../ui/panel.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
 import { intervalBasis, MetricFigure } from './figures.tsx';
 import { byLoad } from './plotted.ts';
-import { SloMark, sloOf } from './slo.tsx';
+import { SloMark } from './slo.tsx';
 
 type Shown = [metric: string, title: string, note: string];
 

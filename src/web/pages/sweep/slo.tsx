@@ -2,13 +2,8 @@ import { Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Result } from '../../../core/result.ts';
 import type { Run } from '../../../core/run.ts';
-import { specOfLane } from '../../../core/run-spec.ts';
+import { sloOf } from '../../../core/run-spec.ts';
 import { missesOf } from '../../../core/verdicts/slo-verdict.ts';
-
-export function sloOf({ spec }: Run, lane: number): string | null {
-  const own = specOfLane(spec, lane);
-  return own.kind === 'sweep' ? own.slo : null;
-}
 
 /** Whether a point with figures meets its lane's SLO, and why not. */
 export function SloMark({ run, result }: { run: Run; result: Result }): ReactNode {

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { formatMetric as formatInVerdict } from '../../../core/format.ts';
-import { formatInterval, formatMetric } from './units.ts';
+import { formatInterval, formatWithUnit } from './units.ts';
 
 it("writes an interval in its figure's unit, and never narrower than it is", () => {
   const ms = fc.integer({ min: 0, max: 1e8 }).map((microseconds) => microseconds / 1000);
   fc.assert(
     fc.property(fc.tuple(ms, ms, ms), fc.constantFrom('median_ttft_ms', 'output_throughput'), (three, metric) => {
       const [low = 0, value = 0, high = 0] = three.sort((a, b) => a - b);
-      const unit = formatMetric(metric, value).endsWith(' s') ? 1000 : 1;
+      const unit = formatWithUnit(metric, value).endsWith(' s') ? 1000 : 1;
       const ends = formatInterval(metric, value, { low, high }).replaceAll(',', '').split(' – ');
       const [from = 0, to = 0] = ends.map((end) => Number(end) * unit);
       for (const slack of [low - from, to - high]) {

@@ -6,7 +6,7 @@ export function unitOf(metric: string): string {
   return /^request_|_rate$/.test(metric) ? 'req/s' : 'tok/s';
 }
 
-export function formatMetric(metric: string, value: number | null | undefined): string {
+export function formatWithUnit(metric: string, value: number | null | undefined): string {
   if (unitOf(metric) === 'ms' || value == null) return formatMs(value);
   return `${formatNumber(value)} ${unitOf(metric)}`;
 }

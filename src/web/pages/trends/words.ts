@@ -1,7 +1,7 @@
 // A trend in words: its title, its answer, and what it leaves out.
 import { ROUGH } from '../../../core/dashboard/along.ts';
 import { differencesAmong } from '../../../core/dashboard/differences.ts';
-import { formatMeasure } from '../../../core/dashboard/measures.ts';
+import { formatInUnit, formatMeasure, lackingFor } from '../../../core/dashboard/measures.ts';
 import { termsInWords } from '../../../core/dashboard/rates.ts';
 import { signed } from '../../../core/dashboard/trend/drops.ts';
 import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
@@ -31,8 +31,7 @@ export const titleOf = ({ measure, trend }: Scene): string => `${measure.title}$
 
 const lackOf = ({ measure, all }: Scene, { member }: Mark): string => {
   const rate = all.find((line) => line.member === member)?.rate;
-  const isUnrated = measure.needs && !(measure.needs === 'price' ? rate?.usd_per_hour : rate?.kw);
-  return isUnrated ? `No ${measure.needs}` : 'No such figure';
+  return `No ${lackingFor(measure, rate) ?? 'such figure'}`;
 };
 
 /** `1,234`, with its interval where it has one, or why there is none. */
@@ -42,7 +41,7 @@ export function valueInWords(mark: Mark, scene: Scene, hasUnit = true): string {
   const interval = step.interval ? ` (${step.interval.map(formatMeasure).join('–')})` : '';
   const unit = scene.unit.replace('GPU or machine', mark.member.series.per === 'gpu' ? 'GPU' : 'machine');
   const rough = isRough(mark) ? '≈' : '';
-  if (hasUnit && unit.startsWith('$')) return `${rough}$${formatMeasure(value)}${unit.slice(1)}`;
+  if (hasUnit && !interval) return rough + formatInUnit(value, unit);
   return `${rough}${formatMeasure(value)}${interval}${hasUnit ? ` ${unit}` : ''}`;
 }
 

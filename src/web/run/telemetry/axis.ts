@@ -35,7 +35,7 @@ export function runAxis(spans: readonly Span[]): Axis {
 const STEPS_S = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 21_600, 43_200];
 const MOST_TICKS = 6;
 
-export function formatElapsed(ms: number): string {
+export function formatDuration(ms: number): string {
   const tenths = Math.round(ms / 100);
   if (tenths < 600) return `${tenths / 10} s`;
   const seconds = Math.round(tenths / 10);

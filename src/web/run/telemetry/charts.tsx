@@ -5,7 +5,7 @@ import type { KeptSample } from '../../../core/telemetry/timeline.ts';
 import { visible } from '../../../core/text.ts';
 import { deviceColors } from '../../fleet/colors.ts';
 import { useTheme } from '../../shell/theme.ts';
-import { type Axis, formatElapsed, ticksOf } from './axis.ts';
+import { type Axis, formatDuration, ticksOf } from './axis.ts';
 import { stripsOf } from './series.ts';
 import { percent, StripChart } from './strip.tsx';
 
@@ -61,7 +61,7 @@ export function TelemetryCharts({ machine, color, samples: all, axis, shaded = [
   const colors = deviceColors(machine, theme, color);
   const index = samples.findIndex(({ at }) => at === pickedAt);
   const picked = samples[index];
-  const when = picked && formatElapsed(axis.place(picked.at) * axis.lengthMs);
+  const when = picked && formatDuration(axis.place(picked.at) * axis.lengthMs);
 
   function point({ clientX, currentTarget }: PointerEvent): void {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -104,7 +104,7 @@ export function TelemetryCharts({ machine, color, samples: all, axis, shaded = [
       >
         {ticksOf(axis).map((ms, place) => (
           <span key={ms} className={place % 2 ? 'max-sm:hidden' : ''} style={{ left: percent(ms / axis.lengthMs) }}>
-            {formatElapsed(ms)}
+            {formatDuration(ms)}
           </span>
         ))}
         {picked && (

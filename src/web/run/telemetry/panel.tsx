@@ -9,7 +9,7 @@ import { Panel } from '../../ui/panel.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { useChangeState, useRunSearch } from '../link.ts';
 import type { LaneView, RunView } from '../view.ts';
-import { type Axis, formatElapsed, plainAxis, runAxis } from './axis.ts';
+import { type Axis, formatDuration, plainAxis, runAxis } from './axis.ts';
 import { PLOT, TelemetryCharts } from './charts.tsx';
 import { useRunTelemetry, useStretch } from './query.ts';
 import { percent } from './strip.tsx';
@@ -27,7 +27,7 @@ function Spans({ spans, axis, lanes }: { spans: Span[]; axis: Axis; lanes: Lanes
         return (
           <li
             key={`${lane} ${from}`}
-            title={`${name}, ${formatElapsed(to - from)}`}
+            title={`${name}, ${formatDuration(to - from)}`}
             className={`@container absolute h-full overflow-hidden border-b-2 leading-6.5 ${isMeasured ? 'bg-inset font-medium' : 'border-b-edge text-muted'}`}
             style={{
               left: percent(axis.place(from)),
@@ -102,7 +102,7 @@ function RunCharts({ run, lanes }: { run: Run; lanes: Lanes }): ReactNode {
   const aside = (
     <>
       <MachineChoice run={run} chosen={machine} />
-      {axis && ` · ${formatElapsed(axis.lengthMs)}`}
+      {axis && ` · ${formatDuration(axis.lengthMs)}`}
     </>
   );
   return (

@@ -1,14 +1,14 @@
 import { expect, it } from 'vitest';
 import { aGpuSample, aSample, aSpan } from '../../../../test/support/samples.ts';
 import { gpuOf, machineSchema } from '../../../core/machine.ts';
-import { formatElapsed, runAxis, ticksOf } from './axis.ts';
+import { formatDuration, runAxis, ticksOf } from './axis.ts';
 import { stretchesOf, stripsOf } from './series.ts';
 
 it('cuts the pause out of a resumed run', () => {
   const axis = runAxis([aSpan(1000, 11_000), aSpan(9e7, 9e7 + 30_000)]);
   expect([axis.lengthMs, axis.cuts, axis.place(9e7 + 10_000)]).toEqual([40_000, [0.25], 0.5]);
-  expect(ticksOf(axis).map(formatElapsed)).toEqual(['0 s', '10 s', '20 s', '30 s']);
-  expect([59_990, 90_000, 7_200_000].map(formatElapsed)).toEqual(['1 min', '1 min 30 s', '2 h']);
+  expect(ticksOf(axis).map(formatDuration)).toEqual(['0 s', '10 s', '20 s', '30 s']);
+  expect([59_990, 90_000, 7_200_000].map(formatDuration)).toEqual(['1 min', '1 min 30 s', '2 h']);
 });
 
 it('breaks a line at a missing reading and at a time with no samples', () => {

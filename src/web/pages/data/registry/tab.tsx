@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Edited, ListedEntry } from '../../../../core/data/registry.ts';
 import { plural } from '../../../../core/format.ts';
 import type { Kind } from '../../../../core/registry/entries.ts';
+import { capitalized, holdsWords } from '../../../../core/text.ts';
 import { oneOf, useView } from '../../../dashboard/view.ts';
 import { queryString, request } from '../../../data/http.ts';
 import { useIsAdmin } from '../../../data/queries.ts';
@@ -18,15 +19,11 @@ import { Removal } from './removal.tsx';
 
 const KINDS = Object.keys(NOUNS) as Kind[];
 
-const headingOf = (kind: Kind): string => `${NOUNS[kind].charAt(0).toUpperCase()}${NOUNS[kind].slice(1)}s`;
+const headingOf = (kind: Kind): string => `${capitalized(NOUNS[kind])}s`;
 
 function isMatch({ kind, key, entry }: ListedEntry, wanted: string): boolean {
   const said = factsOf(kind, { ...entry, sources: undefined }).map(([, text]) => text);
-  const text = [key, ...said].join(' ').toLowerCase();
-  return wanted
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+  return holdsWords([key, ...said].join(' '), wanted);
 }
 
 function EntryRemoval({ listed, onDone }: { listed: ListedEntry; onDone(): void }): ReactNode {

@@ -2,13 +2,13 @@
 import { groupBy } from '../../../../core/dashboard/editions.ts';
 import { UNKNOWN } from '../../../../core/dashboard/names.ts';
 import type { Volume } from '../../../../core/data/registry.ts';
+import { DAY_MS, dayAt } from '../../../../core/days.ts';
 import { sum } from '../../../../core/stats.ts';
 
 export type Row = Volume['rows'][number];
 export type Period = 'day' | 'week' | 'month';
 export type Facet = 'gpu' | 'model';
 
-const DAY_MS = 86_400_000;
 /** Past this, quiet periods are left off the axis: one mistyped year must not make thousands of bars. */
 const MOST_PERIODS = 1000;
 
@@ -21,8 +21,6 @@ export function groupsOf(rows: readonly Row[], facet: Facet): [key: string, rows
   const groups = [...groupBy(rows, (row) => keyOf(row, facet))];
   return groups.sort(([a, some], [b, others]) => totalOf(others) - totalOf(some) || a.localeCompare(b));
 }
-
-const dayAt = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
 /** A week goes by its Monday. */
 export function periodOf(date: string, period: Period): string {
