@@ -97,14 +97,13 @@ export function routeOf(c: Context): string {
   return routes.find((route) => route !== 'ALL /*') ?? '';
 }
 
-export function isInPublicFamily(c: Context): boolean {
-  const route = routeOf(c);
-  return PUBLIC_FAMILIES.some((start) => route.startsWith(start));
-}
+const isOfPublicFamily = (route: string): boolean => PUBLIC_FAMILIES.some((start) => route.startsWith(start));
 
-function needOf(c: Context): Need {
-  if (isInPublicFamily(c)) return 'public';
-  const route = routeOf(c);
+export const isInPublicFamily = (c: Context): boolean => isOfPublicFamily(routeOf(c));
+
+/** `route` is as it was registered, such as `GET /api/runs/:id`. */
+export function needOf(route: string): Need {
+  if (isOfPublicFamily(route)) return 'public';
   return (['anyone', 'public', 'read'] as const).find((need) => ROUTE_RULES[need].includes(route)) ?? 'admin';
 }
 
@@ -118,7 +117,7 @@ function holderOf(c: Context<HubEnv>, gate: Gate): Promise<Holder | null> {
 /** Every request passes here. */
 export function authorise(gate: Gate, isPublic: boolean): MiddlewareHandler<HubEnv> {
   return async (c, next) => {
-    const need = needOf(c);
+    const need = needOf(routeOf(c));
     if (need === 'anyone') return next();
     const holder = c.get('isFromElsewhere') ? null : await holderOf(c, gate);
     if (!holder && !(isPublic && need === 'public')) throw missing();

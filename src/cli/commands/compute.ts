@@ -15,7 +15,7 @@ function or(word: string, parse: (text: string) => number): (text: string) => nu
 export function define(command: Command): void {
   const { algorithm, repeat, warmup } = COMPUTE_DEFAULTS;
   command
-    .option('--algorithm <name>', `${ALGORITHMS.join(', ')} (default: ${algorithm})`, toAlgorithm)
+    .option('--algorithm <name>', `how to count: ${ALGORITHMS.join(', ')} (default: ${algorithm})`, toAlgorithm)
     .option(
       '--n <n|auto>',
       'count the primes up to this, such as 1e9 (default: auto, a few seconds of work)',

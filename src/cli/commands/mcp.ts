@@ -51,7 +51,7 @@ export function define(command: Command): void {
   command
     .option('--timeout <seconds>', `longest that one SQL query may take (default: ${USUAL_SECONDS})`, toSeconds)
     .option('--prices <set>', 'the price set for costs, or own (default: own where given, else the newest that ships)')
-    .option('--tier <tier>', `${TIERS.join(', ')} (default: ${TIERS[0]})`)
+    .option('--tier <tier>', `the set's tier: ${TIERS.join(', ')} (default: ${TIERS[0]})`)
     .addHelpText('after', HELP)
     .action(serve);
 }

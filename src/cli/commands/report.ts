@@ -94,7 +94,7 @@ export function define(command: Command): void {
       toNumber,
     )
     .option('--prices <set>', 'the price set for costs, or own (default: the newest that ships)')
-    .option('--tier <tier>', `${TIERS.join(', ')} (default: ${TIERS[0]})`)
+    .option('--tier <tier>', `the set's tier: ${TIERS.join(', ')} (default: ${TIERS[0]})`)
     .option('--price <gpu=usd>', 'your own price for an hour of one GPU; repeat for more', collect)
     .option('--with-text', "include races' prompts, replies and pictures, and errors that may quote them")
     .addHelpText('after', EXAMPLES)

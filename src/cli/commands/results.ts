@@ -134,7 +134,7 @@ export function define(command: Command): void {
     .option('--run <id>', 'only this run')
     .option('--pareto', "only each series' frontier of tok/s/user against tok/s/GPU")
     .option('--prices <set>', 'the price set for costs, or own (default: own where given, else the newest that ships)')
-    .option('--tier <tier>', `${TIERS.join(', ')} (default: ${TIERS[0]})`)
+    .option('--tier <tier>', `the set's tier: ${TIERS.join(', ')} (default: ${TIERS[0]})`)
     .addOption(new Option('--csv', 'print CSV').conflicts('json'))
     .action(run);
   storeOptions(command);

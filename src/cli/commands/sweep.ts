@@ -70,7 +70,7 @@ function loadOptions(command: Command): Command {
     .optionsGroup('Load:')
     .option(
       '--concurrency <n,…>',
-      `requests in flight at each point (default: ${SWEEP_DEFAULTS.concurrency}); beside --rate, a cap`,
+      `requests in flight at each point; beside --rate, a cap (default: ${SWEEP_DEFAULTS.concurrency})`,
       listOf(toNumber),
     )
     .option('--rate <r,…>', 'instead, requests a second at each point', listOf(toNumber))
@@ -88,7 +88,7 @@ function loadOptions(command: Command): Command {
     .option('--slo <limits>', "report goodput against limits such as 'p99_ttft_ms<=500,median_intvty>=30'", collect)
     .option(
       '--find-max',
-      `search for the most users that meet --slo, up to --concurrency (default: ${SEARCH_RANGE.to})`,
+      `search for the most users that meet --slo, up to --concurrency or else ${SEARCH_RANGE.to}`,
     );
 }
 

@@ -135,9 +135,9 @@ export function define(command: Command): void {
     .option('--config <file>', "this machine's agent file, with the commands that start its engines")
     .option('--no-open', 'do not open a browser')
     .option('--no-link', 'do not print the sign-in link, as when the output goes to a log')
-    .option('--no-agent', 'only show results, and run no jobs')
+    .option('--no-agent', 'run no jobs on this machine')
     .option('--no-first-lap', 'do not run a first benchmark on an empty store')
-    .option('--public', 'let anyone who can reach the hub read results')
+    .option('--public', 'let anyone who can reach the hub read runs, with their prompts and replies')
     .addOption(orVariable(age.argParser(toDays), 'PITWALL_RETAIN'))
     .option('--retain-dry-run', 'only log what --retain would remove');
   stopOptions(logOptions(command));

@@ -21,7 +21,7 @@ export function dataRoutes(app: App, services: Services): void {
         method: 'get',
         path: `/api/dashboard/${route}`,
         summary,
-        responses: { 200: json(z.looseObject({}), 'For the Data page'), ...failure },
+        responses: { 200: json(z.looseObject({}), "What the Data page's tab shows"), ...failure },
       }),
       async (c) => c.json({ ...(await read(services.store)) }, 200),
     );
