@@ -84,12 +84,17 @@ it('has no broken link', () => {
 
 it('lists every page in its index', () => {
   const listed = ['README.md', ...linksOf(read('docs/README.md').text)];
-  expect(pages.filter(({ path }) => path.startsWith('docs/') && !listed.includes(basename(path))).map(({ path }) => path), 'Add it to docs/README.md').toEqual([]);
+  expect(
+    pages.filter(({ path }) => path.startsWith('docs/') && !listed.includes(basename(path))).map(({ path }) => path),
+    'Add it to docs/README.md',
+  ).toEqual([]);
 });
 
 it('has every page that a message or a comment names', () => {
   const named = (text: string): string[] => found(text, /(?<![\w/])(docs\/[\w-]+\.\w+)/g);
-  expect(faults([...sources, ...filesIn('bench', /\.ts$/)], (text) => named(text).filter((path) => !exists(path)))).toEqual([]);
+  expect(
+    faults([...sources, ...filesIn('bench', /\.ts$/)], (text) => named(text).filter((path) => !exists(path))),
+  ).toEqual([]);
 });
 
 it('lists the variables that Pitwall reads, and no others', () => {
@@ -100,7 +105,9 @@ it('lists the variables that Pitwall reads, and no others', () => {
   const table = read('docs/commands.md').text.split('\n## Variables\n')[1]?.split('\n## ')[0] ?? '';
   expect(new Set(found(table, VARIABLE))).toEqual(new Set(used.filter((name) => !INTERNAL.includes(name))));
 
-  const besides = ['docs/nightly.yml', 'compose.yaml', 'test/support/parts.ts'].flatMap((path) => found(read(path).text, VARIABLE));
+  const besides = ['docs/nightly.yml', 'compose.yaml', 'test/support/parts.ts'].flatMap((path) =>
+    found(read(path).text, VARIABLE),
+  );
   const known = [...used, ...besides];
   expect(faults(pages, (text) => found(text, VARIABLE).filter((name) => !known.includes(name)))).toEqual([]);
 });
@@ -112,18 +119,22 @@ it('explains every flag, problem and finding', () => {
   const codes = (text: string): string[] => [
     ...found(text, /\bcode: '(\w+)'/g),
     // A table of checks or messages, whose keys become the codes.
-    ...(text.includes('{ code, message }') ? found(text, /const (?:CHECKS|messages)\b.* = \{\n([\s\S]*?)\n *\};/g) : []).flatMap(
-      (table) => found(table, /^ +([a-z_]+)[:,]/gm),
-    ),
+    ...(text.includes('{ code, message }')
+      ? found(text, /const (?:CHECKS|messages)\b.* = \{\n([\s\S]*?)\n *\};/g)
+      : []
+    ).flatMap((table) => found(table, /^ +([a-z_]+)[:,]/gm)),
   ];
   const raising = sources.filter(({ path }) => !OTHERS.test(path));
-  expect(raising.flatMap(({ text }) => codes(text))).toEqual(expect.arrayContaining(['queued', 'cold_start', 'late_start']));
+  expect(raising.flatMap(({ text }) => codes(text))).toEqual(
+    expect.arrayContaining(['queued', 'cold_start', 'late_start']),
+  );
   expect(faults(raising, (text) => codes(text).filter((code) => !explained.has(code)))).toEqual([]);
 });
 
 it('names only files and folders that exist, where it says how Pitwall is built', () => {
   const all = ['src', 'test', 'bench', 'scripts', 'registry', 'docs'].flatMap(pathsIn);
-  const isPath = (span: string): boolean => /^[\w.][\w./*-]*(\/|\.(tsx?|js|yaml|md))$/.test(span) && !span.startsWith('.dev');
+  const isPath = (span: string): boolean =>
+    /^[\w.][\w./*-]*(\/|\.(tsx?|js|yaml|md))$/.test(span) && !span.startsWith('.dev');
   // A path may start anywhere, as `timing/` does in the row of `measure/`.
   const isFound = (span: string): boolean => {
     const pattern = new RegExp(`(^|/)${span.replace(/\/$/, '').replaceAll('.', '\\.').replaceAll('*', '[^/]*')}$`);

@@ -46,7 +46,10 @@ function tableOf(command: Command): string[] {
     const heading = option.helpGroupHeading ?? 'Options:';
     groups.set(heading, [...(groups.get(heading) ?? [['', `**${plain(heading)}**`]]), rowOf(option.flags, option)]);
   }
-  return table([described.length > 0 ? 'Argument or option' : 'Option', 'Meaning', 'Default'], [...groups.values()].flat());
+  return table(
+    [described.length > 0 ? 'Argument or option' : 'Option', 'Meaning', 'Default'],
+    [...groups.values()].flat(),
+  );
 }
 
 /** What `--help` prints after the options. */
@@ -70,7 +73,10 @@ function sectionOf(command: Command): string[] {
   return [
     `## ${pathOf(command)}`,
     `${usageOf(command)}: ${summaryOf(command)}.`,
-    ...table(['Action', 'Does'], actions.map((action) => [usageOf(action), summaryOf(action)])),
+    ...table(
+      ['Action', 'Does'],
+      actions.map((action) => [usageOf(action), summaryOf(action)]),
+    ),
     ...tableOf(command),
     ...closingOf(command),
     ...actions.flatMap((action) => {

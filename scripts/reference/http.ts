@@ -63,7 +63,7 @@ const UNDESCRIBED: Record<string, string> = {
 /** The first whose pattern matches takes a route. */
 const GROUPS: Record<string, RegExp> = {
   'Runs and results': /^\/api\/(runs|results|export|baselines|last-good|live|preflight|compute|slurm)\b/,
-  'Machines': /^\/api\/(machines|enrolments|ownership|doctor|telemetry|fit)\b/,
+  Machines: /^\/api\/(machines|enrolments|ownership|doctor|telemetry|fit)\b/,
   'Models and checkpoints': /^\/api\/(models|model-keys|checkpoints|tasks)\b/,
   'Imports and the registry': /^\/api\/(imports|overlay|registry)\b/,
   "The dashboard's data": /^\/api\/dashboard\b/,
@@ -110,7 +110,8 @@ function fieldOf(name: string, schema: Schema = {}, isRequired = false): string 
   const notes = [
     schema.description && plain(schema.description).replace(/\.$/, ''),
     values?.join(', '),
-    schema.default != null && `default ${code(typeof schema.default === 'string' ? schema.default : JSON.stringify(schema.default))}`,
+    schema.default != null &&
+      `default ${code(typeof schema.default === 'string' ? schema.default : JSON.stringify(schema.default))}`,
   ].filter(Boolean);
   return `${isRequired ? `**${code(name)}**` : code(name)}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`;
 }

@@ -39,7 +39,12 @@ export const spansOf = (text: string): string[] =>
 /** Code spans, and the lines of code blocks without their comments. */
 export const codeOf = (text: string): string[] => [
   ...spansOf(text),
-  ...found(text, BLOCK).flatMap((block) => block.replaceAll('\\\n', ' ').replace(/(^| )#.*/gm, '').split('\n')),
+  ...found(text, BLOCK).flatMap((block) =>
+    block
+      .replaceAll('\\\n', ' ')
+      .replace(/(^| )#.*/gm, '')
+      .split('\n'),
+  ),
 ];
 
 export const linksOf = (text: string): string[] =>

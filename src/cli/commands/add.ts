@@ -104,7 +104,9 @@ export function define(command: Command): void {
     .addHelpText('after', '\nEvery kind takes --label and --alias. `pitwall add KIND --help` lists its other fields.');
   storeOptions(command);
   for (const kind of KINDS) {
-    const ofKind = command.command(`${kind} [key]`).description(`add a ${kind === 'gpu' ? 'GPU' : kind}, or add to one that exists`);
+    const ofKind = command
+      .command(`${kind} [key]`)
+      .description(`add a ${kind === 'gpu' ? 'GPU' : kind}, or add to one that exists`);
     if (kind === 'gpu') ofKind.alias('hardware');
     defineEntryFlags(ofKind, kind);
     ofKind.action((key, flags) => add(kind, key, flags, command.opts()));

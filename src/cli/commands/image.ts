@@ -74,7 +74,10 @@ export function define(command: Command): void {
     .option('--steps <n>', `sampling steps (default: ${steps})`, toNumber)
     .option('--size <WxH>', `in pixels, multiples of 8 (default: ${width}x${height})`, toSize)
     .option('--sampler <name>', `such as euler, or "DPM++ 2M Karras" (default: ${sampler})`)
-    .option('--scheduler <name>', `such as simple (default: ${scheduler}; with --sampler, the one that it names, or normal)`)
+    .option(
+      '--scheduler <name>',
+      `such as simple (default: ${scheduler}; with --sampler, the one that it names, or normal)`,
+    )
     .option('--cfg <scale>', `guidance (default: ${cfg})`, toNumber)
     .option(
       '--seed <n|random>',

@@ -86,10 +86,7 @@ function loadOptions(command: Command): Command {
     .option('--ramp <seconds>', "how long a point's streams take to start (default: up to 2 ms each)", toSeconds)
     .option('--workers <n>', 'timing threads (default: 1 for 256 streams, up to the cores)', toNumber)
     .option('--slo <limits>', "report goodput against limits such as 'p99_ttft_ms<=500,median_intvty>=30'", collect)
-    .option(
-      '--find-max',
-      `search for the most users that meet --slo, up to --concurrency or else ${SEARCH_RANGE.to}`,
-    );
+    .option('--find-max', `search for the most users that meet --slo, up to --concurrency or else ${SEARCH_RANGE.to}`);
 }
 
 function planOptions(command: Command): Command {
