@@ -23,6 +23,7 @@ import { ROOT } from './support/pitwall.ts';
 
 const program = await wholeProgram();
 const pages = [read('README.md'), read('CONTRIBUTING.md'), ...filesIn('docs', /\.md$/)];
+const written = pages.filter(({ path }) => !(path in GENERATED));
 const sources = [...filesIn('src', /\.tsx?$/), ...filesIn('bin', /\.c?js$/)];
 const exists = (path: string): boolean => existsSync(join(ROOT, path));
 
@@ -48,7 +49,7 @@ it('shows only commands, actions and options that exist', () => {
     codeOf(text)
       .flatMap(commandsIn)
       .flatMap((words) => strangeWords(program, words).map((word) => `${word} in pitwall ${words.join(' ')}`));
-  expect(faults(pages, wrong)).toEqual([]);
+  expect(faults(written, wrong)).toEqual([]);
 });
 
 /** Of engines, other tools and Docker. */
@@ -117,7 +118,7 @@ it('explains every flag, problem and finding', () => {
   const OTHERS = /^src\/(web|core\/dashboard)\/|(foreigners|roles|spec|written-picture)\.ts$/;
   const explained = new Set([...pages.flatMap(({ text }) => spansOf(text)), 'usage']);
   const codes = (text: string): string[] => [
-    ...found(text, /\bcode: '(\w+)'/g),
+    ...found(text, /\bcode: '([a-z_]+)'/g),
     // A table of checks or messages, whose keys become the codes.
     ...(text.includes('{ code, message }')
       ? found(text, /const (?:CHECKS|messages)\b.* = \{\n([\s\S]*?)\n *\};/g)

@@ -44,7 +44,7 @@ function tableOf(command: Command): string[] {
   const groups = new Map([['Options:', described.map((one) => rowOf(one.name(), one))]]);
   for (const option of optionsOf(command)) {
     const heading = option.helpGroupHeading ?? 'Options:';
-    groups.set(heading, [...(groups.get(heading) ?? [['', `**${plain(heading)}**`]]), rowOf(option.flags, option)]);
+    groups.set(heading, [...(groups.get(heading) ?? [['', `**${plain(heading)}**`, '']]), rowOf(option.flags, option)]);
   }
   return table(
     [described.length > 0 ? 'Argument or option' : 'Option', 'Meaning', 'Default'],

@@ -61,11 +61,11 @@ export function anchorsOf(text: string): Set<string> {
   return anchors;
 }
 
-/** What follows each `pitwall` or `npm start --` in a line of shell, as words. */
+/** What follows each `pitwall` or `npm start --` in a line of shell, as words. SQL and a benchmark use that name too. */
 export const commandsIn = (line: string): string[][] =>
   found(
     line.replace(/'[^']*'|"[^"]*"/g, 'TEXT'),
-    /(?:^|[ (]|bin\/)(?<!(?:schema|schemas in|name:) )(?:pitwall|npm start --)(?= )(.*?)(?= (?:&&?|\||>|;)(?: |$)|\)|$)/g,
+    /(?:^|[ (]|bin\/)(?<!(?:schema|--clients) )(?:pitwall|npm start --)(?= )(.*?)(?= (?:&&?|\||>|;)(?: |$)|\)|$)/g,
   ).map((rest) => rest.replace(/[[\]]/g, '').trim().split(/ +/));
 
 const named = (parent: Command, word: string): Command | undefined =>
