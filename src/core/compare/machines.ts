@@ -20,7 +20,8 @@ export interface Entrant {
   isNode?: boolean;
 }
 
-function hardwareOf({ cpu, arch, cores, gpus }: Machine): string {
+/** Nodes of one kind have the same. */
+export function hardwareOf({ cpu, arch, cores, gpus }: Machine): string {
   const names = (gpus ?? [])
     .filter(({ hidden }) => !hidden)
     .map(({ name, mig }) => [name, ...mig.map(({ profile }) => profile)].join(' '))

@@ -1,8 +1,11 @@
 // Stores what a task has delivered, whether it came through the shared folder, to the hub, or both ways.
 import { canonical } from '../../core/canonical.ts';
+import { hardwareOf } from '../../core/compare/machines.ts';
 import { PitwallError } from '../../core/errors.ts';
 import type { Machine } from '../../core/machine.ts';
+import type { Flag, RawResult } from '../../core/result.ts';
 import type { Run } from '../../core/run.ts';
+import { nodeOf } from '../../core/telemetry/whose.ts';
 import { deleteResult, insertResult, resultsOfLane } from '../../store/results.ts';
 import { endRun, runById } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
@@ -25,6 +28,19 @@ async function placeAmongNodes(store: Store, run: Run, node: Machine): Promise<n
   return machines.length;
 }
 
+/** A task that is requeued or resubmitted may get another node, and its lane's points are still drawn as one curve. */
+function unlikeNode(run: Run, lane: readonly RawResult[], node: Machine): Flag[] {
+  const other = lane
+    .flatMap((result) => (result.status === 'ok' && nodeOf(run, result)) || [])
+    .find((one) => hardwareOf(one) !== hardwareOf(node));
+  if (!other) return [];
+  const message =
+    `It ran on ${node.name} (${hardwareOf(node)}), and other points of its sweep on ${other.name} (${hardwareOf(other)}), ` +
+    'so they are not one curve. Keep the plan to one kind of node, with `constraint`, `gpus` or `nodelist` in its ' +
+    '`slurm` section, and run it with --fresh.';
+  return [{ code: 'unlike_nodes', message }];
+}
+
 /** Whether it was stored, which it is not where the same try or a better one is. */
 export async function takeDelivery(outer: Store, runId: string, pieces: AsyncIterable<string>): Promise<boolean> {
   const { result, node, spans, samples, records, close } = await readDelivery(pieces);
@@ -33,11 +49,13 @@ export async function takeDelivery(outer: Store, runId: string, pieces: AsyncIte
     if (!run)
       throw new PitwallError('not_found', `There is no run ${result.run_id} on Slurm. \`pitwall slurm\` lists them.`);
     if (result.run_id !== run.id || !run.spec.lanes[result.lane]) throw badDelivery('it is of another run');
-    const earlier = (await resultsOfLane(store, run.id, result.lane)).find(({ id }) => id === result.id);
+    const lane = await resultsOfLane(store, run.id, result.lane);
+    const earlier = lane.find(({ id }) => id === result.id);
     if (!supersedes(result, earlier)) return false;
     const machine = node ? await placeAmongNodes(store, run, node) : undefined;
     if (earlier) await deleteResult(store, earlier.id);
-    await insertResult(store, { ...result, details: { ...result.details, node: machine } }, records);
+    const flags = [...result.flags, ...(node && result.status === 'ok' ? unlikeNode(run, lane, node) : [])];
+    await insertResult(store, { ...result, flags, details: { ...result.details, node: machine } }, records);
     const placed = <T>(one: T): T => ({ ...one, machine });
     await replaceTelemetry(store, run.id, { spans: spans.map(placed), samples: samples.map(placed) });
     return true;
