@@ -17,6 +17,7 @@ import { streamResults } from '../../store/results.ts';
 import { everyRun } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 import { namesOf } from '../dashboard/catalog.ts';
+import { withPruned } from '../retention/kept.ts';
 import { runsNamed } from '../runs/chosen-runs.ts';
 import { runDetail } from '../runs/read-runs.ts';
 import { type Gallery, readGallery } from './gallery.ts';
@@ -113,13 +114,15 @@ export async function readChosen(store: Store, order: ReportOrder): Promise<Chos
   const byRun = groupBy(results, ({ run_id }) => run_id);
   const runs = named ?? [];
   if (!named) for await (const run of everyRun(store)) if (byRun.has(run.id)) runs.push(run);
-  const stored = runs.map((run) => ({ run, results: byRun.get(run.id) ?? [] }));
+  const replies = order.withText ? await repliesOf(store, runs) : new Map();
+  const stored: AnyRunWithResults[] = [];
+  for (const run of runs) stored.push({ run: await withPruned(store, run), results: byRun.get(run.id) ?? [] });
   const shown = stored.map((one) => withheld(one, order.withText));
   const all = shown.flatMap((one) => one.results);
   return {
     ...{ order, registry, terms, runs: shown, results: all, names: namesFor(all, registry) },
     sources: await runsOf(store, results),
-    replies: order.withText ? await repliesOf(store, runs) : new Map(),
+    replies,
     gallery: await readGallery(store, stored, order.withText),
   };
 }

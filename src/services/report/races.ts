@@ -3,6 +3,7 @@ import type { AnyRunWithResults } from '../../core/api.ts';
 import { DEFAULT_PROMPT } from '../../core/defaults.ts';
 import { formatCount, formatEstimate, formatMs, formatNumber } from '../../core/format.ts';
 import type { Result } from '../../core/result.ts';
+import type { AnyRun } from '../../core/run.ts';
 import type { Estimate } from '../../core/stats.ts';
 import { listSome } from '../../core/text.ts';
 import { doubtsOf, type Heat, rankRace, type Standing } from '../../core/verdicts/standings.ts';
@@ -59,12 +60,23 @@ function heatOf({ isl, standings }: Heat, inks: readonly Ink[]): Markup {
     </div>${table('The lanes of the race', COLUMNS, standings)}`;
 }
 
+/** Null unless the race had a written prompt, and its texts were asked for. */
+function promptOf({ spec }: AnyRun, { order }: Chosen): string | null {
+  return order.withText && spec?.kind === 'race' && spec.isl.length === 0 ? (spec.prompt ?? DEFAULT_PROMPT) : null;
+}
+
+function prunedReplies(run: AnyRun, chosen: Chosen): string[] {
+  if (!run.pruned_at || promptOf(run, chosen) === null) return [];
+  return [`The replies of run ${shortId(run.id)}, which the retention rule removed on ${run.pruned_at.slice(0, 10)}.`];
+}
+
 function texts({ run, results }: AnyRunWithResults, nameOf: (result: Result) => string, chosen: Chosen): Content {
-  if (!chosen.order.withText || run.spec?.kind !== 'race' || run.spec.isl.length > 0) return null;
+  const prompt = promptOf(run, chosen);
+  if (prompt === null) return null;
   const quote = (title: string, text: string | undefined): Content =>
     text && html`<h3>${title}</h3><blockquote>${text}</blockquote>`;
   return [
-    quote('Prompt', run.spec.prompt ?? DEFAULT_PROMPT),
+    quote('Prompt', prompt),
     results.map((result) => quote(`Reply of ${nameOf(result)}`, chosen.replies.get(result.id))),
   ];
 }
@@ -93,7 +105,7 @@ function sectionOf(whole: AnyRunWithResults, raced: Result[], chosen: Chosen): S
         .map((line) => (heats.length > 1 && isl !== null ? `At ${formatCount(isl)} tokens – ${line}` : line)),
     ),
     body: [heats.map((heat) => heatOf(heat, inks)), list([note], 'notes'), texts(whole, nameOf, chosen)],
-    omissions: [],
+    omissions: prunedReplies(run, chosen),
   };
 }
 

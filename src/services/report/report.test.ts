@@ -6,6 +6,7 @@ import { aRecord, measurementOf } from '../../../test/support/records.ts';
 import { aSweep, storeRun } from '../../../test/support/stored-runs.ts';
 import { parseSpec } from '../../core/spec.ts';
 import { metricsOf } from '../../measure/metrics.ts';
+import { markPruned } from '../../store/retention.ts';
 import { html, link } from './html.ts';
 import { writeReport } from './report.ts';
 import { linearScale, scaleOf } from './scale.ts';
@@ -117,7 +118,7 @@ describe('runs that Pitwall measured', () => {
       { status: 'failed' as const, error: 'It refused PROMPT' },
     ].map((fields, lane) => ({ ...fields, lane, isl: null, model_raw: models[lane] as string }));
     // The second lane fails in the second run, which a comparison explains by its error.
-    await storeRun(home, spec, points);
+    const first = await storeRun(home, spec, points);
     await storeRun(
       home,
       spec,
@@ -135,6 +136,12 @@ describe('runs that Pitwall measured', () => {
     const { document } = await writeReport(store, { withText: true });
     expect(textOf(document)).toMatch(/PROMPT &#60;b&#62; .*REPLY .*It refused PROMPT/);
     expect(document).not.toMatch(/KEY123|SYSTEM/);
+
+    await markPruned(store, first, '2026-05-01T00:00:00.000Z', true);
+    const pruned = await writeReport(store, { runs: [first], withText: true });
+    expect(pruned.document).not.toContain('REPLY');
+    expect(pruned.left_out).toContainEqual(expect.stringMatching(/^The replies of run .* removed on 2026-05-01/));
+    expect((await writeReport(store, { runs: [first] })).left_out.join()).not.toContain('retention');
   });
 
   it('say what changed between two, and what a token costs but not the machine', async () => {
