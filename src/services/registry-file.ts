@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { PitwallError } from '../core/errors.ts';
 import { type Change, EntryError } from '../core/registry/change.ts';
 import { type Entries, type Entry, KINDS, type Kind, keySchema, kindOf } from '../core/registry/entries.ts';
-import { fromText, type Path, schemaAt } from '../core/registry/fields.ts';
+import { fromText, type Path, schemaAt, valueAt } from '../core/registry/fields.ts';
+import { shippedRegistry } from '../store/registry.ts';
 import type { Store } from '../store/schema.ts';
 import { PlanError, type Problem } from './plan/problems.ts';
 import { keyName, type Pair, readYaml, type Written } from './plan/yaml.ts';
@@ -75,6 +76,21 @@ function readValue(kind: Kind, path: Path, written: Written): unknown {
   return Object.fromEntries(fields);
 }
 
+/** An empty field says nothing, and the shipped value would stand while the user took it for gone. */
+function refuseEmptied(written: Written, shipped: Entry, path: Path = []): void {
+  for (const { key, line, value } of written.kind === 'map' ? written.pairs : []) {
+    const field = [...path, key.toLowerCase()];
+    if (value.kind === 'nothing' && valueAt(shipped, field) !== undefined) {
+      const remedy = field[0] === 'prices' ? 'or use a price set of your own without it' : 'or leave this line out';
+      throw new Fault(
+        line,
+        `${field.join('.')} ships with Pitwall, and cannot be emptied. Give it a value, ${remedy}.`,
+      );
+    }
+    refuseEmptied(value, shipped, field);
+  }
+}
+
 /** Each change, with where it was written. */
 function changesOf(root: Written): Map<Change, Pair> {
   const changes = new Map<Change, Pair>();
@@ -84,6 +100,7 @@ function changesOf(root: Written): Map<Change, Pair> {
     if (!kind) throw new Fault(section.line, `There is no section ${keyName(section.key)}. Choose from ${sections}.`);
     for (const pair of pairsOf(section.value, 'entries under their keys')) {
       changes.set({ kind, key: pair.key.toLowerCase(), entry: (readValue(kind, [], pair.value) ?? {}) as Entry }, pair);
+      refuseEmptied(pair.value, shippedRegistry().entries[kind].get(pair.key.toLowerCase()) ?? {});
     }
   }
   return changes;

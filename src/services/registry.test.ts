@@ -140,6 +140,7 @@ describe('a registry file', () => {
     ['gpus:\n  a:\n    prices: { __proto__: { kw: 1 } }', ':3: '],
     ['gpus:\n  a: {}\n  a: {}', ':3: "a" is given on line 2 too'],
     ['gpus:\n\ta: {}', ':2: YAML is indented with spaces'],
+    ['gpus:\n  h200:\n    prices:\n      2026-08: { rental: null }', ':4: prices.2026-08.rental ships with Pitwall'],
     ['cards: {}', ':1: There is no section "cards"'],
     ['- a', ':1: This must be some of the sections'],
     ['', ':1: The file is empty'],
