@@ -77,7 +77,7 @@ export interface ImportReport extends Counts {
   commands: string[];
   unknown_metrics: string[];
   /** How many results lack each thing that a flag could have given. */
-  missing: Partial<Record<'model' | 'hardware' | 'gpus' | 'date', number>>;
+  missing: Partial<Record<'model' | 'hardware' | 'gpus' | 'date' | 'lengths', number>>;
   notes: string[];
   /** Only where such a file said something. */
   setup?: SetupReport;

@@ -8,6 +8,11 @@ export const MOST_LISTED = 10_000;
 const COUNTS = ['new', 'duplicate', 'filled', 'superseded', 'conflicting'] as const;
 const MISSING = { model: 'model_raw', hardware: 'hardware_raw', gpus: 'gpus', date: 'date' } as const;
 
+/** Charts go by lengths, so such a result is not on the chart where it is looked for. A trace or a dataset has none. */
+function lacksLengths({ kind, method, isl, osl, workload }: ParsedResult): boolean {
+  return kind === 'sweep' && isl === null && osl === null && method !== 'inferencex-agentic' && !workload?.dataset;
+}
+
 /** What came of a file, or of a whole import. A file that turns out to be broken counts for nothing. */
 export class Tally {
   readonly counts: Counts = {
@@ -68,6 +73,7 @@ export class Tally {
       if (name === 'model' && result.kind === 'compute') continue;
       if (result[MISSING[name]] === null) this.missing[name] = (this.missing[name] ?? 0) + 1;
     }
+    if (lacksLengths(result)) this.missing.lengths = (this.missing.lengths ?? 0) + 1;
   }
 
   add(other: Tally): void {
@@ -78,7 +84,7 @@ export class Tally {
     this.removed += other.removed;
     this.strangers += other.strangers;
     this.skipped.push(...other.skipped);
-    for (const name of Object.keys(other.missing) as (keyof typeof MISSING)[]) {
+    for (const name of Object.keys(other.missing) as (keyof ImportReport['missing'])[]) {
       this.missing[name] = (this.missing[name] ?? 0) + (other.missing[name] ?? 0);
     }
     for (const seen of other.names.values()) this.#see(seen, seen.is_cpu === true, seen.is_runner === true, seen.count);

@@ -53,6 +53,12 @@ function notesOf({ notes, missing, unknown_metrics, conflicting }: ImportReport)
       ? [`Metrics that Pitwall does not know are kept as they came: ${listSome(unknown_metrics, 20)}.`]
       : []),
     ...lacks,
+    ...(missing.lengths
+      ? [
+          `No lengths are known for ${plural(missing.lengths, 'result')}, and charts go by lengths. ` +
+            'If they were fixed, import their files again with --isl and --osl.',
+        ]
+      : []),
     ...notes,
   ];
 }

@@ -70,6 +70,7 @@ const sliceSchema = z.object({
   precisions: z.record(z.string(), z.number()).describe('Successful results of each; `unknown` where none is named'),
   own: z.number().describe('How many of them Pitwall measured'),
   imported: z.number(),
+  from_tools: z.number().optional().describe("How many of the imported are not by InferenceX's harness, if any"),
   latest: text.describe('The newest date'),
 });
 

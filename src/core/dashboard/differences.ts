@@ -39,6 +39,9 @@ export const distinct = (values: readonly string[]): string[] => [...new Set(val
 /** By InferenceX's own harness, and not by Pitwall or another tool. */
 export const isPublished = ({ origin, method }: Series): boolean => origin !== 'own' && method.startsWith('inferencex');
 
+/** From the files of `vllm bench serve`, AIPerf and the like, which no one publishes but the user has brought. */
+export const isFromTool = (series: Series): boolean => series.origin === 'imported' && !isPublished(series);
+
 function sideOf(series: Series): string {
   const { origin } = series;
   if (origin === 'imported') return isPublished(series) ? 'published' : 'imported';

@@ -51,7 +51,18 @@ function sliceOf(parts: NamedPart[]): Slice {
   const own = parts.reduce((sum, part) => sum + part.own, 0);
   const dates = parts.flatMap(({ latest }) => latest ?? []).sort();
   const counts = { precisions: Object.fromEntries(precisions), own, imported: countOf(parts) - own };
-  return { kind, model, workload, isl, osl, ...counts, latest: dates.at(-1) ?? null };
+  const ofTools = parts.filter(({ method }) => !method.startsWith('inferencex'));
+  const from_tools = ofTools.reduce((sum, part) => sum + part.results - part.own, 0);
+  return {
+    kind,
+    model,
+    workload,
+    isl,
+    osl,
+    ...counts,
+    ...(from_tools > 0 && { from_tools }),
+    latest: dates.at(-1) ?? null,
+  };
 }
 
 export async function readCatalog(store: Store): Promise<Catalog> {

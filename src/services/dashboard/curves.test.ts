@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { folderOf, importer } from '../../../test/support/importing.ts';
 import { API, imported, mirrored, POOLS, runUrl, TWO_POOLS, V1 } from '../../../test/support/inferencex.ts';
 import { aSweep, storeRun } from '../../../test/support/stored-runs.ts';
+import { vllmFile } from '../../../test/support/tool-files.ts';
 import { newestOf } from '../../core/dashboard/editions.ts';
 import { seriesLabels } from '../../core/dashboard/names.ts';
 import { loadRegistry } from '../../store/registry.ts';
@@ -95,6 +96,14 @@ it("keeps the user's sweep by InferenceX's method apart from the published serie
     slices: [{ ...SLICE, own: 1, imported: 1, precisions: { fp8: 2 }, latest: '2026-04-01' }],
     latest_sweep: { run_id: id, series: [{ origin: 'own', model: 'dsr1' }] },
   });
+});
+
+it("says that a tool's file lacks its lengths, and counts it apart from published results once it has them", async () => {
+  const { store, run } = await importer();
+  const folder = folderOf({ 'rows.json': [row(1, 1, 4)], 'mine.json': vllmFile({ model_id: 'dsr1' }) });
+  expect((await run(folder)).missing.lengths).toBe(1);
+  expect((await run(folder, { flags: { isl: 8192, osl: 1024 } })).missing.lengths).toBeUndefined();
+  expect((await readCatalog(store)).slices).toMatchObject([{ ...SLICE, own: 0, imported: 2, from_tools: 1 }]);
 });
 
 it('gives a point its parallelism, and throughput over all GPUs', async () => {

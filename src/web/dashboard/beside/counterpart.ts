@@ -12,7 +12,7 @@ const FORGOTTEN: View = Object.fromEntries(
 );
 
 export const publishedSlices = ({ catalog }: Pick<Field, 'catalog'>): Slice[] =>
-  catalog.slices.filter(({ kind, imported }) => kind === 'sweep' && imported > 0);
+  catalog.slices.filter(({ kind, imported, from_tools = 0 }) => kind === 'sweep' && imported > from_tools);
 
 /** Of the same model where there is one, and then of the same workload. */
 export function nearestSlice(slices: readonly Slice[], { choice, names }: Chart): Slice | undefined {
@@ -31,7 +31,7 @@ export function besideView(slice: Slice, { choice, curves }: Chart, precision?: 
   const isSame = slice.model === choice.slice.model && slice.workload === choice.slice.workload;
   // A slice counts the user's results too. A precision with more than all of those is surely published, even a chosen
   // one, whose published curves the link's run may hide.
-  const sure = precisionsOf(slice).filter((one) => (slice.precisions[one] ?? 0) > slice.own);
+  const sure = precisionsOf(slice).filter((one) => (slice.precisions[one] ?? 0) > slice.own + (slice.from_tools ?? 0));
   const offered =
     sure.length > 0 ? sure : precisionsOf(slice).filter((one) => !isSame || !choice.precisions.includes(one));
   const liked = [precision, ...own.map((series) => series.precision), 'fp4'].find(

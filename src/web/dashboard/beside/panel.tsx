@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { isFromTool } from '../../../core/dashboard/differences.ts';
 import { labelOf, workloadName } from '../../../core/dashboard/names.ts';
 import { useIsAdmin } from '../../data/queries.ts';
 import { Button } from '../../ui/button.tsx';
@@ -37,10 +38,12 @@ function AddPublished({ field, change }: Omit<Props, 'view'>): ReactNode {
 export function Beside({ field, view, change }: Props): ReactNode {
   const isAdmin = useIsAdmin();
   const { curves, others, names } = field;
-  const yours = curves.series.filter(({ origin }) => origin === 'own');
-  const theirs = curves.series.filter(({ origin }) => origin !== 'own');
+  const swept = curves.series.filter(({ origin }) => origin === 'own');
+  const yours = [...swept, ...curves.series.filter(isFromTool)];
+  const theirs = curves.series.filter((series) => !yours.includes(series));
+  const isPaired = yours.length > 0 && theirs.length > 0;
   const published = publishedSlices(field);
-  const hasSwept = yours.length + others.length > 0;
+  const hasSwept = isPaired || swept.length + others.length > 0;
   if (hasSwept ? published.length + others.length === 0 : !isAdmin) return null;
 
   function open(model: string, precision: string): void {
@@ -48,13 +51,12 @@ export function Beside({ field, view, change }: Props): ReactNode {
     const slice = nearestSlice(offering, field);
     if (slice) change(besideView(slice, field, precision));
   }
-  const isPaired = yours.length > 0 && theirs.length > 0;
   return (
     <Panel title="Yours beside theirs">
       <div
         className={`grid items-start gap-x-10 gap-y-3 px-4 py-3 ${isPaired && others.length > 0 ? 'lg:grid-cols-2' : ''}`}
       >
-        {theirs.length === 0 && <AddPublished field={field} change={change} />}
+        {swept.length > 0 && theirs.length === 0 && <AddPublished field={field} change={change} />}
         {others.length > 0 && <OwnSeries field={field} view={view} change={change} />}
         {isPaired && (
           <div className="max-w-xl">

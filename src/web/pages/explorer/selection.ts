@@ -1,6 +1,7 @@
 // Which series are drawn: the few that a view opens on, or those that its link names.
 import { frontierOf } from '../../../core/dashboard/along.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
+import { isFromTool, isPublished } from '../../../core/dashboard/differences.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { entryOf, type Names, UNKNOWN } from '../../../core/dashboard/names.ts';
 import { listOf, type View } from '../../dashboard/view.ts';
@@ -63,10 +64,12 @@ const configOf = ({ hardware, framework, spec_method }: Series): string =>
   [hardware, framework, spec_method].filter(Boolean).join('_');
 
 function usualOf({ best, latest, names }: Pool): Series[] {
-  const own = best.filter(({ origin }) => origin === 'own');
+  // Another tool's series is the user's, and is not to be crowded out by published ones.
+  const brought = best.some(isPublished) ? best.filter(isFromTool) : [];
+  const own = [...best.filter(({ origin }) => origin === 'own'), ...brought];
   const newest = own.filter(({ key }) => latest.includes(key));
   const yours = [...new Set([...newest, ...own])].slice(0, Math.max(FEW, newest.length));
-  const imported = best.filter(({ origin }) => origin === 'imported');
+  const imported = best.filter((series) => series.origin === 'imported' && !brought.includes(series));
   const overlaid = best.filter(({ origin }) => origin === 'overlay');
   // An overlay is mostly a new run of something stored, to be held against that.
   const twins = imported.filter((one) =>

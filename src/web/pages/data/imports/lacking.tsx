@@ -9,11 +9,12 @@ import { Problem } from '../../../ui/states.tsx';
 import { type Gap, GapField, readGaps } from './gaps.tsx';
 import { startUpload } from './uploads.ts';
 
-const LACKS: [missing: keyof ImportReport['missing'], gap: Gap, noun: string][] = [
-  ['date', 'date', 'date'],
-  ['hardware', 'hardware_raw', 'hardware'],
-  ['gpus', 'gpus', 'GPU count'],
-  ['model', 'model_raw', 'model'],
+const LACKS: [missing: keyof ImportReport['missing'], gaps: Gap[], noun: string][] = [
+  ['date', ['date'], 'date'],
+  ['hardware', ['hardware_raw'], 'hardware'],
+  ['gpus', ['gpus'], 'GPU count'],
+  ['model', ['model_raw'], 'model'],
+  ['lengths', ['isl', 'osl'], 'input or output length'],
 ];
 
 /** Importing the same files again fills in the results that they gave the first time. */
@@ -49,9 +50,7 @@ export function Lacking({ jobId, missing }: { jobId: string; missing: ImportRepo
       </p>
       {what && (
         <div className="grid grid-cols-2 items-end gap-3 md:grid-cols-5 [&>button]:h-9 [&>button]:justify-self-start">
-          {lacks.map(([, gap]) => (
-            <GapField key={gap} name={gap} />
-          ))}
+          {lacks.flatMap(([, gaps]) => gaps.map((gap) => <GapField key={gap} name={gap} />))}
           <Button type="submit" disabled={again.isPending}>
             Fill in
           </Button>
