@@ -27,7 +27,7 @@ export function TaskProgress({ task }: { task: Task }): ReactNode {
         <button
           type="button"
           aria-label={`Cancel ${visible(subject)} on ${visible(task.machine)}`}
-          className="shrink-0 cursor-pointer rounded font-medium text-link hover:underline"
+          className="action shrink-0 font-medium"
           onClick={(): void => cancel.mutate(id)}
         >
           Cancel

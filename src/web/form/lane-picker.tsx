@@ -143,12 +143,7 @@ function LaneRow({ number, engines, lane, room, onChange, onRemove }: RowProps):
 function Download({ room }: { room: Room | null }): ReactNode {
   const [model, setModel] = useState<string>();
   const link = (
-    <Link
-      to="/fit"
-      search={{ model, ...room }}
-      target="_blank"
-      className="rounded font-medium text-link text-xs leading-6 hover:underline"
-    >
+    <Link to="/fit" search={{ model, ...room }} target="_blank" className="action font-medium text-xs leading-6">
       Will it fit?
     </Link>
   );

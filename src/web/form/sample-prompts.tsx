@@ -22,7 +22,7 @@ export function SamplePrompts({ lane, onPick }: Props): ReactNode {
     mutationFn: (writer: Lane) => request<{ prompt: string }>('POST', '/api/prompts/compose', writer),
   });
   const trigger = (
-    <button type="button" className="flex shrink-0 cursor-pointer items-center gap-0.5 rounded text-link text-xs">
+    <button type="button" className="action flex shrink-0 items-center gap-0.5 text-xs">
       Samples <ChevronDown className="size-3.5" />
     </button>
   );

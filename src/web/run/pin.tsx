@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { RunWithResults } from '../../core/api.ts';
 import { usePinRun } from '../data/actions.ts';
 import { useBaselines } from '../data/queries.ts';
+import { Pill } from '../ui/pill.tsx';
 import { pageOf } from './link.ts';
 
 interface Pinning {
@@ -30,9 +31,8 @@ export function usePin({ run, results }: RunWithResults): Pinning {
 
 export function BaselineBadge(): ReactNode {
   return (
-    <span className="inline-flex h-6 shrink-0 items-center gap-1 rounded-full border bg-panel px-2 align-middle font-medium text-link text-xs">
-      <Pin className="size-3.5" />
+    <Pill icon={Pin} tone="text-link">
       Baseline
-    </span>
+    </Pill>
   );
 }

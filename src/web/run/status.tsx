@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Result } from '../../core/result.ts';
 import type { Run } from '../../core/run.ts';
 import { visible } from '../../core/text.ts';
+import { Pill } from '../ui/pill.tsx';
 
 const STATUSES = {
   running: { word: 'Running', icon: CircleDot, tone: 'text-link' },
@@ -13,15 +14,8 @@ const STATUSES = {
 
 /** Of a run or of one result. */
 export function Status({ status }: { status: Run['status'] }): ReactNode {
-  const { word, icon: Icon, tone } = STATUSES[status];
-  return (
-    <span
-      className={`inline-flex h-6 shrink-0 items-center gap-1 rounded-full border bg-panel px-2 font-medium text-xs ${tone}`}
-    >
-      <Icon className="size-3.5" />
-      {word}
-    </span>
-  );
+  const { word, ...look } = STATUSES[status];
+  return <Pill {...look}>{word}</Pill>;
 }
 
 /** What a table shows for a result that did not end well. Null for one that did. */

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 export function OutsideLink({ url, children }: { url: string | null | undefined; children: ReactNode }): ReactNode {
   if (!url || !/^https?:\/\//i.test(url)) return children;
   return (
-    <a href={url} target="_blank" rel="noreferrer" className="text-link underline underline-offset-2">
+    <a href={url} target="_blank" rel="noreferrer" className="link">
       {children}
     </a>
   );

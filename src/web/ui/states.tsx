@@ -24,6 +24,11 @@ export function Empty({ icon: Icon, title, actions, children }: EmptyProps): Rea
   );
 }
 
+/** Says why a part of a panel has nothing in it. */
+export function Blank({ children }: { children: ReactNode }): ReactNode {
+  return <p className="px-4 py-8 text-center text-muted leading-relaxed">{children}</p>;
+}
+
 export function Loading({ text = 'Loading…' }: { text?: string }): ReactNode {
   return (
     <p role="status" className="grid h-40 place-items-center text-muted">

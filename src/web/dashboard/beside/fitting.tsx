@@ -40,7 +40,7 @@ function OnMachine({ machine, names, onOpen }: Props & { machine: PublishedFit['
           <FitBadge label={verdict.label} />
           <button
             type="button"
-            className="min-h-6 cursor-pointer text-left text-link hover:underline"
+            className="action min-h-6 text-left"
             onClick={(): void => onOpen(verdict.model, verdict.precision)}
           >
             {nameOf(verdict, names)}

@@ -44,11 +44,7 @@ export function OwnSeries({ field, view, change }: { field: Field; view: View; c
         />
       ))}
       {shown.length < ranked.length && (
-        <button
-          type="button"
-          className="min-h-6 cursor-pointer text-[13px] text-link"
-          onClick={(): void => setWhole(true)}
-        >
+        <button type="button" className="action min-h-6 text-[13px]" onClick={(): void => setWhole(true)}>
           Show {ranked.length - shown.length} more
         </button>
       )}

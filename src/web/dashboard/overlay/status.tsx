@@ -44,12 +44,7 @@ function Parts({ overlay, change, isOfEvals }: Omit<Props, 'source'> & { overlay
     <p className="flex flex-wrap gap-x-3 text-muted text-xs leading-6">
       Show
       {parts.map(([label, view]) => (
-        <button
-          key={JSON.stringify(view)}
-          type="button"
-          className="cursor-pointer text-left text-link underline"
-          onClick={(): void => change(view)}
-        >
+        <button key={JSON.stringify(view)} type="button" className="link text-left" onClick={(): void => change(view)}>
           {label}
         </button>
       ))}

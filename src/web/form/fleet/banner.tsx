@@ -75,7 +75,7 @@ export function PreflightBanner({ check, members }: { check: Check; members: Mem
             <button
               type="button"
               aria-disabled={checking}
-              className="h-6 cursor-pointer rounded font-medium text-link text-xs hover:underline aria-disabled:text-muted"
+              className="action h-6 font-medium text-xs aria-disabled:text-muted"
               onClick={checking ? undefined : again}
             >
               {checking ? 'Checking…' : 'Check again'}

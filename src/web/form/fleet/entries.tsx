@@ -54,7 +54,7 @@ export function Entries({ member, model, keys, entries, clearances, onChange }: 
         <button
           type="button"
           aria-label={`Add a lane on ${visible(name)}`}
-          className="-my-1 mt-auto flex h-6 w-fit cursor-pointer items-center gap-1 rounded font-medium text-link text-xs hover:underline"
+          className="action -my-1 mt-auto flex h-6 w-fit items-center gap-1 font-medium text-xs"
           onClick={(): void => onChange([...entries, next])}
         >
           <Plus className="size-3.5" /> Add a lane

@@ -20,7 +20,7 @@ export function Occupied({ run }: { run: Run }): ReactNode {
           <Hourglass className="mt-0.5 size-4 shrink-0 text-warn" />
           <span className="wrap-anywhere">
             <span className="font-medium">Busy: </span>
-            <Link {...runLink(run)} className="rounded text-link underline">
+            <Link {...runLink(run)} className="link">
               {aRun(run.kind)}
             </Link>{' '}
             is running on {visible(placeOf(run))}. One job runs at a time, so that none slows another.

@@ -7,6 +7,7 @@ import type { Picture } from '../../dashboard/picture.ts';
 import { choiceInWords } from '../../dashboard/slice-picker.tsx';
 import type { ChangeView } from '../../dashboard/view.ts';
 import { Check, Segments } from '../../fields/toggles.tsx';
+import { Blank } from '../../ui/states.tsx';
 import { barInWords, drawBars, heightOf } from './bars.ts';
 import { NextSteps } from './next-steps.tsx';
 import { notesOf } from './notes.ts';
@@ -74,9 +75,7 @@ export function Answer({ reckoning, change }: { reckoning: Reckoning; change: Ch
           <Plot draw={draw} label={`${title}. ${spoken}`} />
         </div>
       ) : (
-        <p className="grid h-32 place-items-center px-4 text-center text-muted">
-          No series has a figure at this target. The table says why.
-        </p>
+        <Blank>No series has a figure at this target. The table says why.</Blank>
       )}
       <NextSteps reckoning={reckoning} change={change} />
     </ChartPanel>

@@ -13,6 +13,7 @@ import { formatMeasure } from '../../../core/dashboard/measures.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { View } from '../../dashboard/view.ts';
+import { Blank } from '../../ui/states.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
 import { amountOf } from './asked.ts';
 import { Between, Cell, Doubts, Reason, SeriesName } from './cells.tsx';
@@ -149,9 +150,7 @@ export function ApiPanel({ reckoning, view }: { reckoning: Reckoning; view: View
           instead={(row): ReactNode => row.even.status !== 'reached' && <Reason>{whyNot(row)}</Reason>}
         />
       ) : (
-        <p className="px-4 py-8 text-center text-muted">
-          Enter both prices of an API that serves this model. None is built in, since they change so often.
-        </p>
+        <Blank>Enter both prices of an API that serves this model. None is built in, since they change so often.</Blank>
       )}
     </ChartPanel>
   );

@@ -6,7 +6,6 @@ import type { Point } from '../../../core/dashboard/curves.ts';
 import { Swatch } from '../../charts/swatch.tsx';
 import { useView } from '../../dashboard/view.ts';
 import type { Asked } from './asked.ts';
-import { LINK } from './next-steps.tsx';
 import type { Row } from './reckoning.ts';
 import { deploymentInWords, speedInWords } from './words.ts';
 
@@ -30,7 +29,7 @@ function PointLink({ point, asked }: { point: Point; asked: Asked }): ReactNode 
   const deployment = deploymentInWords(point);
   return (
     <>
-      <button type="button" aria-haspopup="dialog" className={LINK} onClick={(): void => change({ point: point.id })}>
+      <button type="button" aria-haspopup="dialog" className="link" onClick={(): void => change({ point: point.id })}>
         {speedInWords(point, asked)}
       </button>
       {deployment && ` (${deployment})`}

@@ -13,14 +13,12 @@ import { useIsAdmin } from '../../data/queries.ts';
 import { plainNumber } from '../../fields/amount.ts';
 import type { Reckoning } from './reckoning.ts';
 
-export const LINK = 'cursor-pointer text-link underline decoration-edge underline-offset-2 hover:decoration-link';
-
 /** For a series with no price. Only an admin can say what a machine cost. */
 export function SetCost({ series }: { series: Series }): ReactNode {
   if (!useIsAdmin() || series.machine_id === null || series.ownership) return <>Enter one under Your prices.</>;
   return (
     <>
-      <Link to="/machine" search={{ id: series.machine_id }} className={LINK}>
+      <Link to="/machine" search={{ id: series.machine_id }} className="link">
         Say what {series.machine ?? 'it'} cost
       </Link>
       , or enter an hourly price under Your prices.
@@ -59,7 +57,7 @@ export function NextSteps({ reckoning, change }: { reckoning: Reckoning; change:
     <div className="space-y-1.5 px-4 pb-3 text-[13px] empty:hidden">
       {reachable > 0 && (
         <p>
-          <button type="button" className={LINK} onClick={(): void => change({ target: `${reachable}` })}>
+          <button type="button" className="link" onClick={(): void => change({ target: `${reachable}` })}>
             Lower the target to {plainNumber(reachable)} tok/s
           </button>
         </p>
@@ -72,7 +70,7 @@ export function NextSteps({ reckoning, change }: { reckoning: Reckoning; change:
       {isKeptWaiting && (
         <p>
           Some bars rest on a point whose first token takes over {LONG_WAIT_S} s.{' '}
-          <button type="button" className={LINK} onClick={(): void => change({ wait: `${LONG_WAIT_S}` })}>
+          <button type="button" className="link" onClick={(): void => change({ wait: `${LONG_WAIT_S}` })}>
             Leave such points out
           </button>
         </p>
@@ -82,7 +80,7 @@ export function NextSteps({ reckoning, change }: { reckoning: Reckoning; change:
           Measured only at another precision: {missing.hardware.join(', ')}.{' '}
           <button
             type="button"
-            className={LINK}
+            className="link"
             onClick={(): void =>
               change({ ...pinnedOf(field), prec: listed([...field.choice.precisions, missing.precision]) })
             }

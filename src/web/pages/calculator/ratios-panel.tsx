@@ -6,6 +6,7 @@ import { formatMeasure } from '../../../core/dashboard/measures.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import { Scroller } from '../../ui/scroller.tsx';
+import { Blank } from '../../ui/states.tsx';
 import { SeriesName } from './cells.tsx';
 import { type Bar, isRough, type Reckoning } from './reckoning.ts';
 import { fileOf, ratiosSheet } from './sheets.ts';
@@ -35,9 +36,7 @@ export function RatiosPanel({ reckoning }: { reckoning: Reckoning }): ReactNode 
       isStale={field.isStale}
     >
       {bars.length < 2 ? (
-        <p className="px-4 py-8 text-center text-muted">
-          A ratio takes two bars. Add a precision or another series, or lower the target.
-        </p>
+        <Blank>A ratio takes two bars. Add a precision or another series, or lower the target.</Blank>
       ) : (
         <Scroller label="Ratios">
           <table className="w-full text-right [&_:is(td,th)]:px-2.5 [&_:is(td,th)]:py-2.5 [&_tr>:first-child]:pl-4 [&_tr>:last-child]:pr-4">

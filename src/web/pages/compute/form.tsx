@@ -90,7 +90,7 @@ function NField({
       type="button"
       disabled={useHubBusy() || present.length === 0}
       aria-disabled={auto.isPending}
-      className="h-6 cursor-pointer rounded font-medium text-link text-xs hover:underline disabled:cursor-not-allowed disabled:text-muted aria-disabled:text-muted"
+      className="action h-6 font-medium text-xs disabled:cursor-not-allowed disabled:text-muted aria-disabled:text-muted"
       onClick={({ currentTarget: { form } }): void => {
         if (form && !auto.isPending)
           auto.mutate({ ...toSpec(new FormData(form)), lanes: present.map(({ seat }) => seat) });

@@ -14,6 +14,7 @@ import { SortedTable, sortedRows } from '../../dashboard/sorted-table.tsx';
 import { listed, useView } from '../../dashboard/view.ts';
 import { Check, Segments } from '../../fields/toggles.tsx';
 import { useTheme } from '../../shell/theme.ts';
+import { Blank } from '../../ui/states.tsx';
 import { choiceOf } from './choice.ts';
 import { EvalControls } from './controls.tsx';
 import { newestChart } from './draw.ts';
@@ -100,9 +101,7 @@ export function EvalAnswer({ sets, set, all, runs, names, overlaid }: Props): Re
           }
         >
           {isEmpty ? (
-            <p className="px-4 py-10 text-center text-muted">
-              None of these evals has a score{isHistory && ' and a date'}. The table lists them.
-            </p>
+            <Blank>None of these evals has a score{isHistory && ' and a date'}. The table lists them.</Blank>
           ) : (
             <div style={{ height: chart.height }}>
               <Plot draw={chart.draw} label={`${title}. The table below has its figures.`} />

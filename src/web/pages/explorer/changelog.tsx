@@ -4,7 +4,7 @@ import type { Changelog as Reply } from '../../../core/dashboard/changelogs.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { dashboardQuery } from '../../dashboard/data.ts';
-import { WebLink } from '../../dashboard/run-link.tsx';
+import { OutsideLink } from '../../ui/outside-link.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { Scroller } from '../../ui/scroller.tsx';
 import { Problem } from '../../ui/states.tsx';
@@ -67,7 +67,7 @@ export function Changelog({ field, scene, span }: Props & { span: RunSpan }): Re
                 <div className="wrap-anywhere">
                   <p className="font-medium">{about}</p>
                   <p className="whitespace-pre-line">{text}</p>
-                  {link && <WebLink url={link}>{link}</WebLink>}
+                  {link && <OutsideLink url={link}>{link}</OutsideLink>}
                 </div>
               </li>
             ))}

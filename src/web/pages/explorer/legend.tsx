@@ -13,7 +13,7 @@ import { provenanceOf, type Trace } from './traces.ts';
 
 /** A longer legend folds away what is switched off, and can be searched. */
 const SHORT = 8;
-const LINK = 'min-h-6 cursor-pointer rounded px-1.5 text-link text-xs hover:underline';
+const LINK = 'action min-h-6 px-1.5 text-xs';
 
 interface Props {
   scene: Scene;

@@ -20,7 +20,7 @@ export function PoolHint({ field, scene, change, span }: Props & { span: RunSpan
   return (
     <p className="border-t px-4 py-2.5 text-[13px] text-muted">
       The newest runs hold {formatCount(newest)} of {formatCount(stored)} stored results.{' '}
-      <button type="button" className="cursor-pointer text-link underline" onClick={(): void => change({ pool: '1' })}>
+      <button type="button" className="link" onClick={(): void => change({ pool: '1' })}>
         Pool the runs
       </button>{' '}
       for fuller curves that mix dates and images.

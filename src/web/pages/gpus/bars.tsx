@@ -10,6 +10,7 @@ import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
 import { oneOf, useView } from '../../dashboard/view.ts';
 import { Select } from '../../fields/select.tsx';
+import { Blank } from '../../ui/states.tsx';
 import { creditsOf, figureOf, type Gpu, PERS, plain, SPECS, type Spec, specPer, textOf } from './specs.ts';
 import { specSheet } from './table.tsx';
 
@@ -106,7 +107,7 @@ export function SpecBars({ gpus, names, terms, pinned }: Props): ReactNode {
           />
         </div>
       ) : (
-        <p className="px-4 py-10 text-center text-muted">None of these GPUs has this figure. Choose another.</p>
+        <Blank>None of these GPUs has this figure. Choose another.</Blank>
       )}
     </ChartPanel>
   );

@@ -9,6 +9,7 @@ import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
 import { listed, useView } from '../../dashboard/view.ts';
 import { Chips } from '../../fields/toggles.tsx';
+import { Blank } from '../../ui/states.tsx';
 import { Canvas } from './canvas.tsx';
 import { named } from './choice.ts';
 import { creditsOf, figureOf, type Gpu, plain, SPECS, type Spec, textOf } from './specs.ts';
@@ -165,9 +166,7 @@ export function SpecRadar({ gpus }: { gpus: Gpu[] }): ReactNode {
           {(width): ReactNode => <Web {...{ axes, lines, width }} />}
         </Canvas>
       ) : (
-        <p className="px-4 py-10 text-center text-muted">
-          A radar needs three kinds of figure, and these GPUs have fewer. Choose others.
-        </p>
+        <Blank>A radar needs three kinds of figure, and these GPUs have fewer. Choose others.</Blank>
       )}
       <div className="max-h-56 overflow-y-auto px-4 pb-4">
         <Chips

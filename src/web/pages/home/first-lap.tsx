@@ -71,10 +71,7 @@ function Leg({ title, run, children }: { title: string; run: Run | undefined; ch
       <div className="flex items-baseline justify-between gap-3 text-[13px]">
         <h2 className="font-medium text-muted">{title}</h2>
         {run && (
-          <Link
-            {...runLink(run)}
-            className="flex shrink-0 items-center gap-1 rounded font-medium text-link hover:underline"
-          >
+          <Link {...runLink(run)} className="action flex shrink-0 items-center gap-1 font-medium">
             Open the {run.kind} <ArrowRight className="size-3.5" />
           </Link>
         )}

@@ -43,11 +43,11 @@ export function NextSteps({ raced }: { raced: Lane[] }): ReactNode {
       </Offer>
       <p className="col-span-full text-center text-[13px] text-muted">
         You can also time ComfyUI in{' '}
-        <Link to="/image" hash="new" className="rounded text-link underline">
+        <Link to="/image" hash="new" className="link">
           an image race
         </Link>
         , or the processor alone in{' '}
-        <Link to="/compute" hash="new" className="rounded text-link underline">
+        <Link to="/compute" hash="new" className="link">
           a compute race
         </Link>
         .

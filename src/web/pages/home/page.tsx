@@ -20,7 +20,7 @@ function Unmeasured(): ReactNode {
       {hasImports && (
         <p className="text-center text-muted">
           What you have imported is in the{' '}
-          <Link to="/explorer" className="rounded text-link underline">
+          <Link to="/explorer" className="link">
             Explorer
           </Link>
           .

@@ -25,7 +25,7 @@ export function CheckpointPicker({ value, checkpoints, present, onChange }: Pick
       .filter(Boolean)
       .join(' · ');
   const more = (
-    <Link to="/models" className="rounded font-medium text-link text-xs leading-6 hover:underline">
+    <Link to="/models" className="action font-medium text-xs leading-6">
       Get more
     </Link>
   );

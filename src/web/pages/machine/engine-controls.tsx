@@ -91,11 +91,7 @@ function Outcome({ task, error, working, show }: Acting): ReactNode {
           {visible(words[task.status] ?? '')}
         </p>
       )}
-      <button
-        type="button"
-        className="shrink-0 cursor-pointer rounded font-medium text-link hover:underline"
-        onClick={show}
-      >
+      <button type="button" className="action shrink-0 font-medium" onClick={show}>
         {working ? 'Show progress' : 'Steps and log'}
       </button>
     </div>

@@ -69,7 +69,7 @@ function Model({ engine, model, own }: { engine: EngineInfo; model: ModelInfo; o
           to="/fit"
           search={{ model: name, engine: engine.address }}
           title="See whether it fits"
-          className="wrap-anywhere rounded text-link hover:underline"
+          className="action wrap-anywhere"
         >
           {visible(name)}
         </Link>

@@ -73,7 +73,7 @@ function NoMachine(): ReactNode {
     <Page title="Machines">
       <Empty icon={ServerOff} title="This hub has no machine to watch" actions={<AddButton />}>
         Add one, or start the hub without <code>--no-agent</code>. The{' '}
-        <Link to="/fit" className="rounded text-link underline">
+        <Link to="/fit" className="link">
           Fit page
         </Link>{' '}
         still answers for any GPU or size of memory.

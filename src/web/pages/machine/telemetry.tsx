@@ -8,6 +8,7 @@ import { useTelemetry } from '../../data/telemetry.ts';
 import { deviceColors, useKnownMembers, useMachineColor } from '../../fleet/colors.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { Panel } from '../../ui/panel.tsx';
+import { Blank } from '../../ui/states.tsx';
 import { Sparkline } from './sparkline.tsx';
 
 function formatSpan(ms: number): string {
@@ -18,7 +19,7 @@ function formatSpan(ms: number): string {
 function Notice({ children }: { children: ReactNode }): ReactNode {
   return (
     <Panel title="Telemetry">
-      <p className="px-4 py-6 text-center text-[13px] text-muted leading-6">{children}</p>
+      <Blank>{children}</Blank>
     </Panel>
   );
 }

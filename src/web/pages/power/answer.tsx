@@ -95,7 +95,7 @@ export function PowerAnswer({ recording, power, names, isStale, picker }: Props)
             <Link
               to={`/${page}`}
               search={{ run: recording.run_id ?? undefined }}
-              className="col-span-full text-[13px] text-link underline underline-offset-2"
+              className="link col-span-full text-[13px]"
             >
               The run's results
             </Link>

@@ -13,6 +13,7 @@ import type { Picture } from '../../dashboard/picture.ts';
 import { type SortedColumn, SortedTable, sheetOf } from '../../dashboard/sorted-table.tsx';
 import { dayOf, oneOf, useView } from '../../dashboard/view.ts';
 import { Segments } from '../../fields/toggles.tsx';
+import { Blank } from '../../ui/states.tsx';
 import { type Cell, cellsOf, drawCourse } from './course.ts';
 import { DayField } from './day-field.tsx';
 import { countText, type Describe, daysText, type Ledger, ledgerOf, type Row } from './ledger.ts';
@@ -134,9 +135,7 @@ export function ReliabilitySection({ subject, period }: { subject: Subject; peri
       }
     >
       {rows.length === 0 ? (
-        <p className="px-4 py-10 text-center text-muted">
-          Nothing ran in this period. Choose a longer one, or another day.
-        </p>
+        <Blank>Nothing ran in this period. Choose a longer one, or another day.</Blank>
       ) : mode === 'table' ? (
         <SortedTable
           label={`${title}, as a table`}

@@ -8,18 +8,16 @@ import { RaceDefaults } from './defaults.tsx';
 import { Keys } from './keys.tsx';
 import { SavedPrompts } from './prompts.tsx';
 
-const LINK = 'rounded text-link underline';
-
 export function SettingsPage(): ReactNode {
   const admin = useIsAdmin();
   const elsewhere = (
     <>
       The models that every machine should have are on{' '}
-      <Link to="/models" className={LINK}>
+      <Link to="/models" className="link">
         Models
       </Link>
       , and each machine's own settings on{' '}
-      <Link to="/fleet" className={LINK}>
+      <Link to="/fleet" className="link">
         Machines
       </Link>
       .

@@ -86,9 +86,7 @@ export function CurvePanel({ view, baseline = [], compact = false }: CurveProps)
       aside={
         <>
           {countOf(view)}
-          {!running && (
-            <ExplorerLink results={results} className="ml-3 rounded font-medium text-link hover:underline" />
-          )}
+          {!running && <ExplorerLink results={results} className="action ml-3 font-medium" />}
         </>
       }
     >

@@ -74,7 +74,7 @@ function Heading({ run, result }: { run: Run; result: Result }): ReactNode {
         {...stateLink(run, { point: result.id })}
         id={linkId(result.id)}
         aria-haspopup="dialog"
-        className="inline-block rounded text-link hover:underline"
+        className="action inline-block"
       >
         {formatLoad(result)}
       </Link>

@@ -42,7 +42,7 @@ function DropList({ label, marks, scene, change }: Props & { label: string; mark
               <button
                 type="button"
                 aria-label={`Details of ${mark.member.label} on ${mark.step.date}`}
-                className="min-h-6 cursor-pointer text-link text-xs hover:underline"
+                className="action min-h-6 text-xs"
                 onClick={(): void => change({ step: mark.step.id })}
               >
                 Details
@@ -67,11 +67,7 @@ export function Drops({ scene, change }: Props): ReactNode {
   const hidden = marksOf(scene.all).filter(isRegression).length - regressions.length;
   if (dropped.length + hidden === 0) return null;
   const aside = hidden > 0 && (
-    <button
-      type="button"
-      className="min-h-6 cursor-pointer text-link hover:underline"
-      onClick={(): void => change({ series: ALL })}
-    >
+    <button type="button" className="action min-h-6" onClick={(): void => change({ series: ALL })}>
       Show {hidden} more in series that are switched off
     </button>
   );

@@ -4,7 +4,7 @@ import { type ChangeView, listed } from '../../dashboard/view.ts';
 import { Check } from '../../fields/toggles.tsx';
 import { ALL, isRegression, type Line, NONE, type Scene } from './lines.ts';
 
-const LINK = 'min-h-6 cursor-pointer rounded px-1.5 text-link text-xs hover:underline';
+const LINK = 'action min-h-6 px-1.5 text-xs';
 
 export function Legend({ scene: { all, shown }, change }: { scene: Scene; change: ChangeView }): ReactNode {
   // Those that were on at first stay on top, so that no row moves under the pointer.

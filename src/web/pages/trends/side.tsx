@@ -4,7 +4,8 @@ import { formatMeasure } from '../../../core/dashboard/measures.ts';
 import { UNKNOWN } from '../../../core/dashboard/names.ts';
 import { formatLoad, plural } from '../../../core/format.ts';
 import { listSome, oneLine, visible } from '../../../core/text.ts';
-import { RunLink, WebLink } from '../../dashboard/run-link.tsx';
+import { RunLink } from '../../dashboard/run-link.tsx';
+import { OutsideLink } from '../../ui/outside-link.tsx';
 import type { Mark, Scene } from './lines.ts';
 import { flagsOf, valueInWords } from './words.ts';
 
@@ -17,7 +18,7 @@ function Neighbours({ mark: { step, member } }: { mark: Mark }): ReactNode {
       <Link
         to="/explorer"
         search={{ ...slice, run: point.run_id, point: point.id }}
-        className="inline-block min-h-6 text-link hover:underline"
+        className="action inline-block min-h-6"
       >
         {visible(
           [formatLoad(point), point.parallelism ?? (point.gpus && plural(point.gpus, 'GPU'))]
@@ -66,7 +67,7 @@ function Side({ title, mark, scene, isWhole = false }: Props): ReactNode {
         <div key={id} className="border-t pt-1 text-xs">
           <p className={isWhole ? 'whitespace-pre-line' : 'line-clamp-2'}>{visible(description)}</p>
           <p className="text-muted">
-            <WebLink url={pr_link}>{visible(listSome(config_keys, 2)) || 'Changelog'}</WebLink>
+            <OutsideLink url={pr_link}>{visible(listSome(config_keys, 2)) || 'Changelog'}</OutsideLink>
           </p>
         </div>
       ))}

@@ -18,11 +18,7 @@ export function StepTable({ scene, change }: { scene: Scene; change: ChangeView 
       title: 'Date',
       note: 'UTC',
       cell: ({ step }): ReactNode => (
-        <button
-          type="button"
-          className="min-h-6 cursor-pointer text-link tabular-nums hover:underline"
-          onClick={(): void => change({ step: step.id })}
-        >
+        <button type="button" className="action min-h-6 tabular-nums" onClick={(): void => change({ step: step.id })}>
           {step.date}
         </button>
       ),

@@ -45,7 +45,7 @@ export function ComparisonPanel({ run, baseline }: { run: Run; baseline: Baselin
   const sides = (
     <>
       A is{' '}
-      <Link {...runLink(other)} className="rounded text-link underline">
+      <Link {...runLink(other)} className="link">
         the {runNoun(other.kind)} of {formatTime(other.started_at)}
       </Link>
       {`${other.label ? ` (${visible(other.label)})` : ''}, and B is this ${runNoun(run.kind)}`}

@@ -6,6 +6,7 @@ import { ABSENT, formatCount } from '../../../core/format.ts';
 import type { Result } from '../../../core/result.ts';
 import { visible } from '../../../core/text.ts';
 import { Fold } from '../../ui/fold.tsx';
+import { Pill } from '../../ui/pill.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
 import { flagName } from '../flags.tsx';
 import { deltaLine } from './deltas.ts';
@@ -24,15 +25,8 @@ const LOOKS: Record<PointVerdict | Verdict, [LucideIcon, string]> = {
 };
 
 export function VerdictBadge({ verdict }: { verdict: PointVerdict | Verdict }): ReactNode {
-  const [Icon, tone] = LOOKS[verdict];
-  return (
-    <span
-      className={`inline-flex h-6 shrink-0 items-center gap-1 rounded-full border bg-panel px-2 font-medium text-xs ${tone}`}
-    >
-      <Icon className="size-3.5" />
-      <span className="first-letter:uppercase">{VERDICT_LABELS[verdict]}</span>
-    </span>
-  );
+  const [icon, tone] = LOOKS[verdict];
+  return <Pill {...{ icon, tone }}>{VERDICT_LABELS[verdict]}</Pill>;
 }
 
 function ChangeCell({ change }: { change: Change | undefined }): ReactNode {

@@ -5,6 +5,7 @@ import type { KeptSample } from '../../../core/telemetry/timeline.ts';
 import { visible } from '../../../core/text.ts';
 import { deviceColors } from '../../fleet/colors.ts';
 import { useTheme } from '../../shell/theme.ts';
+import { Blank } from '../../ui/states.tsx';
 import { type Axis, formatDuration, ticksOf } from './axis.ts';
 import { stripsOf } from './series.ts';
 import { percent, StripChart } from './strip.tsx';
@@ -54,7 +55,7 @@ export function TelemetryCharts({ machine, color, samples: all, axis, shaded = [
   const theme = useTheme();
   const [pickedAt, pick] = useState<number>();
   const samples = all.filter(({ at }) => axis.place(at) >= 0 && axis.place(at) <= 1);
-  if (samples.length === 0) return <p className="px-4 py-6 text-center text-muted">No sample fell within this time.</p>;
+  if (samples.length === 0) return <Blank>No sample fell within this time.</Blank>;
 
   const devices = devicesOf(machine);
   const { strips, unread } = stripsOf(machine, samples);

@@ -6,7 +6,7 @@ import type { RunTelemetry, Span } from '../../../core/telemetry/timeline.ts';
 import { isOnMachine, machineNameOf } from '../../../core/telemetry/whose.ts';
 import { visible } from '../../../core/text.ts';
 import { Panel } from '../../ui/panel.tsx';
-import { Problem } from '../../ui/states.tsx';
+import { Blank, Problem } from '../../ui/states.tsx';
 import { useChangeState, useRunSearch } from '../link.ts';
 import type { LaneView, RunView } from '../view.ts';
 import { type Axis, formatDuration, plainAxis, runAxis } from './axis.ts';
@@ -113,7 +113,7 @@ function RunCharts({ run, lanes }: { run: Run; lanes: Lanes }): ReactNode {
           <TelemetryCharts key={machine.id} {...{ machine, color, samples, axis, shaded }} />
         </>
       ) : (
-        <p className="px-4 py-6 text-center text-muted">Nothing was recorded of this machine.</p>
+        <Blank>Nothing was recorded of this machine.</Blank>
       )}
     </Panel>
   );

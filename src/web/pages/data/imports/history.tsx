@@ -9,8 +9,9 @@ import { sourcesInWords } from '../../../dashboard/imports/progress.tsx';
 import { request } from '../../../data/http.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Confirm } from '../../../ui/confirm.tsx';
+import { OutsideLink } from '../../../ui/outside-link.tsx';
 import { Panel } from '../../../ui/panel.tsx';
-import { Pending } from '../../../ui/states.tsx';
+import { Blank, Pending } from '../../../ui/states.tsx';
 import { usePastImports, useWrite } from '../queries.ts';
 import { useSay } from '../said.ts';
 
@@ -51,12 +52,12 @@ function Runs({ past: { run_urls, runs } }: { past: PastImport }): ReactNode {
   const urls = run_urls.filter((url) => /^https?:\/\//i.test(url));
   if (urls.length === 0) return null;
   return (
-    <p className="flex flex-wrap gap-x-2 text-muted text-xs leading-6">
+    <p className="wrap-anywhere flex flex-wrap gap-x-2 text-muted text-xs leading-6">
       {runs === 1 ? 'Run' : 'Runs'}
       {urls.map((url) => (
-        <a key={url} href={url} target="_blank" rel="noreferrer" className="wrap-anywhere text-link underline">
+        <OutsideLink key={url} url={url}>
           {/\/runs\/(\d+)/.exec(url)?.[1] ?? url}
-        </a>
+        </OutsideLink>
       ))}
       {runs > urls.length && `and ${formatCount(runs - urls.length)} more`}
     </p>
@@ -71,11 +72,7 @@ export function History(): ReactNode {
   const { imports } = query.data;
   return (
     <Panel title="Imported so far" aside={imports.length > 0 && plural(imports.length, 'import')}>
-      {imports.length === 0 && (
-        <p className="px-4 py-6 text-center text-muted">
-          Nothing yet. Each import will be listed here, and can be undone.
-        </p>
-      )}
+      {imports.length === 0 && <Blank>Nothing yet. Each import will be listed here, and can be undone.</Blank>}
       <ul className="divide-y">
         {imports.slice(0, shown).map((past) => (
           <li key={past.id} className="flex flex-wrap items-center gap-x-6 gap-y-1 px-4 py-3">

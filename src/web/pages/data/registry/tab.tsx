@@ -11,6 +11,7 @@ import { CONTROL } from '../../../fields/fields.tsx';
 import { Segments } from '../../../fields/toggles.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { PANEL } from '../../../ui/panel.tsx';
+import { Blank } from '../../../ui/states.tsx';
 import { type Catalogue, Editor } from './editor.tsx';
 import { EntryFacts, factsOf } from './facts.tsx';
 import { NOUNS } from './fields.ts';
@@ -80,9 +81,9 @@ export function RegistryTab({ names, entries }: Catalogue): ReactNode {
       {rows.length > 0 ? (
         <EntryList kind={kind} rows={rows} names={names} />
       ) : (
-        <p className="px-4 py-8 text-center text-muted">
+        <Blank>
           No {NOUNS[kind]} matches that. Try fewer words{isAdmin && ', or add it'}.
-        </p>
+        </Blank>
       )}
       {isAdding && <Editor kind={kind} names={names} entries={entries} onClose={(): void => setAdding(false)} />}
       {opened && !isAdmin && <EntryFacts listed={opened} onClose={close} />}

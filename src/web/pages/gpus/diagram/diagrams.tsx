@@ -6,6 +6,7 @@ import type { Picture } from '../../../dashboard/picture.ts';
 import { useView } from '../../../dashboard/view.ts';
 import { Select } from '../../../fields/select.tsx';
 import { Prose } from '../../../ui/command.tsx';
+import { Blank } from '../../../ui/states.tsx';
 import { Canvas } from '../canvas.tsx';
 import { creditsOf, type Gpu, plain } from '../specs.ts';
 import { type DiagramProps, HEIGHT, type Topology } from './parts.tsx';
@@ -73,11 +74,11 @@ function Diagram({
   if (!isKnown(topology)) {
     return (
       <ChartPanel {...{ title, subtitle }} credits={[]}>
-        <p className="px-4 py-10 text-center text-muted leading-relaxed">
+        <Blank>
           <Prose
             text={`The registry does not give its ${name} layout. To draw one: \`pitwall add gpu ${gpu.key} ${flags}\``}
           />
-        </p>
+        </Blank>
       </ChartPanel>
     );
   }

@@ -78,7 +78,7 @@ export function FleetCard({ member, handle }: { member: MemberView; handle: Reac
             to="/machine"
             search={{ id }}
             aria-label={`Details of ${visible(member.name)}`}
-            className="shrink-0 rounded font-medium text-link hover:underline"
+            className="action shrink-0 font-medium"
           >
             Details
           </Link>

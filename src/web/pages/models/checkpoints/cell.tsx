@@ -35,7 +35,7 @@ function State({ machine, row, cell }: Props): ReactNode {
           <button
             type="button"
             aria-label={visible(`${verb} ${row.filename} on ${machine.name}`)}
-            className="flex min-h-6 cursor-pointer items-center gap-1 rounded font-medium text-[13px] text-link hover:underline"
+            className="action flex min-h-6 items-center gap-1 font-medium text-[13px]"
             disabled={sync.isPending}
             onClick={(): void => sync.mutate({ checkpoints: [row.id], machines: [machine.id] })}
           >

@@ -51,7 +51,7 @@ export function Heading({ row }: { row: CheckpointRow }): ReactNode {
             <button
               type="button"
               aria-label={visible(`Free the hub's copy of ${filename}`)}
-              className="min-h-6 min-w-6 cursor-pointer rounded font-medium text-link hover:underline"
+              className="action min-h-6 min-w-6 font-medium"
               onClick={(): void => setAsking('free')}
             >
               Free
