@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { type Cell, csvLine } from '../../core/csv.ts';
 import { messageOf } from '../../core/errors.ts';
 import { LateMenu, LateMenuItem as MenuItem } from '../ui/late-menu.tsx';
+import { saveFile } from '../ui/save-file.ts';
 import type { Picture } from './picture.ts';
 
 /** Each heading names its unit, and a `Credit` column says whose each row is. What is unknown is undefined. */
@@ -31,10 +32,7 @@ function csvFile({ headings, rows }: Sheet): Blob {
 
 function save(file: Blob, name: string, extension: string): void {
   const stem = `pitwall ${name}`.toLowerCase().replace(/[^a-z\d.]+/g, '-');
-  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file) });
-  link.download = `${stem.slice(0, 120).replace(/[-.]+$/, '')}.${extension}`;
-  link.click();
-  window.setTimeout(URL.revokeObjectURL, 60_000, link.href);
+  saveFile(file, `${stem.slice(0, 120).replace(/[-.]+$/, '')}.${extension}`);
 }
 
 async function copyLink(pinned: Props['pinned']): Promise<string> {

@@ -6,7 +6,7 @@ import { formatMeasure } from '../../core/dashboard/measures.ts';
 import { labelOf } from '../../core/dashboard/names.ts';
 import { type Rate, rateOf, TIER_WORDS } from '../../core/dashboard/rates.ts';
 import { plainNumber, readAmount } from '../fields/amount.ts';
-import { AmountInput } from '../fields/amount-field.tsx';
+import { CheckedInput } from '../fields/settled-field.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import type { Member } from './cast.ts';
@@ -118,7 +118,8 @@ export function OwnPrices({ field, cast, change, onClose }: Props): ReactNode {
               </p>
               {COLUMNS.map((column) => (
                 <div key={column.name}>
-                  <AmountInput
+                  <CheckedInput
+                    inputMode="decimal"
                     aria-label={`${row.label}: ${column.title}`}
                     placeholder={otherwise(row, column)}
                     value={textOf(row, column)}

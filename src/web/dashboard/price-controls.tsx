@@ -1,12 +1,36 @@
 import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { TIER_WORDS } from '../../core/dashboard/rates.ts';
+import type { Names } from '../../core/dashboard/names.ts';
+import { type Terms, TIER_WORDS } from '../../core/dashboard/rates.ts';
 import { TIERS } from '../../core/registry/tiers.ts';
-import { CONTROL, SelectField } from '../fields/fields.tsx';
+import { CONTROL } from '../fields/fields.tsx';
+import { Select } from '../fields/select.tsx';
 import type { Member } from './cast.ts';
 import type { Field } from './field.ts';
 import { OwnPrices } from './own-prices.tsx';
 import type { ChangeView } from './view.ts';
+
+type ListedProps = Pick<Terms, 'prices' | 'tier'> & { names: Names; change: ChangeView };
+
+/** The price set and the tier: two cells of the caller's grid. */
+export function ListedPrices({ prices, tier, names, change }: ListedProps): ReactNode {
+  return (
+    <>
+      <Select
+        label="Price set"
+        value={prices}
+        options={names.price_sets.map((set) => [set])}
+        onChange={(key): void => change({ prices: key })}
+      />
+      <Select
+        label="Tier"
+        value={tier}
+        options={TIERS.map((one) => [one, TIER_WORDS[one].label])}
+        onChange={(key): void => change({ tier: key })}
+      />
+    </>
+  );
+}
 
 interface Props {
   field: Field;
@@ -22,22 +46,7 @@ export function PriceControls({ field, cast, change }: Props): ReactNode {
   const entered = [...terms.usd.keys(), ...terms.kw.keys()].filter((key) => keys.has(key)).length;
   return (
     <>
-      <SelectField
-        label="Price set"
-        value={terms.prices}
-        onChange={({ target }): void => change({ prices: target.value })}
-      >
-        {names.price_sets.map((set) => (
-          <option key={set}>{set}</option>
-        ))}
-      </SelectField>
-      <SelectField label="Tier" value={terms.tier} onChange={({ target }): void => change({ tier: target.value })}>
-        {TIERS.map((tier) => (
-          <option key={tier} value={tier}>
-            {TIER_WORDS[tier].label}
-          </option>
-        ))}
-      </SelectField>
+      <ListedPrices prices={terms.prices} tier={terms.tier} names={names} change={change} />
       {/* The padding stands for the label that its neighbours have. */}
       <div className="min-w-0 pt-5.5">
         <button

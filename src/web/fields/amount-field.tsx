@@ -1,28 +1,6 @@
-import { type ComponentProps, type ReactNode, useId, useState } from 'react';
+import type { ReactNode } from 'react';
 import { type Limits, plainNumber, readAmount } from './amount.ts';
-import { CONTROL, Field } from './fields.tsx';
-
-/** Text, since a number input says nothing of what is wrong with it, and reads commas by the browser's language. */
-export function AmountInput({ problem, ...props }: ComponentProps<'input'> & { problem?: string }): ReactNode {
-  const id = useId();
-  return (
-    <>
-      <input
-        className={`${CONTROL} tabular-nums aria-invalid:border-bad`}
-        inputMode="decimal"
-        autoComplete="off"
-        spellCheck={false}
-        {...props}
-        {...(problem && { 'aria-invalid': true, 'aria-describedby': id })}
-      />
-      {problem && (
-        <p id={id} role="alert" className="mt-1.5 text-bad text-xs">
-          {problem}
-        </p>
-      )}
-    </>
-  );
-}
+import { SettledField } from './settled-field.tsx';
 
 interface Props {
   label: string;
@@ -34,30 +12,19 @@ interface Props {
   onChange(value: number | undefined): void;
 }
 
-export function AmountField({ label, hint, placeholder, limits, value, onChange }: Props): ReactNode {
-  const [draft, setDraft] = useState<{ text: string; over?: number; problem?: string } | null>(null);
-  // The value has moved on, as by a slider or the Back button.
-  if (draft && draft.over !== value) setDraft(null);
-
-  function commit(): void {
-    if (!draft) return;
-    const { value: entered, problem } = readAmount(draft.text, limits);
-    setDraft(problem ? { ...draft, problem } : null);
+/** Text, since a number input says nothing of what is wrong with it, and reads commas by the browser's language. */
+export function AmountField({ limits, value, onChange, ...words }: Props): ReactNode {
+  function settle(typed: string): string | undefined {
+    const { value: entered, problem } = readAmount(typed, limits);
     if (!problem && entered !== value) onChange(entered);
+    return problem;
   }
   return (
-    <Field label={label} hint={hint}>
-      {(link): ReactNode => (
-        <AmountInput
-          {...link}
-          placeholder={placeholder}
-          problem={draft?.problem}
-          value={draft?.text ?? (value === undefined ? '' : plainNumber(value))}
-          onChange={({ target }): void => setDraft({ text: target.value, over: value })}
-          onBlur={commit}
-          onKeyDown={({ key }): void => void (key === 'Enter' && commit())}
-        />
-      )}
-    </Field>
+    <SettledField
+      {...words}
+      inputMode="decimal"
+      value={value === undefined ? '' : plainNumber(value)}
+      onSettle={settle}
+    />
   );
 }

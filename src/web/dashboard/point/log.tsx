@@ -5,6 +5,7 @@ import { formatCount, plural } from '../../../core/format.ts';
 import { oneLine } from '../../../core/text.ts';
 import { SelectField, TextField } from '../../fields/fields.tsx';
 import { Button } from '../../ui/button.tsx';
+import { saveFile } from '../../ui/save-file.ts';
 import { Scroller } from '../../ui/scroller.tsx';
 import { Pending } from '../../ui/states.tsx';
 import { dashboardQuery } from '../data.ts';
@@ -15,13 +16,8 @@ import { Note } from './section.tsx';
 const PAGE = 200;
 
 function download({ name, text }: ServerLog): void {
-  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob([text])) });
-  link.download = `${name
-    .replace(/\.log$/, '')
-    .replace(/[^\w.-]+/g, '-')
-    .slice(0, 180)}.log`;
-  link.click();
-  window.setTimeout(URL.revokeObjectURL, 60_000, link.href);
+  const stem = name.replace(/\.log$/, '').replace(/[^\w.-]+/g, '-');
+  saveFile(new Blob([text]), `${stem.slice(0, 180)}.log`);
 }
 
 function Reader({ log }: { log: ServerLog }): ReactNode {

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Names } from '../../../core/dashboard/names.ts';
-import { TIER_WORDS } from '../../../core/dashboard/rates.ts';
+import type { Terms } from '../../../core/dashboard/rates.ts';
 import { plural } from '../../../core/format.ts';
-import { TIERS } from '../../../core/registry/tiers.ts';
 import { Plot } from '../../charts/plot.tsx';
 import { drawRanking, type Rank, rankingHeight } from '../../charts/ranking.ts';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
+import { ListedPrices } from '../../dashboard/price-controls.tsx';
 import { oneOf, useView } from '../../dashboard/view.ts';
 import { Select } from '../../fields/select.tsx';
 import { Blank } from '../../ui/states.tsx';
@@ -28,7 +28,7 @@ interface Props {
   gpus: Gpu[];
   names: Names;
   terms: string;
-  pinned: Record<'prices' | 'tier', string>;
+  pinned: Pick<Terms, 'prices' | 'tier'>;
 }
 
 export function SpecBars({ gpus, names, terms, pinned }: Props): ReactNode {
@@ -82,22 +82,7 @@ export function SpecBars({ gpus, names, terms, pinned }: Props): ReactNode {
         {base.isCapacity && (
           <Select label="For each" value={per} options={PER_OPTIONS} onChange={(key): void => change({ per: key })} />
         )}
-        {isPriced && (
-          <>
-            <Select
-              label="Price set"
-              value={pinned.prices}
-              options={names.price_sets.map((set) => [set])}
-              onChange={(prices): void => change({ prices })}
-            />
-            <Select
-              label="Tier"
-              value={pinned.tier}
-              options={TIERS.map((tier) => [tier, TIER_WORDS[tier].label])}
-              onChange={(tier): void => change({ tier })}
-            />
-          </>
-        )}
+        {isPriced && <ListedPrices {...pinned} names={names} change={change} />}
       </div>
       {rows.length > 0 ? (
         <div style={{ height }}>

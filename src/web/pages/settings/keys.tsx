@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { Check } from '../../fields/toggles.tsx';
 import { areShortcutsOn, SHORTCUTS, setShortcutsOn } from '../../shell/shortcuts.ts';
 import { Panel } from '../../ui/panel.tsx';
 
@@ -29,10 +30,9 @@ export function Keys(): ReactNode {
             </div>
           ))}
         </dl>
-        <label className="flex items-center gap-2 border-t px-4 py-3 text-[13px]">
-          <input type="checkbox" className="size-4" checked={isOn} onChange={toggle} />
-          Use single-key shortcuts in this browser
-        </label>
+        <div className="border-t px-4 py-2.5">
+          <Check label="Use single-key shortcuts in this browser" isOn={isOn} onChange={toggle} />
+        </div>
       </Panel>
     </div>
   );

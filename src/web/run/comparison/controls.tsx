@@ -1,9 +1,9 @@
-import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Comparison } from '../../../core/compare/comparison.ts';
 import { comparisonMarkdown } from '../../../core/compare/markdown.ts';
 import type { Run } from '../../../core/run.ts';
-import { Button } from '../../ui/button.tsx';
+import { Check } from '../../fields/toggles.tsx';
+import { CopyButton } from '../../ui/copy-button.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { useChangeState, useRunSearch } from '../link.ts';
 
@@ -40,25 +40,14 @@ export function Threshold({ run, against, percent }: Props & { percent: number }
 }
 
 export function CopyMarkdown({ comparison }: { comparison: Comparison }): ReactNode {
-  const [copied, setCopied] = useState<Comparison | null>(null);
-  const [problem, setProblem] = useState<string | null>(null);
-  async function copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(comparisonMarkdown(comparison).join('\n'));
-      setCopied(comparison);
-      setProblem(null);
-    } catch {
-      const { a, b } = comparison;
-      setProblem(`The browser would not copy it. Run: pitwall compare ${a.id} ${b.id} --markdown`);
-    }
-  }
+  const [isRefused, setRefused] = useState(false);
+  const command = `pitwall compare ${comparison.a.id} ${comparison.b.id} --markdown`;
   return (
     <>
-      <Button aria-live="polite" onClick={copy}>
-        {copied === comparison ? <Check /> : <Copy />}
-        {copied === comparison ? 'Copied' : 'Copy as Markdown'}
-      </Button>
-      <Problem error={problem} />
+      <CopyButton text={comparisonMarkdown(comparison).join('\n')} onRefused={(): void => setRefused(true)}>
+        Copy as Markdown
+      </CopyButton>
+      <Problem error={isRefused && `The browser would not copy it. Run: ${command}`} />
     </>
   );
 }
@@ -67,14 +56,10 @@ export function AnyModel({ run, against }: Props): ReactNode {
   const { models } = useRunSearch();
   const change = useChangeState(run);
   return (
-    <label className="flex items-center gap-2">
-      <input
-        type="checkbox"
-        className="size-4"
-        checked={models === 'any'}
-        onChange={({ target }): void => change({ against, models: target.checked ? 'any' : undefined }, true)}
-      />
-      Compare across {run.kind === 'image' ? 'checkpoints' : 'models'}
-    </label>
+    <Check
+      label={`Compare across ${run.kind === 'image' ? 'checkpoints' : 'models'}`}
+      isOn={models === 'any'}
+      onChange={(isOn): void => change({ against, models: isOn ? 'any' : undefined }, true)}
+    />
   );
 }

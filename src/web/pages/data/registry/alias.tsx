@@ -6,9 +6,8 @@ import type { Change } from '../../../../core/registry/change.ts';
 import { listSome, visible } from '../../../../core/text.ts';
 import { request } from '../../../data/http.ts';
 import { SelectField } from '../../../fields/fields.tsx';
-import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
-import { Problem } from '../../../ui/states.tsx';
+import { FormFoot } from '../../../ui/form-foot.tsx';
 import { useWrite } from '../queries.ts';
 import { effectOf, useSay } from '../said.ts';
 import { NOUNS } from './fields.ts';
@@ -59,13 +58,7 @@ export function AliasDialog({ item, names, onClose }: { item: InboxItem; names: 
             </option>
           ))}
         </SelectField>
-        <Problem error={save.error} />
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" type="submit" disabled={save.isPending}>
-            Add the alias
-          </Button>
-        </div>
+        <FormFoot action="Add the alias" save={save} onClose={onClose} />
       </form>
     </Dialog>
   );

@@ -8,12 +8,12 @@ import type { Entry, Kind } from '../../../../core/registry/entries.ts';
 import { problemsOf, request } from '../../../data/http.ts';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { Fold } from '../../../ui/fold.tsx';
+import { FormFoot } from '../../../ui/form-foot.tsx';
 import { useWrite } from '../queries.ts';
 import { effectOf, useSay } from '../said.ts';
 import { EntryControl } from './control.tsx';
 import { draftOf, entryOfDraft, valueIn } from './draft.ts';
 import { type EntryField, fieldsOf, NOUNS, SECTIONS } from './fields.ts';
-import { FormFoot } from './form-foot.tsx';
 import { Preview } from './preview.tsx';
 import { useFocusOnFault } from './refusal.ts';
 

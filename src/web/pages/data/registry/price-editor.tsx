@@ -4,12 +4,12 @@ import { problemsOf, request } from '../../../data/http.ts';
 import { CONTROL, SelectField } from '../../../fields/fields.tsx';
 import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
+import { FormFoot } from '../../../ui/form-foot.tsx';
 import { useWrite } from '../queries.ts';
 import { useSay } from '../said.ts';
 import { EntryControl } from './control.tsx';
 import { figureOf } from './draft.ts';
 import type { EntryField } from './fields.ts';
-import { FormFoot } from './form-foot.tsx';
 import { FIGURES, hasAny, type PriceRow } from './price-sheet.ts';
 import { useFocusOnFault } from './refusal.ts';
 

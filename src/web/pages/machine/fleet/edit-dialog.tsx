@@ -3,9 +3,8 @@ import type { MemberView } from '../../../../core/fleet/member.ts';
 import { visible } from '../../../../core/text.ts';
 import { usePatchMachine } from '../../../data/machines.ts';
 import { CONTROL, Field, readText, SelectField, TextField } from '../../../fields/fields.tsx';
-import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
-import { Problem } from '../../../ui/states.tsx';
+import { FormFoot } from '../../../ui/form-foot.tsx';
 
 const LOGOS = { '': 'By its GPU', nvidia: 'NVIDIA', amd: 'AMD', apple: 'Apple', intel: 'Intel', other: 'Other' };
 const FIELDS = ['name', 'label', 'vendor', 'address', 'notes'] as const;
@@ -64,13 +63,7 @@ export function EditDialog({ member, onClose }: { member: MemberView; onClose():
             />
           )}
         </Field>
-        <Problem error={save.error} />
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={save.isPending}>
-            Save
-          </Button>
-        </div>
+        <FormFoot action="Save" save={save} onClose={onClose} />
       </form>
     </Dialog>
   );

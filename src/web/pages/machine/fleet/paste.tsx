@@ -1,11 +1,11 @@
-import { Check, Copy, TriangleAlert } from 'lucide-react';
+import { Copy, TriangleAlert } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useId, useRef, useState } from 'react';
 import type { Enrolment } from '../../../../core/fleet/enrolment.ts';
 import { openingCommand, pasteFor } from '../../../../core/fleet/paste.ts';
 import { SelectField } from '../../../fields/fields.tsx';
-import { Button } from '../../../ui/button.tsx';
 import { Command } from '../../../ui/command.tsx';
+import { CopyButton } from '../../../ui/copy-button.tsx';
 
 const SHELLS = { sh: 'macOS and Linux', powershell: 'Windows PowerShell' };
 type Shell = keyof typeof SHELLS;
@@ -32,16 +32,6 @@ function Loopback({ url, isNamed }: { url: string; isNamed: boolean }): ReactNod
 
 function Script({ text }: { text: string }): ReactNode {
   const code = useRef<HTMLTextAreaElement>(null);
-  const [copied, setCopied] = useState<string | null>(null);
-  async function copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(text);
-      setCopied(text);
-    } catch {
-      // Where the clipboard is refused, the user's own copy key still works.
-      code.current?.select();
-    }
-  }
   return (
     <div className="flex flex-col gap-3">
       <textarea
@@ -54,9 +44,9 @@ function Script({ text }: { text: string }): ReactNode {
         className="block w-full resize-y break-all rounded-md bg-inset p-3 font-mono text-xs leading-5 outline-offset-0"
       />
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
-        <Button look="primary" onClick={copy}>
-          {copied === text ? <Check /> : <Copy />} {copied === text ? 'Copied' : 'Copy command'}
-        </Button>
+        <CopyButton text={text} look="primary" onRefused={(): void => code.current?.select()}>
+          Copy command
+        </CopyButton>
         <p className="min-w-0 flex-1 basis-64 text-muted text-xs leading-5">
           It checks the download against the hash in it, installs into <code>~/.pitwall</code> and runs the agent. It
           needs Node 20.19 or newer, and no sudo.

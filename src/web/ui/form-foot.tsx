@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react';
-import { Button } from '../../../ui/button.tsx';
-import { Problem } from '../../../ui/states.tsx';
+import { Button } from './button.tsx';
+import { Problem } from './states.tsx';
 
 interface Props {
   save: { error: unknown; isPending: boolean };
   /** The error is shown beside its fields. */
-  isPlaced: boolean;
+  isPlaced?: boolean;
   action: string;
-  aside: ReactNode;
+  aside?: ReactNode;
   onClose(): void;
 }
 
+/** The end of a form in a dialog: why it was refused, and its buttons. */
 export function FormFoot({ save, isPlaced, action, aside, onClose }: Props): ReactNode {
   return (
     <>
