@@ -1,11 +1,9 @@
 // A chart's series, each with its label and its look.
 import { useMemo } from 'react';
-import { machineColors } from '../../core/colors.ts';
 import type { Series } from '../../core/dashboard/curves.ts';
-import { entryOf, type Names, seriesLabels } from '../../core/dashboard/names.ts';
+import { type Names, seriesLabels } from '../../core/dashboard/names.ts';
 import { inOrder, type Look, looksOf } from '../../core/dashboard/palette.ts';
-import { useKnownMembers } from '../fleet/colors.ts';
-import { vendorOf } from '../fleet/vendor.ts';
+import { chartedColors, useKnownMembers } from '../fleet/colors.ts';
 import { useTheme } from '../shell/theme.ts';
 
 export interface Member {
@@ -23,15 +21,8 @@ const NONE: Series[] = [];
 export function useCast(all: readonly Series[], names: Names, guests: readonly Series[] = NONE): Member[] {
   const [theme, fleet] = [useTheme(), useKnownMembers()];
   return useMemo(() => {
-    const vendors = new Map<string, string>();
-    for (const { machine_id, hardware } of all) {
-      if (machine_id) vendors.set(machine_id, entryOf(names, 'gpu', hardware)?.vendor?.toLowerCase() ?? hardware ?? '');
-    }
-    for (const member of fleet) vendors.set(member.id, vendorOf(member));
-    const machines = machineColors(
-      [...vendors].map(([id, vendor]) => ({ id, vendor })),
-      theme,
-    );
+    const own = all.flatMap(({ machine_id, hardware }) => (machine_id ? [[machine_id, hardware] as const] : []));
+    const machines = chartedColors(fleet, own, names, theme);
     const ordered = inOrder(all, names);
     const [labels, looks] = [seriesLabels(ordered, names), looksOf(ordered, { names, theme, machines })];
     const hosts = ordered.filter(({ key }) => !guests.some((guest) => guest.key === key));

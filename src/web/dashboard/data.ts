@@ -7,8 +7,8 @@ import {
   type UseQueryResult,
   useQuery,
 } from '@tanstack/react-query';
-import type { Catalog, Curves, Days } from '../../core/dashboard/curves.ts';
-import type { Names } from '../../core/dashboard/names.ts';
+import { type Catalog, type Curves, type Days, type Series } from '../../core/dashboard/curves.ts';
+import { type Names, UNKNOWN } from '../../core/dashboard/names.ts';
 import { queryString, request } from '../data/http.ts';
 import { queryClient } from '../data/queries.ts';
 
@@ -47,6 +47,12 @@ export type CurvesAsk = {
   pool?: true;
   series?: string;
 };
+
+/** Every run of one series. A precision only narrows what the hub reads, and one with a comma would be taken for two. */
+export function historyAsk({ key, kind, model, workload, precision }: Series): CurvesAsk {
+  const narrow = precision?.includes(',') ? undefined : (precision ?? UNKNOWN);
+  return { kind, model, workload, precision: narrow, series: key, pool: true };
+}
 
 /** The last answer stays until the next has come, and `isPlaceholderData` says so. */
 export function useCurves(ask: CurvesAsk | null): UseQueryResult<Curves> {

@@ -53,34 +53,43 @@ interface Props<Row> {
   onSort(sort: string): void;
 }
 
+type HeadingProps<Row> = Pick<Props<Row>, 'sort' | 'onSort'> & { column: SortedColumn<Row>; className?: string };
+
+/** A first press puts words from A, and figures from the largest. */
+export function SortHeading<Row>({ column, sort, onSort, className = '' }: HeadingProps<Row>): ReactNode {
+  const { key, title, unit, isText } = column;
+  const order = sort === key ? 'ascending' : sort === `-${key}` ? 'descending' : undefined;
+  const isNextUp = order ? order === 'descending' : isText;
+  const Arrow = order === 'ascending' ? ArrowUp : ArrowDown;
+  const side = isText ? 'text-left' : 'text-right';
+  return (
+    <th scope="col" aria-sort={order} className={`${side} ${className}`}>
+      <button
+        type="button"
+        className={`min-h-6 cursor-pointer font-medium hover:text-link ${side}`}
+        onClick={(): void => onSort(isNextUp ? key : `-${key}`)}
+      >
+        {title}
+        {order && <Arrow className="ml-1 inline size-3" />}
+        <span className="block min-h-4 font-normal text-muted">{unit}</span>
+      </button>
+    </th>
+  );
+}
+
 const STAYS = 'sticky left-0 bg-panel pl-4';
 
 export function SortedTable<Row>({ label, columns, rows, keyOf, sort, onSort }: Props<Row>): ReactNode {
   const [first, ...rest] = columns as [SortedColumn<Row>, ...Columns<Row>];
-  function heading({ key, title, unit, isText }: SortedColumn<Row>): ReactNode {
-    const order = sort === key ? 'ascending' : sort === `-${key}` ? 'descending' : undefined;
-    const isNextUp = order ? order === 'descending' : isText;
-    const Arrow = order === 'ascending' ? ArrowUp : ArrowDown;
-    const side = isText ? 'text-left' : 'text-right';
-    return (
-      <th key={key} scope="col" aria-sort={order} className={`${side} ${key === first.key ? STAYS : ''}`}>
-        <button
-          type="button"
-          className={`min-h-6 cursor-pointer font-medium hover:text-link ${side}`}
-          onClick={(): void => onSort(isNextUp ? key : `-${key}`)}
-        >
-          {title}
-          {order && <Arrow className="ml-1 inline size-3" />}
-          <span className="block min-h-4 font-normal text-muted">{unit}</span>
-        </button>
-      </th>
-    );
-  }
   return (
     <Scroller label={label}>
       <table className="w-full whitespace-nowrap text-[13px] [&_:is(td,th)]:py-2 [&_:is(td,th)]:pr-4">
         <thead className="border-b text-xs">
-          <tr>{columns.map(heading)}</tr>
+          <tr>
+            {columns.map((column) => (
+              <SortHeading key={column.key} {...{ column, sort, onSort }} className={column === first ? STAYS : ''} />
+            ))}
+          </tr>
         </thead>
         <tbody className="divide-y">
           {sortedRows(rows, columns, sort).map((row) => (

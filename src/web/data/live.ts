@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import type { LiveMessage } from '../../core/api.ts';
 import { applyEvent, type LiveRun } from '../../core/live.ts';
+import { cellOf } from './cell.ts';
 import { paced } from './paced.ts';
 import { refresh } from './queries.ts';
 import { follow } from './stream.ts';
@@ -17,15 +18,11 @@ interface Feed {
 const DRAW_MS = { own: 100, fleet: 40 };
 
 let feed: Feed = { connection: 'connecting', live: null, outline: null };
-let drawn = feed;
-const watchers = new Set<() => void>();
+const drawn = cellOf(feed);
 
 const draw = paced(
   () => (feed.live?.run.machines ? DRAW_MS.fleet : DRAW_MS.own),
-  () => {
-    drawn = feed;
-    for (const watcher of watchers) watcher();
-  },
+  () => drawn.set(feed),
 );
 
 function update(next: Feed): void {
@@ -54,18 +51,13 @@ export function followHub(): () => void {
   });
 }
 
-function subscribe(watcher: () => void): () => void {
-  watchers.add(watcher);
-  return () => watchers.delete(watcher);
-}
-
 /** One part of the feed. The caller is drawn again only when that part changes. */
 export function useFeed<Part>(select: (feed: Feed) => Part): Part {
-  return useSyncExternalStore(subscribe, () => select(drawn));
+  return useSyncExternalStore(drawn.subscribe, () => select(drawn.get()));
 }
 
 export function isHubBusy(): boolean {
-  return drawn.live?.run.status === 'running';
+  return drawn.get().live?.run.status === 'running';
 }
 
 /** Whether the hub has a job in hand, and so would refuse another. */

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { machineColors, seriesColors } from '../../core/colors.ts';
+import { entryOf, type Names } from '../../core/dashboard/names.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { Machine } from '../../core/machine.ts';
 import { MACHINES } from '../data/queries.ts';
@@ -19,6 +20,23 @@ export function colorsOf(members: MemberView[], others: Machine[], theme: Theme)
   const all = [...members, ...gone.map((machine) => ({ id: machine.id, machine }))];
   return machineColors(
     all.map((one) => ({ id: one.id, vendor: vendorOf(one) })),
+    theme,
+  );
+}
+
+/** By id, for the fleet and for `others` of which only a result tells, by naming its hardware. */
+export function chartedColors(
+  members: MemberView[],
+  others: readonly (readonly [id: string, hardware: string | null])[],
+  names: Names,
+  theme: Theme,
+): Map<string, string> {
+  const vendors = new Map([
+    ...others.map(([id, key]) => [id, entryOf(names, 'gpu', key)?.vendor?.toLowerCase() ?? key ?? ''] as const),
+    ...members.map((member) => [member.id, vendorOf(member)] as const),
+  ]);
+  return machineColors(
+    [...vendors].map(([id, vendor]) => ({ id, vendor })),
     theme,
   );
 }

@@ -1,11 +1,10 @@
-import { useSyncExternalStore } from 'react';
 import type { Theme } from '../../core/colors.ts';
+import { cellOf, useCell } from '../data/cell.ts';
 
 export type { Theme };
 
 const KEY = 'pitwall-theme';
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
-const watchers = new Set<() => void>();
 
 // Read once, and then kept by its events. In Chromium, a read between a change and its event swallows the event.
 let system: Theme = systemIsDark.matches ? 'dark' : 'light';
@@ -21,11 +20,11 @@ function storedChoice(): Theme | null {
 
 let choice = storedChoice();
 
-const currentTheme = (): Theme => choice ?? system;
+const current = cellOf(choice ?? system);
 
 function apply(): void {
-  document.documentElement.dataset.theme = currentTheme();
-  for (const watcher of watchers) watcher();
+  document.documentElement.dataset.theme = choice ?? system;
+  current.set(choice ?? system);
 }
 
 apply();
@@ -46,11 +45,6 @@ export function chooseTheme(theme: Theme): void {
   }
 }
 
-function subscribe(watcher: () => void): () => void {
-  watchers.add(watcher);
-  return () => watchers.delete(watcher);
-}
-
 export function useTheme(): Theme {
-  return useSyncExternalStore(subscribe, currentTheme);
+  return useCell(current);
 }

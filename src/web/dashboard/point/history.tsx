@@ -3,7 +3,6 @@ import { type ReactNode, useMemo } from 'react';
 import type { CurveRun, Point } from '../../../core/dashboard/curves.ts';
 import { byAge, creditsOf } from '../../../core/dashboard/editions.ts';
 import { formatMeasure, type Measure, measured, unitOf } from '../../../core/dashboard/measures.ts';
-import { UNKNOWN } from '../../../core/dashboard/names.ts';
 import { symbolOf } from '../../../core/dashboard/palette.ts';
 import { rateOf } from '../../../core/dashboard/rates.ts';
 import { configurationOf } from '../../../core/dashboard/trend/configuration.ts';
@@ -15,7 +14,7 @@ import { Plot } from '../../charts/plot.tsx';
 import { tooltip } from '../../charts/style.ts';
 import { Problem } from '../../ui/states.tsx';
 import type { Member } from '../cast.ts';
-import { useCurves } from '../data.ts';
+import { historyAsk, useCurves } from '../data.ts';
 import { ExportMenu, type Sheet } from '../export-menu.tsx';
 import type { Field } from '../field.ts';
 import type { Picture } from '../picture.ts';
@@ -61,11 +60,10 @@ function optionOf(marks: Mark[], { point, member, measure }: Props): EChartsOpti
 export function History(props: Props): ReactNode {
   const { point, member, field, measure } = props;
   const { series, label } = member;
-  const { kind, model, workload, precision } = series;
+
   // An overlay's key is that of its stored twin, behind a mark.
   const key = series.origin === 'overlay' ? series.key.slice(1) : series.key;
-  const narrow = precision?.includes(',') ? undefined : (precision ?? UNKNOWN);
-  const { data, error } = useCurves({ kind, model, workload, precision: narrow, series: key, pool: true });
+  const { data, error } = useCurves(historyAsk({ ...series, key }));
 
   const runs: CurveRun[] = [...(data?.runs ?? []), ...field.curves.runs.filter(({ id }) => id === point.run_id)];
   const stored = (data?.points ?? []).filter((one) => configurationOf(one) === configurationOf(point));

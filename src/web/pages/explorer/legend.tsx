@@ -2,6 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { groupBy } from '../../../core/dashboard/editions.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
+import { holdsWords } from '../../../core/text.ts';
 import { Swatch } from '../../charts/swatch.tsx';
 import type { Member } from '../../dashboard/cast.ts';
 import type { ChangeView, View } from '../../dashboard/view.ts';
@@ -42,9 +43,9 @@ export function Legend({ scene, names, view, change, onSpotlight }: Props): Reac
   const all = cast.map(({ series }) => series);
   const show = (next: ReadonlySet<string>): void => change({ series: spelled(next, all, view), page: undefined });
 
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const isSearching = search.trim() !== '';
   const listed = cast.filter(({ series: { key } }) => present.has(key) || keys.has(key));
-  const found = listed.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+  const found = listed.filter(({ label }) => holdsWords(label, search));
   const isLong = listed.length > SHORT;
   const isFull = dates.length > 0 && keys.size >= MOST_COMPARED;
 
@@ -89,7 +90,7 @@ export function Legend({ scene, names, view, change, onSpotlight }: Props): Reac
   }
 
   function section([group, members]: [string, Member[]]): ReactNode {
-    const isOpen = words.length > 0 || opened.has(group);
+    const isOpen = isSearching || opened.has(group);
     const rows = members.filter(({ series: { key } }) => isOpen || keys.has(key) || touched.has(key));
     return (
       <li key={group}>
@@ -111,7 +112,7 @@ export function Legend({ scene, names, view, change, onSpotlight }: Props): Reac
   }
 
   const showAll = (): void =>
-    words.length > 0 ? show(new Set(found.map(({ series }) => series.key))) : change({ series: 'all' });
+    isSearching ? show(new Set(found.map(({ series }) => series.key))) : change({ series: 'all' });
   return (
     <fieldset aria-label="Series" className="flex max-h-[28rem] min-w-0 flex-col lg:absolute lg:inset-0 lg:max-h-none">
       <div className="flex items-center px-4 pt-2 pr-2.5">
@@ -122,7 +123,7 @@ export function Legend({ scene, names, view, change, onSpotlight }: Props): Reac
           Best few
         </button>
         <button type="button" className={LINK} onClick={showAll}>
-          {words.length > 0 ? 'These' : 'All'}
+          {isSearching ? 'These' : 'All'}
         </button>
         <button type="button" className={LINK} onClick={(): void => show(new Set())}>
           None

@@ -1,8 +1,9 @@
-import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from 'lucide-react';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { formatMeasure, type Measure, unitOf } from '../../../core/dashboard/measures.ts';
 import { ABSENT, formatCount } from '../../../core/format.ts';
 import { Swatch } from '../../charts/swatch.tsx';
+import { type SortedColumn, SortHeading, sortedRows } from '../../dashboard/sorted-table.tsx';
 import { type ChangeView, positive, type View } from '../../dashboard/view.ts';
 import { Button } from '../../ui/button.tsx';
 import { Scroller } from '../../ui/scroller.tsx';
@@ -11,47 +12,29 @@ import { type Row, rowsOf } from './sheet.ts';
 
 const PAGE = 50;
 
-interface Column {
-  key: string;
-  title: string;
-  unit?: string;
-  isFigure?: true;
-  value(row: Row): string | number | null;
-}
+type Column = SortedColumn<Row>;
 
 function columnsOf({ traces, x, y }: Drawing): Column[] {
   const series = traces.map((trace) => trace.series);
   const figure = (key: 'x' | 'y', measure: Measure): Column => ({
-    ...{ key, title: measure.title, unit: unitOf(measure, series), isFigure: true },
+    ...{ key, title: measure.title, unit: unitOf(measure, series) },
     value: (row): number => row[key],
   });
   const noteOf = ({ isBest, point }: Row): string => [...(isBest ? [] : ['dominated']), ...point.flags].join(', ');
   return [
-    { key: 'series', title: 'Series', value: ({ trace }): string => trace.label },
+    { key: 'series', title: 'Series', isText: true, value: ({ trace }): string => trace.label },
     figure('y', y),
     figure('x', x),
     {
       key: 'load',
       title: traces.some(({ dots }) => dots.some(({ point }) => point.rate !== null)) ? 'Load' : 'Users',
-      isFigure: true,
       value: ({ point }): number | null => point.rate ?? point.concurrency,
     },
-    { key: 'gpus', title: 'GPUs', isFigure: true, value: ({ point }): number | null => point.gpus },
-    { key: 'parallelism', title: 'Parallelism', value: ({ point }): string | null => point.parallelism },
-    { key: 'date', title: 'Date', value: ({ point }): string | null => point.date },
-    { key: 'notes', title: 'Notes', value: noteOf },
+    { key: 'gpus', title: 'GPUs', value: ({ point }): number | null => point.gpus },
+    { key: 'parallelism', title: 'Parallelism', isText: true, value: ({ point }): string | null => point.parallelism },
+    { key: 'date', title: 'Date', isText: true, value: ({ point }): string | null => point.date },
+    { key: 'notes', title: 'Notes', isText: true, value: noteOf },
   ];
-}
-
-const WORDS = new Intl.Collator('en', { numeric: true });
-
-/** What is unknown comes last either way. */
-function sorted(rows: Row[], { value }: Column, sign: number): Row[] {
-  return rows.toSorted((one, other) => {
-    const [a, b] = [value(one), value(other)];
-    if (a === null || b === null) return Number(a === null) - Number(b === null);
-    return sign * (typeof a === 'number' ? a - Number(b) : WORDS.compare(a, `${b}`));
-  });
 }
 
 function textOf({ key, unit, value }: Column, row: Row): string {
@@ -63,17 +46,13 @@ function textOf({ key, unit, value }: Column, row: Row): string {
 
 export function PointTable({ drawing, view, change }: { drawing: Drawing; view: View; change: ChangeView }): ReactNode {
   const columns = useMemo(() => columnsOf(drawing), [drawing]);
-  const isFalling = view.sort?.startsWith('-') ?? false;
-  const by = columns.find(({ key }) => key === view.sort?.replace(/^-/, ''));
-  const rows = useMemo(
-    () => (by ? sorted(rowsOf(drawing), by, isFalling ? -1 : 1) : rowsOf(drawing)),
-    [drawing, by, isFalling],
-  );
+  const { sort } = view;
+  const rows = useMemo(() => sortedRows(rowsOf(drawing), columns, sort), [drawing, columns, sort]);
   const pages = Math.max(1, Math.ceil(rows.length / PAGE));
   const page = Math.min(pages, Math.ceil(positive(view.page) ?? 1));
   const some = rows.slice((page - 1) * PAGE, page * PAGE);
   const turn = (to: number) => (): void => change({ page: to > 1 ? `${Math.min(to, pages)}` : undefined });
-  const Arrow = isFalling ? ArrowDown : ArrowUp;
+  const onSort = (next: string): void => change({ sort: next, page: undefined }, { replace: true });
   return (
     <>
       <Scroller label="Points" className="max-h-[36rem]">
@@ -81,24 +60,7 @@ export function PointTable({ drawing, view, change }: { drawing: Drawing; view: 
           <thead className="sticky top-0 bg-panel shadow-[0_1px_var(--color-line)]">
             <tr className="align-top text-xs">
               {columns.map((column) => (
-                <th
-                  key={column.key}
-                  scope="col"
-                  aria-sort={column === by ? (isFalling ? 'descending' : 'ascending') : undefined}
-                  className={column.isFigure ? 'text-right' : 'text-left'}
-                >
-                  <button
-                    type="button"
-                    className="min-h-6 cursor-pointer font-medium [text-align:inherit]"
-                    onClick={(): void =>
-                      change({ sort: (column === by && !isFalling ? '-' : '') + column.key, page: undefined })
-                    }
-                  >
-                    {column.title}
-                    {column === by && <Arrow className="ml-1 inline size-3" />}
-                    {column.unit && <span className="block font-normal text-muted">{column.unit}</span>}
-                  </button>
-                </th>
+                <SortHeading key={column.key} {...{ column, sort, onSort }} />
               ))}
             </tr>
           </thead>
@@ -117,7 +79,7 @@ export function PointTable({ drawing, view, change }: { drawing: Drawing; view: 
                 {columns.slice(1).map((column) => (
                   <td
                     key={column.key}
-                    className={`${column.isFigure ? 'text-right' : 'text-muted'} tabular-nums ${column.key === 'date' ? 'whitespace-nowrap' : 'max-sm:whitespace-nowrap'}`}
+                    className={`${column.isText ? 'text-muted' : 'text-right'} tabular-nums ${column.key === 'date' ? 'whitespace-nowrap' : 'max-sm:whitespace-nowrap'}`}
                   >
                     {textOf(column, row)}
                   </td>

@@ -2,8 +2,7 @@ import { type UseQueryResult, useQueries } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import type { Curves, Series } from '../../../core/dashboard/curves.ts';
 import { type Edition, editionsOf, joined } from '../../../core/dashboard/editions.ts';
-import { UNKNOWN } from '../../../core/dashboard/names.ts';
-import { dashboardQuery } from '../../dashboard/data.ts';
+import { dashboardQuery, historyAsk } from '../../dashboard/data.ts';
 
 export interface Histories {
   /** By series, oldest first. */
@@ -28,16 +27,7 @@ function combine(queries: UseQueryResult<Curves>[]): Replies {
 
 /** Every run of these series. */
 export function useHistories(series: readonly Series[]): Histories {
-  const queries = series.map(({ key, kind, model, workload, precision }) =>
-    dashboardQuery<Curves>('curves', {
-      kind,
-      model,
-      workload,
-      precision: precision ?? UNKNOWN,
-      series: key,
-      pool: true,
-    }),
-  );
+  const queries = series.map((one) => dashboardQuery<Curves>('curves', historyAsk(one)));
   const { replies, ...state } = useQueries({ queries, combine });
   const found = useMemo(() => {
     const curves = joined(replies);

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { machineColors } from '../../../core/colors.ts';
-import { entryOf, labelOf, type Names } from '../../../core/dashboard/names.ts';
+import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import { hardwareColor } from '../../../core/dashboard/palette.ts';
 import { PERIODS, type Period } from '../../../core/dashboard/reliability/periods.ts';
 import type { Reliability } from '../../../core/dashboard/reliability/schema.ts';
@@ -10,8 +9,7 @@ import { dashboardQuery, useNames } from '../../dashboard/data.ts';
 import { NoResults } from '../../dashboard/no-results.tsx';
 import { oneOf, useView } from '../../dashboard/view.ts';
 import { Segments } from '../../fields/toggles.tsx';
-import { GREY, useKnownMembers } from '../../fleet/colors.ts';
-import { vendorOf } from '../../fleet/vendor.ts';
+import { chartedColors, GREY, useKnownMembers } from '../../fleet/colors.ts';
 import { useTheme } from '../../shell/theme.ts';
 import { Page } from '../../ui/page.tsx';
 import { Pending } from '../../ui/states.tsx';
@@ -29,16 +27,8 @@ function Sections({
   period: Period;
 }): ReactNode {
   const [theme, fleet] = [useTheme(), useKnownMembers()];
-  const vendors = new Map<string, string>([
-    ...own.machines.map(
-      ({ key, hardware }) => [key, entryOf(names, 'gpu', hardware)?.vendor?.toLowerCase() ?? hardware ?? ''] as const,
-    ),
-    ...fleet.map((member) => [member.id, vendorOf(member)] as const),
-  ]);
-  const colors = machineColors(
-    [...vendors].map(([id, vendor]) => ({ id, vendor })),
-    theme,
-  );
+  const machines = own.machines.map(({ key, hardware }) => [key, hardware] as const);
+  const colors = chartedColors(fleet, machines, names, theme);
   const theirs: Subject = {
     ...{ title: 'Published jobs, by GPU', row: 'GPU', noun: 'job', prefix: '', ...published },
     describe: (key) => ({ label: labelOf(names, 'gpu', key), color: hardwareColor(key, names, theme) }),
