@@ -3,10 +3,10 @@ import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { buttonStyle } from '../ui/button.tsx';
 
-export function AddMachineLink(): ReactNode {
+export function AddMachineLink({ look }: { look?: 'primary' }): ReactNode {
   return (
-    <Link to="/fleet" hash="add" className={buttonStyle()}>
-      <Plus /> Add a machine
+    <Link to="/machine" hash="add" className={buttonStyle(look)}>
+      <Plus /> Add machine
     </Link>
   );
 }

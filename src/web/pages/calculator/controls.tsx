@@ -63,7 +63,7 @@ export function Controls({ reckoning: { field, asked }, cast, onMove, onSlide }:
         <LinkField name="wait" label="First token within, s" placeholder="Any" />
         <div className="pb-1.5">
           <Check
-            label="Pool every run"
+            label="Pool all runs"
             isOn={view.pool === '1'}
             onChange={(isOn): void => change({ pool: isOn ? '1' : undefined })}
           />

@@ -9,6 +9,7 @@ import { formatCount, plural } from '../../../core/format.ts';
 import { Plot } from '../../charts/plot.tsx';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
+import { Headline } from '../../dashboard/headline.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
 import { SortedTable, sortedRows } from '../../dashboard/sorted-table.tsx';
 import { listed, useView } from '../../dashboard/view.ts';
@@ -81,7 +82,7 @@ export function EvalAnswer({ sets, set, all, runs, names, overlaid }: Props): Re
   };
   return (
     <>
-      <p className="text-base">{verdictOf(standings, choice)}</p>
+      <Headline>{verdictOf(standings, choice)}</Headline>
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <ChartPanel
           {...{ title, subtitle, notes, credits }}

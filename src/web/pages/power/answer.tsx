@@ -9,6 +9,7 @@ import type { Window } from '../../../core/dashboard/power/trace.ts';
 import { Plot } from '../../charts/plot.tsx';
 import { ChartPanel } from '../../dashboard/chart-panel.tsx';
 import { ExportMenu, type Sheet } from '../../dashboard/export-menu.tsx';
+import { Headline } from '../../dashboard/headline.tsx';
 import type { Picture } from '../../dashboard/picture.ts';
 import { type ChangeView, useView } from '../../dashboard/view.ts';
 import { useTheme } from '../../shell/theme.ts';
@@ -60,7 +61,7 @@ export function PowerAnswer({ recording, power, names, isStale, picker }: Props)
   const picture = (): Picture => ({ title, subtitle, draw, height, notes, credits, legend: choice.lines });
   return (
     <>
-      <p className="text-base">{verdictOf(choice)}</p>
+      <Headline isStale={isStale}>{verdictOf(choice)}</Headline>
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <ChartPanel
           {...{ title, notes, credits, isStale }}

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { tagOf } from '../../../core/dashboard/trend/versions.ts';
 import { ABSENT } from '../../../core/format.ts';
-import { oneLine } from '../../../core/text.ts';
+import { oneLine, visible } from '../../../core/text.ts';
 import { Swatch } from '../../charts/swatch.tsx';
 import type { ChangeView } from '../../dashboard/view.ts';
 import { type Column, Table } from '../../ui/table.tsx';
 import { isRegression, type Mark, marksOf, type Scene } from './lines.ts';
 import { useSome } from './some.tsx';
-import { changeInWords, VERDICTS, valueInWords } from './words.ts';
+import { changeInWords, flagsOf, VERDICTS, valueInWords } from './words.ts';
 
 /** The last of the axis first. It is how a keyboard reaches each point. */
 export function StepTable({ scene, change }: { scene: Scene; change: ChangeView }): ReactNode {
@@ -38,6 +38,7 @@ export function StepTable({ scene, change }: { scene: Scene; change: ChangeView 
       cell: (mark): ReactNode => (
         <span className={mark.value === undefined ? 'whitespace-normal text-muted' : 'tabular-nums'}>
           {valueInWords(mark, scene, false)}
+          {flagsOf(mark) && <span className="block whitespace-normal text-warn text-xs">{visible(flagsOf(mark))}</span>}
         </span>
       ),
     },

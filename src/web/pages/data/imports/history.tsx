@@ -12,6 +12,7 @@ import { Confirm } from '../../../ui/confirm.tsx';
 import { OutsideLink } from '../../../ui/outside-link.tsx';
 import { Panel } from '../../../ui/panel.tsx';
 import { Blank, Pending } from '../../../ui/states.tsx';
+import { formatTime } from '../../../ui/time.ts';
 import { usePastImports, useWrite } from '../queries.ts';
 import { useSay } from '../said.ts';
 
@@ -79,7 +80,7 @@ export function History(): ReactNode {
             <div className="min-w-0 flex-1 basis-72">
               <p className="wrap-anywhere font-medium">{sourcesInWords(past.sources)}</p>
               <p className="wrap-anywhere text-muted text-xs leading-5">
-                {past.started_at.slice(0, 16).replace('T', ' ')} UTC · {past.id}
+                {formatTime(past.started_at)} · {past.id}
                 {past.files > 0 && ` · ${plural(past.files, 'file')}`}
                 {past.credits.length > 0 && ` · Credit: ${visible(past.credits.join('; '))}`}
               </p>
