@@ -1,6 +1,6 @@
 // A container's health check, since its image has no curl: exits 0 when the hub on this data folder is ready.
-import { requestHub } from '../dist/services/hub-request.js';
-import { readRunningHub } from '../dist/services/running-hub.js';
+import { requestHub } from '../dist/services/hub-client/request.js';
+import { readRunningHub } from '../dist/services/hub-client/running.js';
 
 try {
   const hub = readRunningHub();
