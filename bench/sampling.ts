@@ -12,12 +12,12 @@ import type { Bench, Finding } from './support.ts';
 const SETTLE_MS = 3000;
 const MEASURE_MS = 60_000;
 
-const built = (file: string): string => JSON.stringify(pathToFileURL(packagePath('dist', 'machine', file)));
+const built = (file: string): string => JSON.stringify(pathToFileURL(packagePath('dist', file)));
 
 /** Prints a character for each sample: whether every GPU was read. */
 const PROGRAM = `
-import { describeMachine } from ${built('machine.js')};
-import { startSampler } from ${built('telemetry/sampler.js')};
+import { describeMachine } from ${built('machine/machine.js')};
+import { startSampler } from ${built('machine/telemetry/sampler.js')};
 const sampler = startSampler(await describeMachine(), { intervalMs: 1000, keep: 120 });
 sampler.subscribe(({ gpus }) => process.stdout.write(gpus.some((gpu) => gpu.util_pct === null) ? '-' : '+'));
 process.stdin.resume();`;

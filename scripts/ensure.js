@@ -54,7 +54,7 @@ function sourceFiles(folder) {
 function sourceHash() {
   const hash = createHash('sha256');
   const files = ['package-lock.json', 'tsconfig.json', 'vite.config.ts', ...sourceFiles('src').sort()];
-  files.push('scripts/vite-plugins.ts', ...sourceFiles('registry').sort());
+  files.push('scripts/vite-plugins.ts', 'scripts/vite-programs.ts', ...sourceFiles('registry').sort());
   for (const file of files) hash.update(file).update(readFileSync(at(file)));
   return hash.digest('hex');
 }
@@ -64,7 +64,7 @@ function build() {
   rmSync(at('dist'), { recursive: true, force: true });
   const options = { env: { ...process.env, NODE_ENV: 'production' } };
   const tool = (path, ...args) => run('The build', process.execPath, [at('node_modules', path), ...args], options);
-  tool('typescript/bin/tsc', '-p', 'tsconfig.json');
+  tool('vite/bin/vite.js', 'build', '--ssr', '--logLevel', 'warn');
   tool('vite/bin/vite.js', 'build', '--logLevel', 'warn');
   run('The build', process.execPath, [at('scripts', 'compile-registry.js')], options);
   // npm leaves the lock file out of a tarball, and a hub passes it on to the machines that it enrols.
