@@ -51,10 +51,14 @@ const install = [{ ...common, name: 'install', include: ['test/install/*.test.ts
 // Writes a store for the test of old formats.
 const stores = [{ ...common, name: 'stores', include: ['test/stores/*.test.ts'] }];
 
-export default defineConfig(({ mode }) => ({
-  test: {
-    // Much of a test's time is spent waiting, so two cores have room for more than the default of one file.
-    maxWorkers: Math.min(6, Math.max(2, availableParallelism())),
-    projects: ({ install, stores }[mode] ?? suite).map((test) => ({ test })),
-  },
-}));
+export default defineConfig(({ mode }) => {
+  // Every Node process would parse that file as it starts, and only installing reaches a registry.
+  if (mode !== 'install') delete process.env.NODE_EXTRA_CA_CERTS;
+  return {
+    test: {
+      // Much of a test's time is spent waiting, so two cores have room for more than the default of one file.
+      maxWorkers: Math.min(6, Math.max(2, availableParallelism())),
+      projects: ({ install, stores }[mode] ?? suite).map((test) => ({ test })),
+    },
+  };
+});

@@ -44,7 +44,8 @@ const finders = {
   netns: namespaces,
   ollama: () => program('OLLAMA_BIN', 'ollama'),
   'llama-server': () => program('LLAMA_SERVER_BIN', 'llama-server'),
-  chromium: () => program('CHROMIUM_BIN', 'chromium', 'chromium-browser', 'google-chrome'),
+  // The headless shell opens a page for a third of the work, having no windows to build.
+  chromium: () => program('CHROMIUM_BIN', 'chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'),
   openssl: () => program('OPENSSL_BIN', 'openssl'),
   slurm: slurmFolder,
   nginx: () => program('NGINX_BIN', 'nginx'),
