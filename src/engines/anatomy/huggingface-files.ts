@@ -1,7 +1,8 @@
 // A repository's files. A mirror may have no tree to list, or no API at all, and still serve them.
 import { PitwallError } from '../../core/errors.ts';
+import { discard } from '../download.ts';
 import type { RepoFile } from '../huggingface/choose.ts';
-import { discard, type Hub, NoRoute } from '../huggingface/hub.ts';
+import { type Hub, NoRoute } from '../huggingface/hub.ts';
 import type { HubName } from './huggingface-name.ts';
 import { readEach } from './repository.ts';
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { Response } from '../huggingface/hub.ts';
+import type { Response } from '../download.ts';
 import { rangesOf } from './ranges.ts';
 
 const data = Buffer.from(Uint32Array.from({ length: 50_000 }, (_, index) => index).buffer);

@@ -1,6 +1,8 @@
 // The start of a file on a server, in a few growing range requests.
+
 import { PitwallError } from '../../core/errors.ts';
-import { discard, type Response } from '../huggingface/hub.ts';
+import type { Response } from '../download.ts';
+import { discard, startOf } from '../download.ts';
 
 /** The first holds a header that has no vocabulary, and the first three any vocabulary in use. */
 const RANGE_BYTES = [2 ** 17, 2 ** 22, 2 ** 24];
@@ -17,10 +19,6 @@ export interface RemoteFile {
   request(from: number, last: number): Promise<Response>;
   /** Throws for a fault of the network. */
   fail(error: unknown): never;
-}
-
-function startOf({ statusCode, headers }: Response): number {
-  return statusCode === 206 ? Number(/^bytes (\d+)-/.exec(String(headers['content-range']))?.[1]) : 0;
 }
 
 /** A reply is read only as far as it is asked for, so a server that ignores the range does not get to send it all. */

@@ -1,11 +1,11 @@
 // Asks an address for a file. The address may hold a token, so no error has more of it than its host.
-import { unescape as percentDecoded } from 'node:querystring';
-import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import { PitwallError, systemCode } from '../../core/errors.ts';
-import { discard, endpoint, type Response } from '../huggingface/hub.ts';
 
-const MAX_REDIRECTS = 8;
-const CONNECT_MS = 10_000;
+import { unescape as percentDecoded } from 'node:querystring';
+import { PitwallError, systemCode } from '../../core/errors.ts';
+import type { Response } from '../download.ts';
+import { discard, downloadAgent, MAX_REDIRECTS, redirectOf, requestBytes } from '../download.ts';
+import { endpoint } from '../huggingface/hub.ts';
+
 const STALL_MS = 60_000;
 const KEPT = 'Sync again, which goes on from what was downloaded.';
 
@@ -24,11 +24,7 @@ export class Source {
   readonly #url: URL;
   readonly #isPinned: boolean;
   readonly #signal: AbortSignal;
-  readonly #dispatcher: Dispatcher = new EnvHttpProxyAgent({
-    connectTimeout: CONNECT_MS,
-    headersTimeout: STALL_MS,
-    bodyTimeout: STALL_MS,
-  });
+  readonly #dispatcher = downloadAgent(STALL_MS);
 
   /** `isPinned` says that a hash will vouch for what arrives. */
   constructor(url: string, isPinned: boolean, signal: AbortSignal) {
@@ -43,16 +39,8 @@ export class Source {
     let url = this.#url;
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       const authorization = this.#credentialFor(url);
-      const response = await request(url.origin + url.pathname + url.search, {
-        dispatcher: this.#dispatcher,
-        signal: this.#signal,
-        headers: {
-          ...headers,
-          'user-agent': 'pitwall',
-          'accept-encoding': 'identity',
-          ...(authorization && { authorization }),
-        },
-      }).catch((error: unknown) => this.fail(error, url.host));
+      const asking = { dispatcher: this.#dispatcher, signal: this.#signal, headers, authorization };
+      const response = await requestBytes(url, asking).catch((error: unknown) => this.fail(error, url.host));
       if ([200, 206, 416].includes(response.statusCode)) return response;
       discard(response);
       url = this.#next(response, url);
@@ -84,10 +72,9 @@ export class Source {
     return token && origin === endpoint().origin ? `Bearer ${token}` : null;
   }
 
-  #next({ statusCode: status, headers: { location } }: Response, url: URL): URL {
-    const isRedirect = status >= 300 && status < 400 && typeof location === 'string';
-    const next = isRedirect && URL.canParse(location, url.href) ? new URL(location, url) : null;
-    if (!next || !/^https?:$/.test(next.protocol)) throw refusal(status, url);
+  #next(response: Response, url: URL): URL {
+    const next = redirectOf(response, url);
+    if (!next) throw refusal(response.statusCode, url);
     if (url.protocol === 'https:' && next.protocol === 'http:' && !this.#isPinned) {
       throw new PitwallError(
         'download',

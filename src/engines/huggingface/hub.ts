@@ -1,12 +1,12 @@
 // Hugging Face's HTTP API. Redirects and pages are followed here, since that decides who sees the token.
-import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+
+import type { Dispatcher } from 'undici';
 import { z } from 'zod';
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
+import { discard, downloadAgent, MAX_REDIRECTS, type Response, redirectOf, requestBytes } from '../download.ts';
 import type { RepoFile } from './choose.ts';
 
-const MAX_REDIRECTS = 8;
 const MAX_PAGES = 100;
-const CONNECT_MS = 10_000;
 
 const listingSchema = z.array(
   z.object({
@@ -24,8 +24,6 @@ const infoSchema = z.object({
 /** A route of the API is missing, with no word that the repository is. Mirrors often serve only some of them. */
 export class NoRoute extends PitwallError {}
 
-export type Response = Dispatcher.ResponseData;
-
 export function endpoint(): URL {
   const text = `${(process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '')}/`;
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
@@ -33,11 +31,6 @@ export function endpoint(): URL {
     'usage',
     'HF_ENDPOINT is not an address. Set it to one such as https://huggingface.co, or unset it.',
   );
-}
-
-/** Ends a reply that is not wanted, however long it is. */
-export function discard({ body }: Response): void {
-  body.on('error', () => {}).destroy();
 }
 
 /** One repository on the hub. */
@@ -55,11 +48,7 @@ export class Hub {
     this.#revision = encodeURIComponent(revision);
     this.#signal = signal;
     this.#stallMs = stallMs;
-    this.#dispatcher = new EnvHttpProxyAgent({
-      connectTimeout: Math.min(stallMs, CONNECT_MS),
-      headersTimeout: stallMs,
-      bodyTimeout: stallMs,
-    });
+    this.#dispatcher = downloadAgent(stallMs);
   }
 
   async list(): Promise<RepoFile[]> {
@@ -137,24 +126,14 @@ export class Hub {
     let url = first;
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       const trusted = this.#token !== null && url.origin === this.#base.origin;
-      const response = await request(url, {
-        dispatcher: this.#dispatcher,
-        signal: this.#signal,
-        headers: {
-          ...headers,
-          'user-agent': 'pitwall',
-          'accept-encoding': 'identity',
-          ...(trusted && { authorization: `Bearer ${this.#token}` }),
-        },
-      }).catch((error: unknown) => this.fail(error));
-      const { statusCode: status } = response;
-      if (status === 200 || status === 206) return response;
+      const authorization = trusted ? `Bearer ${this.#token}` : null;
+      const asking = { dispatcher: this.#dispatcher, signal: this.#signal, headers, authorization };
+      const response = await requestBytes(url, asking).catch((error: unknown) => this.fail(error));
+      if (response.statusCode === 200 || response.statusCode === 206) return response;
       discard(response);
-      const { location } = response.headers;
-      if (status < 300 || status >= 400 || typeof location !== 'string' || !URL.canParse(location, url.href)) {
-        throw this.#refusal(response, url);
-      }
-      url = new URL(location, url);
+      const next = redirectOf(response, url);
+      if (!next) throw this.#refusal(response, url);
+      url = next;
     }
     throw new PitwallError('download', `${this.#base.host} redirects in a loop for ${this.#repo}. Check HF_ENDPOINT.`);
   }

@@ -1,4 +1,5 @@
 // Brings one file down. It gets its real name only when it is whole and checked.
+
 import { constants } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -6,10 +7,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PitwallError } from '../../core/errors.ts';
 import { writeError } from '../../machine/home.ts';
 import { listScratch, releasedPath, type Scratch, scratchPath } from '../../machine/scratch.ts';
+import type { Response } from '../download.ts';
+import { discard, startOf } from '../download.ts';
 import { hashFile, rememberHash } from '../gguf/digest.ts';
 import { sizeOf } from '../gguf/files.ts';
 import type { RepoFile } from './choose.ts';
-import { discard, type Hub, type Response } from './hub.ts';
+import type { Hub } from './hub.ts';
 
 const POLL_MS = 200;
 
@@ -72,8 +75,7 @@ async function fill(scratch: string, { hub, file, onBytes }: Transfer): Promise<
     const held = (await handle.stat()).size;
     if (held >= file.size) return held > 0;
     response = await hub.file(file.path, held);
-    const start =
-      response.statusCode === 206 ? Number(/^bytes (\d+)-/.exec(String(response.headers['content-range']))?.[1]) : 0;
+    const start = startOf(response);
     if (!(start <= held))
       throw new PitwallError(
         'download',

@@ -1,16 +1,16 @@
 // A model that has not been pulled: its manifest from the registry, and then the start of its weights.
-import { EnvHttpProxyAgent, interceptors, request } from 'undici';
+
+import { interceptors } from 'undici';
 import { isLoopback } from '../../../core/address.ts';
 import { PitwallError, systemCode } from '../../../core/errors.ts';
 import type { Anatomy } from '../../../core/fit/anatomy.ts';
-import { discard, type Response } from '../../huggingface/hub.ts';
+import { DEFAULT_HOST, type OllamaName, shortName } from '../../../core/ollama-name.ts';
+import type { Response } from '../../download.ts';
+import { discard, downloadAgent, MAX_REDIRECTS, requestBytes } from '../../download.ts';
 import { isOffline } from '../../huggingface/local.ts';
 import { rangesOf, STALL_MS } from '../ranges.ts';
 import { readJson } from '../repository.ts';
 import { MAX_MANIFEST_BYTES, manifestAnatomy } from './manifest.ts';
-import { DEFAULT_HOST, type OllamaName, shortName } from './name.ts';
-
-const CONNECT_MS = 10_000;
 
 function baseOf({ scheme, host }: OllamaName): URL {
   const mirror = host.toLowerCase() === DEFAULT_HOST ? process.env.PITWALL_OLLAMA_REGISTRY : undefined;
@@ -50,9 +50,9 @@ export async function readRegistryAnatomy(parsed: OllamaName, signal: AbortSigna
       `${name} is not on this machine, and HF_HUB_OFFLINE keeps Pitwall from asking ${base.host}. Check the name, unset it, or use --size.`,
     );
   }
-  const agent = new EnvHttpProxyAgent({ connectTimeout: CONNECT_MS, headersTimeout: STALL_MS, bodyTimeout: STALL_MS });
+  const agent = downloadAgent(STALL_MS);
   // Nothing secret is sent, so a redirect may lead anywhere.
-  const dispatcher = agent.compose(interceptors.redirect({ maxRedirections: 8 }));
+  const dispatcher = agent.compose(interceptors.redirect({ maxRedirections: MAX_REDIRECTS }));
   const fail = (error: unknown): never => {
     signal.throwIfAborted();
     if (error instanceof PitwallError) throw error;
@@ -63,8 +63,7 @@ export async function readRegistryAnatomy(parsed: OllamaName, signal: AbortSigna
   };
   const get = async (path: string, headers: Record<string, string>): Promise<Response> => {
     const url = new URL(`v2/${parsed.namespace}/${parsed.model}/${path}`, base);
-    const all = { ...headers, 'user-agent': 'pitwall', 'accept-encoding': 'identity' };
-    const response = await request(url, { dispatcher, signal, headers: all }).catch(fail);
+    const response = await requestBytes(url, { dispatcher, signal, headers }).catch(fail);
     if (response.statusCode === 200 || response.statusCode === 206) return response;
     discard(response);
     throw refusal(base.host, name, response.statusCode);
