@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -12,3 +13,19 @@ export function packagePath(...parts: string[]): string {
 export function pitwallVersion(): string {
   return (JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string }).version;
 }
+
+/** A shell leaves `~` alone inside quotes and after `=`, and none has seen a path from a file or the page. */
+export function expandHome(path: string): string {
+  return /^~([\\/]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;
+}
+
+/** Null where nothing can be seen. */
+export function kindAt(path: string): 'folder' | 'file' | null {
+  try {
+    return statSync(path).isDirectory() ? 'folder' : 'file';
+  } catch {
+    return null;
+  }
+}
+
+export const isFolder = (path: string): boolean => kindAt(path) === 'folder';

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, existsSync, renameSync, rmSync, type WriteFileOptions, writeFileSync } from 'node:fs';
 import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { scratchPath } from './scratch.ts';
 
 /** Until the last piece is on the disk, the path holds what it held before. */
 export async function writeWhole(path: string, pieces: AsyncIterable<string>, signal: AbortSignal): Promise<void> {
@@ -16,6 +17,18 @@ export async function writeWhole(path: string, pieces: AsyncIterable<string>, si
     await rename(partial, target);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});
+    throw error;
+  }
+}
+
+/** The same for a small file of Pitwall's own, at once. */
+export function replaceFile(path: string, contents: string | Buffer, options?: WriteFileOptions): void {
+  const scratch = scratchPath(path);
+  try {
+    writeFileSync(scratch, contents, options);
+    renameSync(scratch, path);
+  } catch (error) {
+    if (existsSync(scratch)) rmSync(scratch, { force: true });
     throw error;
   }
 }

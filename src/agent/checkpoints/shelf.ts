@@ -1,5 +1,6 @@
 // Where this machine's checkpoints go. Only its owner and its own ComfyUI have a say in that, and never a hub.
-import { existsSync, statSync } from 'node:fs';
+
+import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { EngineInfo } from '../../core/catalog.ts';
 import { COMFYUI } from '../../core/image/defaults.ts';
@@ -8,6 +9,7 @@ import { listAt } from '../../engines/http/json.ts';
 import { isEngineHere } from '../../machine/engine-process.ts';
 import { homePath } from '../../machine/home.ts';
 import { hostOf, THIS_HOST } from '../../machine/hosts.ts';
+import { isFolder } from '../../machine/paths.ts';
 import { readInstalled } from '../../services/setup/installed.ts';
 import type { ComfySettings } from '../config.ts';
 
@@ -28,8 +30,6 @@ export interface Setting {
   engines(): Promise<EngineInfo[]>;
   keys: Record<string, string>;
 }
-
-const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /**
  * A ComfyUI says which folders it reads, but they are this machine's only if it is neither behind a tunnel nor in a

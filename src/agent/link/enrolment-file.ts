@@ -1,6 +1,7 @@
 // What an agent keeps of its hub, in a folder of its own under the data folder.
+
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PitwallError } from '../../core/errors.ts';
@@ -8,6 +9,7 @@ import { fold } from '../../core/registry/registry.ts';
 import { listSome } from '../../core/text.ts';
 import { writeError } from '../../machine/home.ts';
 import { readPrivate } from '../../machine/private-file.ts';
+import { replaceFile } from '../../machine/whole-file.ts';
 
 const text = z.string().nullable().default(null);
 
@@ -44,8 +46,7 @@ export function readSaved(folder: string): Saved {
 export function writeSaved(folder: string, saved: Saved): void {
   const path = enrolmentPath(folder);
   try {
-    writeFileSync(`${path}.partial`, `${JSON.stringify(saved, null, 2)}\n`, { mode: 0o600, flush: true });
-    renameSync(`${path}.partial`, path);
+    replaceFile(path, `${JSON.stringify(saved, null, 2)}\n`, { mode: 0o600, flush: true });
   } catch (error) {
     throw writeError(error, path);
   }

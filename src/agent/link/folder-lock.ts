@@ -1,10 +1,12 @@
 // Keeps a folder to one process at a time, however the last one ended.
+
 import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeError } from '../../machine/home.ts';
 import { isAlive, ownMark, type ProcessMark } from '../../machine/processes.ts';
+import { replaceFile } from '../../machine/whole-file.ts';
 
 /** A holder in another container cannot be seen, so it is known by its file's changing. */
 const TOUCH_MS = 4000;
@@ -52,8 +54,7 @@ export async function lockFolder(folder: string): Promise<(() => void) | Process
   };
   for (let tries = 3; ; tries--) {
     try {
-      writeFileSync(`${path}.partial`, mark);
-      renameSync(`${path}.partial`, path);
+      replaceFile(path, mark);
     } catch (error) {
       throw writeError(error, folder);
     }

@@ -78,11 +78,6 @@ export class Wire {
     return this.#unsent > BEHIND.frames || this.#socket.bufferedAmount > BEHIND.bytes;
   }
 
-  /** It has missed a beat, and may be gone. */
-  get isQuiet(): boolean {
-    return this.#quietBeats > 1;
-  }
-
   /** Lifts the limits on a stranger. */
   trust(): void {
     this.#stranger = null;

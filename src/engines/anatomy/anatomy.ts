@@ -11,10 +11,11 @@ import {
   shortName,
 } from '../../core/ollama-name.ts';
 import { oneLine } from '../../core/text.ts';
+import { expandHome, kindAt } from '../../machine/paths.ts';
 import type { EngineAddress } from './engines.ts';
 import { bareHubName, explicitHubName, type HubName } from './huggingface-name.ts';
 import { readPulledAnatomy } from './ollama/folder.ts';
-import { expandHome, holdsModel, kindAt, looksLikePath, readPathAnatomy } from './path.ts';
+import { holdsModel, looksLikePath, readPathAnatomy } from './path.ts';
 
 const MAX_NAME = 4096;
 const FORMS =

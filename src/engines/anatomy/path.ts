@@ -1,10 +1,10 @@
 // A model that is named by a path on this machine: a GGUF, or a folder.
-import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
+
 import { basename, dirname, join } from 'node:path';
 import { PitwallError } from '../../core/errors.ts';
 import type { Anatomy } from '../../core/fit/anatomy.ts';
 import { listSome } from '../../core/text.ts';
+import { kindAt } from '../../machine/paths.ts';
 import { piecesOf, sizeOf, startsAsGguf } from '../gguf/files.ts';
 import { type RepoFile, variantsOf } from '../huggingface/choose.ts';
 import { listFolder, readFileAnatomy } from './file.ts';
@@ -13,19 +13,6 @@ import { checkpointAnatomy, isCheckpoint } from './safetensors/checkpoint.ts';
 /** No server or hub would name a model so, other than by its file. */
 export function looksLikePath(name: string): boolean {
   return /^(\.{1,2}|~)([\\/]|$)|^\/|^[a-z]:[\\/]|\\|^[^:]*\.(gguf|safetensors)$/i.test(name);
-}
-
-/** A shell leaves `~` alone inside quotes and after `=`. */
-export function expandHome(path: string): string {
-  return /^~([\\/]|$)/.test(path) ? join(homedir(), path.slice(1)) : path;
-}
-
-export function kindAt(path: string): 'folder' | 'file' | null {
-  try {
-    return statSync(path).isDirectory() ? 'folder' : 'file';
-  } catch {
-    return null;
-  }
 }
 
 /** A folder or a note that happens to share a model's name is not taken for it. */

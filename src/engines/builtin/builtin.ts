@@ -1,9 +1,10 @@
 // llama.cpp through node-llama-cpp. Only the modules under child/ load that package.
-import { homedir } from 'node:os';
+
 import { resolve } from 'node:path';
 import type { EngineInfo, ModelInfo } from '../../core/catalog.ts';
 import { BUILTIN } from '../../core/defaults.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
+import { expandHome } from '../../machine/paths.ts';
 import type { Engine, OpenOptions, Session } from '../engine.ts';
 import { digestOf, knownDigest } from '../gguf/digest.ts';
 import type { Work } from '../gguf/files.ts';
@@ -59,8 +60,7 @@ async function locate(model: string, options: OpenOptions): Promise<{ name: stri
     const { ensureHubModel } = await import('../huggingface/download.ts');
     return ensureHubModel(model, preparing(`Downloading ${model}`, options));
   }
-  // No shell has expanded a path that was typed into the page.
-  return { name: model, path: resolve(model.replace(/^~(?=[\\/])/, homedir)) };
+  return { name: model, path: resolve(expandHome(model)) };
 }
 
 async function open(model: string, options: OpenOptions): Promise<Session> {

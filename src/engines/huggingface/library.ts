@@ -1,10 +1,11 @@
 // The models that have been downloaded: a folder each, with a record that is written last.
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+
+import { readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { homePath, writeError } from '../../machine/home.ts';
-import { scratchPath } from '../../machine/scratch.ts';
+import { homePath } from '../../machine/home.ts';
+import { readJsonFile, writeJsonFile } from '../../machine/json-file.ts';
 import { sizeOf } from '../gguf/files.ts';
 import { isNamed } from './choose.ts';
 import type { Reference } from './reference.ts';
@@ -42,13 +43,9 @@ function foldersIn(folder: string): string[] {
 }
 
 function readModel(folder: string): Downloaded[] {
-  try {
-    const record = recordSchema.parse(JSON.parse(readFileSync(join(folder, RECORD), 'utf8')));
-    const whole = record.files.every(({ name, size }) => sizeOf(join(folder, name)) === size);
-    return whole ? [{ ...record, paths: record.files.map(({ name }) => join(folder, name)) }] : [];
-  } catch {
-    return [];
-  }
+  const record = readJsonFile(join(folder, RECORD), recordSchema);
+  if (!record?.files.every(({ name, size }) => sizeOf(join(folder, name)) === size)) return [];
+  return [{ ...record, paths: record.files.map(({ name }) => join(folder, name)) }];
 }
 
 /** Those whose files are all there. */
@@ -64,14 +61,7 @@ export function findDownloaded({ repo, wanted }: Reference): Downloaded | undefi
 }
 
 export function recordModel(record: ModelRecord): void {
-  const path = join(folderOf(record.repo, record.label), RECORD);
-  const scratch = scratchPath(path);
-  try {
-    writeFileSync(scratch, `${JSON.stringify(record, null, 2)}\n`);
-    renameSync(scratch, path);
-  } catch (error) {
-    throw writeError(error, path);
-  }
+  writeJsonFile(join(folderOf(record.repo, record.label), RECORD), record);
 }
 
 /** Removes a model's folder, or what its unfinished downloads have left. False when there was neither. */

@@ -1,12 +1,13 @@
 // A model's tokenizer.json: from a path, from Hugging Face's own cache, or downloaded once.
+
 import { existsSync, statSync } from 'node:fs';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf, PitwallError } from '../../core/errors.ts';
 import { formatBytes } from '../../core/format.ts';
 import { oneLine } from '../../core/text.ts';
 import { ensureFolder, homePath, writeError } from '../../machine/home.ts';
-import { scratchPath } from '../../machine/scratch.ts';
+import { replaceFile } from '../../machine/whole-file.ts';
 import { withDeadline } from '../deadline.ts';
 import { isOffline, snapshotOf } from './local.ts';
 import { isRepoName } from './reference.ts';
@@ -77,14 +78,11 @@ async function download(repo: string, signal: AbortSignal, stallMs: number): Pro
   }
 }
 
-async function keep(bytes: Buffer, path: string): Promise<void> {
+function keep(bytes: Buffer, path: string): void {
   ensureFolder(dirname(path));
-  const scratch = scratchPath(path);
   try {
-    await writeFile(scratch, bytes);
-    await rename(scratch, path);
+    replaceFile(path, bytes);
   } catch (error) {
-    await rm(scratch, { force: true });
     throw writeError(error, path);
   }
 }
@@ -99,7 +97,7 @@ async function fromRepo(repo: string, signal: AbortSignal, stallMs: number): Pro
   }
   const bytes = await download(repo, signal, stallMs);
   const tokenizer = await parse(bytes, `${repo}'s ${FILE}`);
-  await keep(bytes, kept);
+  keep(bytes, kept);
   return tokenizer;
 }
 

@@ -1,10 +1,11 @@
 // The bandwidth of this machine's system memory: the user's figure, or the best that a probe has seen.
-import { createHash, randomBytes } from 'node:crypto';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
 import { z } from 'zod';
 import type { Gpu, Machine } from '../../core/machine.ts';
-import { ensureFolder, homePath } from '../home.ts';
+import { homePath } from '../home.ts';
+import { readJsonFile, writeJsonFile } from '../json-file.ts';
 import { usableCores } from '../limits.ts';
 import { type Probe, probeMemory } from './probe.ts';
 
@@ -46,31 +47,19 @@ function pathOf({ id, cpu, memory_bytes }: Machine): string {
   return join(homePath(), 'bandwidth', `${createHash('sha256').update(key).digest('hex').slice(0, 16)}.json`);
 }
 
-async function readKept(path: string): Promise<Kept | null> {
+function keep(path: string, kept: Kept): void {
   try {
-    return keptSchema.parse(JSON.parse(await readFile(path, 'utf8')));
-  } catch {
-    return null;
-  }
-}
-
-async function keep(path: string, kept: Kept): Promise<void> {
-  const partial = `${path}.${randomBytes(6).toString('hex')}.partial`;
-  try {
-    ensureFolder(dirname(path));
-    await writeFile(partial, JSON.stringify(kept));
-    await rename(partial, path);
+    writeJsonFile(path, kept);
   } catch {
     // It will be measured again next time.
-    await rm(partial, { force: true }).catch(() => {});
   }
 }
 
 async function refresh(path: string, kept: Kept | null, signal?: AbortSignal): Promise<Kept | null> {
   const probe = await probeMemory(signal);
   if (probe === null) return kept;
-  const updated = withProbe((await readKept(path)) ?? kept, probe, Date.now());
-  await keep(path, updated);
+  const updated = withProbe(readJsonFile(path, keptSchema) ?? kept, probe, Date.now());
+  keep(path, updated);
   return updated;
 }
 
@@ -85,7 +74,7 @@ export async function systemBandwidth(
 ): Promise<Bandwidth | null> {
   if (machine.bandwidth_gb_s !== null) return { gb_s: machine.bandwidth_gb_s, source: 'user', quiet: true };
   const path = pathOf(machine);
-  let kept = await readKept(path);
+  let kept = readJsonFile(path, keptSchema);
   if (mayProbe && isDue(kept, Date.now())) {
     probing ??= refresh(path, kept, signal).finally(() => {
       probing = null;

@@ -1,9 +1,10 @@
 // The options of `sweep` as a plan's keys, and how each value is read.
+
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { toNumber, toSeconds, toTokens } from '../../core/numbers.ts';
 import type { SweepSpec } from '../../core/spec.ts';
+import { expandHome } from '../../machine/paths.ts';
 import type { Fields, Keys, Reader } from './reader.ts';
 import type { Pair } from './yaml.ts';
 
@@ -26,7 +27,7 @@ function parts(reader: Reader, pair: Pair): string[] | undefined {
 }
 
 export function pathIn(folder: string, written: string): string {
-  return resolve(folder, written.replace(/^~(?=$|[\\/])/, homedir));
+  return resolve(folder, expandHome(written));
 }
 
 export const TRUTHS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };

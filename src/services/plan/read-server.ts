@@ -1,7 +1,8 @@
 // An entry's `server`.
-import { statSync } from 'node:fs';
+
 import { LIMITS } from '../../core/defaults.ts';
 import { toSeconds } from '../../core/numbers.ts';
+import { isFolder } from '../../machine/paths.ts';
 import { placeholdersIn, protect, type Values, variablesIn } from './command.ts';
 import { pathIn } from './options.ts';
 import { nearest } from './problems.ts';
@@ -87,14 +88,6 @@ function commandOf(reader: Reader, pair: Pair, env: Values): string[] | string {
     if (isRequired && !(name in env) && !(name in process.env)) reader.refuse(pair.value, missingVariable(name));
   }
   return checked(reader, pair, line.trim());
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 /** `server` is a command, or a mapping that has one. */

@@ -6,10 +6,10 @@ import { z } from 'zod';
 import { PitwallError } from '../../core/errors.ts';
 import type { Problem } from '../../core/machine.ts';
 import { torchProbeSchema } from '../../core/torch/probe.ts';
+import { readJsonFile, writeJsonFile } from '../../machine/json-file.ts';
 import type { ProgramRun } from '../../machine/tools/program.ts';
 import { installedTorchSchema } from './installed.ts';
 import { findPython, type Python, type PythonRange, pythonAt } from './python.ts';
-import { readRecord, writeRecord } from './record.ts';
 import { ENGINE_TITLES, type EngineName, type Step } from './step.ts';
 import { installPackage } from './system-packages.ts';
 import type { Workshop } from './workshop.ts';
@@ -47,11 +47,11 @@ export class Environment {
 
   /** Null unless it was made whole, from a Python that is still there. */
   get notes(): Notes | null {
-    return existsSync(this.python) ? readRecord(join(this.folder, 'pitwall.json'), notesSchema) : null;
+    return existsSync(this.python) ? readJsonFile(join(this.folder, 'pitwall.json'), notesSchema) : null;
   }
 
   note(change: Partial<Notes>): void {
-    writeRecord(join(this.folder, 'pitwall.json'), { ...this.notes, ...change });
+    writeJsonFile(join(this.folder, 'pitwall.json'), { ...this.notes, ...change });
   }
 
   async create(shop: Workshop, { path, minor }: Python): Promise<void> {

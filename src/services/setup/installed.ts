@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { torchDeviceSchema, torchProbeSchema } from '../../core/torch/probe.ts';
-import { readRecord, writeRecord } from './record.ts';
+import { readJsonFile, writeJsonFile } from '../../machine/json-file.ts';
 
 export const installedTorchSchema = z.object({
   tag: z.string().describe('Such as stable/cu130; `default` for the one that vLLM brought'),
@@ -29,9 +29,9 @@ export const enginesFolder = (home: string): string => join(home, 'engines');
 const fileOf = (home: string): string => join(enginesFolder(home), 'installed.json');
 
 /** Empty where set-up has never run, or its record is damaged: running it again writes a new one. */
-export const readInstalled = (home: string): Installed => readRecord(fileOf(home), installedSchema) ?? {};
+export const readInstalled = (home: string): Installed => readJsonFile(fileOf(home), installedSchema) ?? {};
 
 /** Replaces the entries that are given. */
 export function recordInstalled(home: string, entries: Installed): void {
-  writeRecord(fileOf(home), { ...readInstalled(home), ...entries });
+  writeJsonFile(fileOf(home), { ...readInstalled(home), ...entries });
 }

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { PitwallError } from '../../core/errors.ts';
 import { ensureFolder } from '../../machine/home.ts';
+import { readJsonFile } from '../../machine/json-file.ts';
 import { createPrivate } from '../../machine/private-file.ts';
 import { isAlive, ownMark } from '../../machine/processes.ts';
 import { enginesFolder } from './installed.ts';
-import { readRecord } from './record.ts';
 
 const markSchema = z.object({ pid: z.int().positive(), space: z.string(), started: z.string().nullable() });
 
@@ -24,7 +24,7 @@ export async function lockSetup(home: string): Promise<() => void> {
     chain.push(file);
     const held = createPrivate(file, mine);
     if (held === mine) break;
-    const holder = readRecord(file, markSchema);
+    const holder = readJsonFile(file, markSchema);
     const alive = holder ? await isAlive(holder) : false;
     if (alive !== false) {
       const remedy = alive ? 'Wait for it to end.' : `It is on another host: if it has ended, delete ${file}.`;

@@ -5,11 +5,11 @@ import { z } from 'zod';
 import { PitwallError } from '../../core/errors.ts';
 import type { Gpu } from '../../core/machine.ts';
 import { ensureFolder } from '../../machine/home.ts';
+import { readJsonFile, writeJsonFile } from '../../machine/json-file.ts';
 import { type System, thisSystem } from '../../machine/system.ts';
 import { findTool } from '../../machine/tools/launch.ts';
 import { enginesFolder, recordInstalled } from './installed.ts';
 import { archivesFor, download, OLLAMA_RELEASE } from './ollama-release.ts';
-import { readRecord, writeRecord } from './record.ts';
 import { actionFor, type EnginePlan, type Situation, type Step } from './step.ts';
 import { needTool } from './system-packages.ts';
 import type { Workshop } from './workshop.ts';
@@ -48,7 +48,7 @@ async function record(shop: Workshop, program: string): Promise<void> {
 async function install(shop: Workshop, folder: string, gpus: Gpu[] | null): Promise<void> {
   const archives = await archivesFor(shop, stemsFor(thisSystem, gpus));
   const hashes = archives.map(({ sha256 }) => sha256);
-  if (programIn(folder) && `${readRecord(join(folder, 'pitwall.json'), hashesSchema)}` === `${hashes}`)
+  if (programIn(folder) && `${readJsonFile(join(folder, 'pitwall.json'), hashesSchema)}` === `${hashes}`)
     return shop.say('Ollama is the newest already');
   await shop.needDisk(archives.length * ARCHIVE_GB[thisSystem.platform === 'linux' ? 'linux' : 'other'], 'Ollama');
   if (archives.some(({ name }) => name.endsWith('.zst'))) await needTool(shop, 'zstd', 'Unpacking Ollama');
@@ -62,7 +62,7 @@ async function install(shop: Workshop, folder: string, gpus: Gpu[] | null): Prom
   const program = programIn(fresh);
   if (!program) throw new PitwallError('download', "Ollama's archive holds no program. Install it by its own guide.");
   await versionOf(shop, program);
-  writeRecord(join(fresh, 'pitwall.json'), hashes);
+  writeJsonFile(join(fresh, 'pitwall.json'), hashes);
   rmSync(folder, { recursive: true, force: true });
   renameSync(fresh, folder);
 }

@@ -3,10 +3,10 @@ import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Anatomy } from '../../../core/fit/anatomy.ts';
+import { type OllamaName, shortName } from '../../../core/ollama-name.ts';
 import { piecesOf, sizeOf } from '../../gguf/files.ts';
 import { readJson } from '../repository.ts';
 import { MAX_MANIFEST_BYTES, manifestAnatomy } from './manifest.ts';
-import { type OllamaName, shortName } from './name.ts';
 
 /** The last is where Ollama's Linux service keeps them. */
 function modelsFolders(): string[] {

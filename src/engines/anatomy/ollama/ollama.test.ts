@@ -6,8 +6,8 @@ import { type FakeModel, manifestOf, startOllama, startRegistry } from '../../..
 import { deadAddress, startServer } from '../../../../test/support/fake-server.ts';
 import { encodeGguf, llama70b, tinyLlama } from '../../../../test/support/gguf.ts';
 import { tempFolder } from '../../../../test/support/temp.ts';
+import { parseOllamaName } from '../../../core/ollama-name.ts';
 import { isOffline } from '../../huggingface/local.ts';
-import { parseOllamaName } from './name.ts';
 
 const gguf = tinyLlama();
 const file = encodeGguf(gguf);

@@ -1,6 +1,7 @@
 // A pulled model, as a running Ollama describes it.
 import { PitwallError } from '../../../core/errors.ts';
 import type { Anatomy, Sibling } from '../../../core/fit/anatomy.ts';
+import { cloudError } from '../../../core/ollama-name.ts';
 import { sum } from '../../../core/stats.ts';
 import { oneLine } from '../../../core/text.ts';
 import type { GgufTensor } from '../../gguf/parse.ts';
@@ -11,7 +12,6 @@ import { nameOf } from '../../ollama/models.ts';
 import { ggufAnatomy } from '../gguf-anatomy.ts';
 import { sizeOnly, withIdle } from '../groups.ts';
 import { EXTRAS, NOT_GGUF } from './manifest.ts';
-import { cloudError } from './name.ts';
 
 /** A verbose reply holds the whole vocabulary. */
 const MAX_REPLY = 2 ** 27;

@@ -1,2 +1,0 @@
-// The rules are in `core/`, where the page can reach them too.
-export * from '../../../core/ollama-name.ts';
