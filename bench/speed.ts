@@ -2,8 +2,8 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FitReport, Speed } from '../src/core/fit/report.ts';
+import { isFlagged } from '../src/core/flags.ts';
 import { formatNumber } from '../src/core/format.ts';
-import { isFlagged } from '../src/core/registry/doubts.ts';
 import type { Result } from '../src/core/result.ts';
 import { findPackage } from '../src/engines/builtin/package.ts';
 import { ensureShape } from '../src/engines/shapes/write.ts';

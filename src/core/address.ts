@@ -1,5 +1,12 @@
 import { PitwallError } from './errors.ts';
 
+/** Null unless it is an HTTP address. A number alone is not, though `URL` would take it for an IP address. */
+export function httpUrl(text: string, usualScheme = 'http'): URL | null {
+  const full = text.includes('://') ? text : `${usualScheme}://${text}`;
+  const url = URL.canParse(full) && !/^\d*$/.test(text) ? new URL(full) : null;
+  return url && /^https?:$/.test(url.protocol) ? url : null;
+}
+
 /** An engine's base address in its one spelling: a scheme, no `/v1` and no trailing slash. */
 export function baseAddress(written: string): string {
   const text = written.trim();
@@ -11,11 +18,8 @@ export function baseAddress(written: string): string {
       `An engine's address cannot hold a password or a query. ${example} Pass a key in OPENAI_API_KEY.`,
     );
   }
-  const full = text.includes('://') ? text : `http://${text}`;
-  const url = URL.canParse(full) && !/^\d*$/.test(text) ? new URL(full) : null;
-  if (url === null || !/^https?:$/.test(url.protocol)) {
-    throw new PitwallError('usage', `"${text}" is not an HTTP address. ${example}`);
-  }
+  const url = httpUrl(text);
+  if (url === null) throw new PitwallError('usage', `"${text}" is not an HTTP address. ${example}`);
   const path = url.pathname.replace(/\/+$/, '').replace(/\/v1(\/(chat\/)?completions|\/models)?$/, '');
   return url.origin + path;
 }
@@ -33,10 +37,16 @@ export function hubAddress(written: string): string {
   if (/[@?#]/.test(text)) {
     throw new PitwallError('usage', `A hub's address holds no token. ${example}, and put that in PITWALL_TOKEN.`);
   }
-  const full = text.includes('://')
-    ? text
-    : `${isLoopback(text.replace(/(:\d+)?\/*$/, '')) ? 'http' : 'https'}://${text}`;
-  const url = URL.canParse(full) && !/^\d*$/.test(text) ? new URL(full) : null;
-  if (url && /^https?:$/.test(url.protocol) && /^\/*$/.test(url.pathname)) return url.origin;
+  const url = httpUrl(text, isLoopback(text.replace(/(:\d+)?\/*$/, '')) ? 'http' : 'https');
+  if (url && /^\/*$/.test(url.pathname)) return url.origin;
   throw new PitwallError('usage', `"${text}" is not a hub's address. ${example}.`);
+}
+
+/** A part of an address as it was meant, or as it stands where a `%` in it escapes nothing. */
+export function unescaped(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
 }

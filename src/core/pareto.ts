@@ -1,7 +1,8 @@
 // Each series' frontier: the results that no other beats on both speed for one user and throughput.
+import { hasFlag } from './flags.ts';
 import { consider, type Frontier, type Point } from './frontier.ts';
 import { throughputOf } from './registry/cost.ts';
-import { isFlagged, MODEL_MISMATCH } from './registry/doubts.ts';
+import { MODEL_MISMATCH } from './registry/doubts.ts';
 import { unknownPrefixOf } from './registry/prefix.ts';
 import type { Result } from './result.ts';
 import { isTimedKind } from './run-spec.ts';
@@ -22,9 +23,9 @@ export function seriesOf(result: Result): string {
   const { workload, setup } = result;
   return JSON.stringify([
     unknownPrefixOf(result) ?? result.model,
-    isFlagged(result, MODEL_MISMATCH) && result.model_raw?.toLowerCase(),
+    hasFlag(result, MODEL_MISMATCH) && result.model_raw?.toLowerCase(),
     result.hardware,
-    isFlagged(result, 'mixed_hardware') && `${setup.prefill_hw} ${setup.decode_hw}`.toLowerCase(),
+    hasFlag(result, 'mixed_hardware') && `${setup.prefill_hw} ${setup.decode_hw}`.toLowerCase(),
     result.framework,
     result.precision,
     result.spec_method?.toLowerCase() ?? 'none',
@@ -35,7 +36,7 @@ export function seriesOf(result: Result): string {
     result.kind,
     placeOf(result),
     // Apple's CPUs have the names of their GPUs, and a machine's throughput is not a GPU's.
-    result.gpus === 0 || isFlagged(result, 'cpu_fallback'),
+    result.gpus === 0 || hasFlag(result, 'cpu_fallback'),
     throughputOf(result.metrics).per,
     // These stand in for lengths, or change what they mean.
     [setup.scenario, setup.depth || null, workload?.prompt, workload?.dataset, workload?.shared_prefix || null],

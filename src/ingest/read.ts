@@ -1,5 +1,6 @@
 // Tells a file's format from its content, and reads it.
 import { PitwallError } from '../core/errors.ts';
+import { isObject } from '../core/json.ts';
 import { listSome, oneLine } from '../core/text.ts';
 import { decoded, headOf } from '../machine/decode.ts';
 import { type Item, itemsOf, type JsonFormat, type RowReader } from './format.ts';
@@ -9,7 +10,6 @@ import { TOOLS_JSON, TOOLS_TEXT } from './formats/tools/index.ts';
 import type { Input } from './input.ts';
 import { jsonRows } from './text/json-rows.ts';
 import { HEAD_LENGTH } from './text/table.ts';
-import { isObject } from './values.ts';
 
 /** The first that knows a row, or a file, reads it. */
 const JSON_FORMATS = [...PITWALL_JSON, ...TOOLS_JSON, ...INFERENCEX_JSON];

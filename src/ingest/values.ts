@@ -1,15 +1,11 @@
-// A row's values, however they were written. What is absent is null, and what cannot be read rejects the row.
 import { oneLine } from '../core/text.ts';
-import { type Json, RowError } from './format.ts';
+import { RowError } from './format.ts';
 
 const ABSENT = /^(|null|none|n\/?a|[-–]|[-+]?(nan|inf|infinity))$/i;
 const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 /** Within a 32-bit column. */
 const MOST = 2 ** 31 - 1;
 const LONGEST_NAME = 500;
-
-export const isObject = (value: unknown): value is Json =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function refusal(field: string, value: unknown, wanted: string): RowError {
   return new RowError(`${field} is ${oneLine(JSON.stringify(value), 60)}, and must be ${wanted}.`);

@@ -5,6 +5,7 @@ import { get as httpsGet } from 'node:https';
 import { BUILTIN } from '../core/defaults.ts';
 import { ownerOf, type Scene } from './engine-process-owner.ts';
 import { hostOf, THIS_HOST } from './hosts.ts';
+import { portOf } from './server/ports.ts';
 import { isAnyEngine, isEngine } from './usage/programs.ts';
 import { type End, parseProcNet, plainIp, procNet, readSockets, type Socket } from './usage/sockets.ts';
 import { commands, readProc, treeOf } from './usage/table.ts';
@@ -62,8 +63,7 @@ export async function findEngineProcess(address: string, framework: string | nul
   );
   if (!all.some((one) => isAnyEngine(one) || isEngine(one, framework))) return null;
 
-  const { hostname, port, protocol } = new URL(address);
-  const target = { ips: await ipsOf(hostname), port: Number(port || (protocol === 'https:' ? 443 : 80)), framework };
+  const target = { ips: await ipsOf(new URL(address).hostname), port: portOf(address), framework };
   const sockets = await readSockets(all.map(({ pid }) => pid));
   const scene: Scene = { commands: all, sockets, listensInContainer, knock: () => knock(address) };
   const engine = await ownerOf(target, scene);

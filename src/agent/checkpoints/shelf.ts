@@ -1,5 +1,4 @@
 // Where this machine's checkpoints go. Only its owner and its own ComfyUI have a say in that, and never a hub.
-
 import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { EngineInfo } from '../../core/catalog.ts';

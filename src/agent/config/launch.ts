@@ -2,7 +2,7 @@
 import { isLoopback } from '../../core/address.ts';
 import { hostnameOf, portOf } from '../../machine/server/ports.ts';
 import type { Launch } from '../../machine/server/server.ts';
-import { fill, fillForShell } from '../../services/plan/command.ts';
+import { launchOf } from '../../services/plan/launch.ts';
 import { pathIn } from '../../services/plan/options.ts';
 import type { ServerTemplate } from '../../services/plan/read-server.ts';
 import type { Installed } from '../../services/setup/installed.ts';
@@ -19,15 +19,6 @@ export interface Supply {
 }
 
 type Starting = Pick<NamedEngine, 'launch' | 'torch'>;
-
-function launchOf({ command, env, cwd, grace_s }: ServerTemplate, address: string, base: Launch['env']): Launch {
-  const values = { host: hostnameOf(address), port: `${portOf(address)}` };
-  const filled = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fill(value, values)]));
-  const common = { cwd, graceMs: grace_s * 1000, env: { ...base, ...filled } };
-  if (typeof command !== 'string') return { ...common, command: command.map((word) => fill(word, values)) };
-  const shell = fillForShell(command, values);
-  return { ...common, command: shell.line, env: { ...common.env, ...shell.env } };
-}
 
 /** A stock command listens on loopback, and has neither TLS nor a path. */
 export function isPlainlyLocal(address: string): boolean {

@@ -1,5 +1,6 @@
 // What an agent's file says of the machine: how to sample it, and what it has.
 import type { Declared } from '../../core/fleet/member.ts';
+import { withoutUndefined } from '../../core/json.ts';
 import { toBytes, toNumber, toSeconds } from '../../core/numbers.ts';
 import { type GpuFields, gpuFieldsSchema, machineFieldsSchema } from '../../core/overrides.ts';
 import { INTERVAL_MS, MOST_KEPT } from '../../core/telemetry/settings.ts';
@@ -45,17 +46,14 @@ function bytesOf(text: string): number {
   return Number.isNaN(gib) ? toBytes(text) : Math.round(gib * 2 ** 30);
 }
 
-const given = <T extends object>(fields: T): T =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
-
 export function readDeclared(reader: ConfigReader, said: Fields<keyof typeof HARDWARE_KEYS>): Declared | null {
   const size = machineFieldsSchema.shape.memory_bytes;
   const type = reader.value(said.accelerator_type, 'text', (text) => text.toLowerCase());
   if (type !== undefined && !ACCELERATORS.has(type)) {
     reader.unused(': it takes cuda, metal or rocm', said.accelerator_type);
   }
-  const fields = given({ memory_bytes: reader.checked(said.system_memory_gb, size, bytesOf) });
-  const gpu = given({
+  const fields = withoutUndefined({ memory_bytes: reader.checked(said.system_memory_gb, size, bytesOf) });
+  const gpu = withoutUndefined({
     ...ACCELERATORS.get(type ?? ''),
     name: reader.checked(said.gpu_name, gpuFieldsSchema.shape.name),
     memory_bytes: reader.checked(said.accelerator_memory_gb, size, bytesOf),

@@ -1,5 +1,4 @@
 // What an agent keeps of its hub, in a folder of its own under the data folder.
-
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';

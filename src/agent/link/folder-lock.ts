@@ -1,5 +1,4 @@
 // Keeps a folder to one process at a time, however the last one ended.
-
 import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { LiveMessage, RunDetail, RunWithResults } from '../../core/api.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { applyEvent, type LiveRun } from '../../core/live.ts';
-import type { Result } from '../../core/result.ts';
+import { asStored } from '../../core/result-order.ts';
 import type { HubClient } from '../../services/hub-client/find.ts';
 
 export interface Patience {
@@ -61,10 +61,6 @@ async function watch(
   }
   return null;
 }
-
-const ORDER = ['lane', 'isl', 'concurrency', 'rate'] as const;
-const asStored = (a: Result, b: Result): number =>
-  ORDER.reduce((found, field) => found || (a[field] ?? 0) - (b[field] ?? 0), 0);
 
 const asAnnounced = ({ run, results }: LiveRun): RunWithResults => ({ run, results: results.toSorted(asStored) });
 

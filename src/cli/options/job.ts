@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { BUILTIN, DEFAULT_CONTEXT, START_DEADLINE } from '../../core/defaults.ts';
 import { PitwallError } from '../../core/errors.ts';
+import { isObject, parseJson } from '../../core/json.ts';
 import { toNumber, toSeconds, toTokens } from '../../core/numbers.ts';
 import type { HubChoice } from '../../services/hub-client/find.ts';
 import { hubOptions } from './hub.ts';
@@ -20,12 +21,8 @@ export const flagName = (field: string): string =>
 
 /** Commander's own errors repeat the value, which here may hold a secret. */
 function toObject(value: string): Record<string, unknown> {
-  try {
-    const parsed = JSON.parse(value);
-    if (typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed)) return parsed;
-  } catch {
-    // Explained below.
-  }
+  const parsed = parseJson(value);
+  if (isObject(parsed)) return parsed;
   throw new PitwallError('usage', `--extra-body must be a JSON object. Write it, in quotes, like '{"top_p":0.9}'.`);
 }
 

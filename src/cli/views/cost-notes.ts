@@ -1,8 +1,8 @@
 // The footer of a table of results: what its costs rest on, and why any is missing.
 import type { OwnCost } from '../../core/doctor.ts';
+import { hasFlag } from '../../core/flags.ts';
 import { plural } from '../../core/format.ts';
 import { type NoCost, type PriceChoice, whyNoCost } from '../../core/registry/cost.ts';
-import { isFlagged } from '../../core/registry/doubts.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import type { Result } from '../../core/result.ts';
 import { listSome, oneLine } from '../../core/text.ts';
@@ -25,7 +25,7 @@ const REASONS: Record<NoCost, (choice: PriceChoice) => string> = {
 };
 
 const hasCachedInput = (result: Result): boolean =>
-  Boolean(result.setup.scenario || result.workload?.shared_prefix) || isFlagged(result, 'cache_hit');
+  Boolean(result.setup.scenario || result.workload?.shared_prefix) || hasFlag(result, 'cache_hit');
 
 function listedBasis({ prices, tier, per }: NonNullable<Result['pricing']>): string[] {
   const set = `Costs are by the price set ${prices} and the tier ${tier}, over all GPUs. $/Mtok, Tok/s/MW and J/tok count input and output tokens.`;

@@ -6,8 +6,7 @@ import { laneNamesOf } from '../../core/lane-names.ts';
 import type { Result } from '../../core/result.ts';
 import { isTimed, specOfLane } from '../../core/run-spec.ts';
 import { listSome, oneLine } from '../../core/text.ts';
-import { sweepVerdict } from '../../core/verdicts/peaks.ts';
-import { capacitiesOf, capacityVerdict } from '../../core/verdicts/slo-verdict.ts';
+import { capacitiesOf, laneVerdicts } from '../../core/verdicts/slo-verdict.ts';
 import { type Heat, type Placing, rankRace, type Standing } from '../../core/verdicts/standings.ts';
 import { rankTimed } from '../../core/verdicts/timed-standings.ts';
 import { figure, table, text } from '../table.ts';
@@ -109,10 +108,7 @@ export function verdictOf(outcome: RunWithResults): string[] {
   const names = namesOf(outcome);
   if (isTimed(outcome.run.spec)) return rankTimed(outcome.results, names).verdict;
   if (outcome.run.kind !== 'race') {
-    const capacities = capacitiesOf(outcome.run.spec, outcome.results);
-    // Where there is an SLO, the peak beyond it is not the answer.
-    const others = outcome.results.filter((result) => !capacities.some(({ lane }) => lane === result.lane));
-    return [...sweepVerdict(others, names), ...capacities.map((one) => capacityVerdict(one, names[one.lane] ?? ''))];
+    return laneVerdicts(outcome.results, capacitiesOf(outcome.run.spec, outcome.results), names);
   }
   const heats = rankRace(outcome.results, names);
   return heats.flatMap(({ isl, verdict }) =>

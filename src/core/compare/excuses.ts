@@ -1,11 +1,10 @@
 // Why one figure of a pair cannot be judged, however far it moved.
 import { defaultRampMs, LIMITS } from '../defaults.ts';
+import { hasFlag } from '../flags.ts';
 import { isFlatOut, mattersAtMedian, mattersAtP99 } from '../lag.ts';
 import type { Result } from '../result.ts';
 import type { Headline } from './headlines.ts';
 import { deliveredLength, type Length, type Side } from './workloads.ts';
-
-export const hasFlag = ({ flags }: Result, wanted: string): boolean => flags.some(({ code }) => code === wanted);
 
 /** Its time is that of ComfyUI's cache, and not of making an image. */
 export const isCachedImage = (result: Result): boolean => result.kind === 'image' && hasFlag(result, 'cache_hit');

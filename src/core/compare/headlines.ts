@@ -1,9 +1,9 @@
 // The metrics that a comparison judges, and how sure each result is of them.
-
+import { hasFlag } from '../flags.ts';
 import type { Result } from '../result.ts';
 import { type Spread, t95 } from '../stats.ts';
 import { isTimedResult } from '../timed-work.ts';
-import { hasFlag, isUncounted, sizeDifference } from './excuses.ts';
+import { isUncounted, sizeDifference } from './excuses.ts';
 import { timedHeadlines, timedUncertainty } from './timed.ts';
 import { deliveredLength, type Length, type Side } from './workloads.ts';
 

@@ -1,12 +1,13 @@
 // The answers of two `--find-max` searches, which measure few of the same points once their answers differ.
 import type { AnyRunWithResults, RunWithResults } from '../api.ts';
+import { hasFlag } from '../flags.ts';
 import { plural } from '../format.ts';
 import { laneNamesOf } from '../lane-names.ts';
 import type { Result } from '../result.ts';
 import { isWithin, metricOf, parseSlo } from '../slo.ts';
 import { type Capacity, capacitiesOf } from '../verdicts/slo-verdict.ts';
 import type { ComparedPoint, ComparedSearch } from './comparison.ts';
-import { hasFlag, isClientBound, isUncounted } from './excuses.ts';
+import { isClientBound, isUncounted } from './excuses.ts';
 import { NOISE_MS, TAIL_NOISE_MS } from './headlines.ts';
 import type { Pair } from './pair.ts';
 import { sharedSlo } from './slos.ts';

@@ -1,6 +1,7 @@
 // Whether two compute or two image results did the same work.
 import { canonical } from '../canonical.ts';
 import { formatCount } from '../format.ts';
+import { isObject } from '../json.ts';
 import { oneLine } from '../text.ts';
 import { numberIn, samplerOf, sizeOf, threadsOf, wordIn } from '../timed-work.ts';
 import { isSameMachine } from './machines.ts';
@@ -30,13 +31,14 @@ function threadDifferences(a: Side, b: Side): string[] {
 
 const SEEDS = ['seed', 'noise_seed'];
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+/** A seed that comes from another node is part of the graph. */
+const isLinked = (input: unknown): boolean => typeof input === 'object' && input !== null;
 
 /** What a workflow asks for, without its seeds and its nodes' titles. ComfyUI draws new seeds for each export. */
 export function workOfWorkflow(workflow: Record<string, unknown>): string {
   const nodes = Object.entries(workflow).map(([id, node]) => {
     if (!isObject(node) || !isObject(node.inputs)) return [id, node];
-    const inputs = Object.entries(node.inputs).filter(([name, value]) => !SEEDS.includes(name) || isObject(value));
+    const inputs = Object.entries(node.inputs).filter(([name, value]) => !SEEDS.includes(name) || isLinked(value));
     return [id, { type: node.class_type, inputs: Object.fromEntries(inputs) }];
   });
   return canonical(Object.fromEntries(nodes));

@@ -1,9 +1,9 @@
 // How a pair of compute or image results that did the same work is judged, and what is said of it.
+import { hasFlag } from '../flags.ts';
 import { formatCount, plural } from '../format.ts';
 import type { Result } from '../result.ts';
 import { isTimedResult, softwareOf, threadsOf } from '../timed-work.ts';
 import { elapsedSample } from '../verdicts/timed-standings.ts';
-import { hasFlag } from './excuses.ts';
 import type { Headline, Uncertainty } from './headlines.ts';
 import type { Pair } from './pair.ts';
 

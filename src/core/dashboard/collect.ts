@@ -1,15 +1,16 @@
 // Turns results into a chart's series and points.
 import { canonical } from '../canonical.ts';
+import { hasFlag } from '../flags.ts';
+import { groupBy } from '../lists.ts';
 import { idOfMachine } from '../machine-id.ts';
 import { seriesOf } from '../pareto.ts';
 import { misfitOf, ownershipOf, throughputOf } from '../registry/cost.ts';
-import { isFlagged, MODEL_MISMATCH } from '../registry/doubts.ts';
+import { MODEL_MISMATCH } from '../registry/doubts.ts';
 import { ownCostOf } from '../registry/own-cost.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Result } from '../result.ts';
 import { askedInWords, isOwn, setUpsOf } from './conditions.ts';
 import type { Curves, Figures, Point, Series } from './curves.ts';
-import { groupBy } from './editions.ts';
 import { LATENCIES, STATISTICS } from './measures.ts';
 import { modelOf } from './names.ts';
 import { parallelismOf } from './parallelism.ts';
@@ -64,9 +65,9 @@ function figuresOf(result: Result, registry: Registry): Figures {
 function variantOf(result: Result): string | null {
   const { setup } = result;
   const words = [
-    isFlagged(result, 'mixed_hardware') && `${setup.prefill_hw} → ${setup.decode_hw}`,
-    isFlagged(result, MODEL_MISMATCH) && result.model_raw,
-    (result.gpus === 0 || isFlagged(result, 'cpu_fallback')) && 'CPU',
+    hasFlag(result, 'mixed_hardware') && `${setup.prefill_hw} → ${setup.decode_hw}`,
+    hasFlag(result, MODEL_MISMATCH) && result.model_raw,
+    (result.gpus === 0 || hasFlag(result, 'cpu_fallback')) && 'CPU',
   ];
   return words.filter(Boolean).join(' · ') || null;
 }

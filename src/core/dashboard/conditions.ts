@@ -1,8 +1,8 @@
 // What sets results apart beyond their names and lengths, in words. A chart joins only those that agree in it.
 import { canonical } from '../canonical.ts';
 import { INFERENCEX, SWEEP_DEFAULTS } from '../defaults.ts';
+import { groupBy } from '../lists.ts';
 import type { Result } from '../result.ts';
-import { groupBy } from './editions.ts';
 
 /** Pitwall measured it, here or where it was exported from, by whichever method. */
 export const isOwn = ({ source }: Result): boolean => source === null || source.format === 'pitwall';

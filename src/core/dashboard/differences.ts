@@ -1,8 +1,8 @@
 // How a chart's series are not like for like.
 import { INFERENCEX } from '../defaults.ts';
+import { groupBy } from '../lists.ts';
 import { listSome } from '../text.ts';
 import type { Point, Series } from './curves.ts';
-import { groupBy } from './editions.ts';
 import { labelOf, type Names, workloadName } from './names.ts';
 
 const METHODS = new Map([

@@ -1,4 +1,5 @@
 // A series' curve as each of its runs left it. Points of different runs and images are never joined unasked.
+import { byText, groupBy } from '../lists.ts';
 import type { CurveRun, Curves, Point, Series } from './curves.ts';
 
 export interface Edition {
@@ -8,20 +9,7 @@ export interface Edition {
   points: Point[];
 }
 
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 type Dated = Pick<Edition, 'run_id' | 'date'>;
-
-const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
 /** GitHub numbers its runs as they start. */
 const numberOf = (id: string): number => (/^\d{1,15}$/.test(id) ? Number(id) : 0);

@@ -1,4 +1,5 @@
 // What a model takes, and where.
+import { sum } from '../stats.ts';
 import type { Anatomy, Structure } from './anatomy.ts';
 import { layerKvBytes } from './cache.ts';
 import { computeBytes } from './compute.ts';
@@ -24,8 +25,6 @@ interface Weights {
   layers: { dense: number; experts: number }[];
 }
 
-const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
-
 function weightsOf({ tensors, weights_bytes }: Anatomy, structure: Structure): Weights {
   const share = tensors.length === 0 ? Math.floor(weights_bytes / structure.layers.length) : 0;
   const layers = structure.layers.map(() => ({ dense: share, experts: 0 }));
@@ -35,7 +34,7 @@ function weightsOf({ tensors, weights_bytes }: Anatomy, structure: Structure): W
     if (owner) owner[role === 'expert' ? 'experts' : 'dense'] += bytes;
     else if (role === 'input') input += bytes;
   }
-  return { input, layers, output: weights_bytes - input - total(layers.map(({ dense, experts }) => dense + experts)) };
+  return { input, layers, output: weights_bytes - input - sum(layers.map(({ dense, experts }) => dense + experts)) };
 }
 
 function bySize({ weights_bytes }: Anatomy, { size_factor }: FitSettings): Placement {
@@ -66,15 +65,15 @@ export function place(anatomy: Anatomy, settings: FitSettings, target: Pick<Targ
   const driver = isGpu ? DRIVER_BYTES : 0;
 
   const parts = {
-    weights_bytes: input + output + total(kept.map((layer) => layer.weights)),
-    kv_bytes: total(kept.map(({ kv }) => kv)),
-    state_bytes: total(kept.map(({ state }) => state)),
+    weights_bytes: input + output + sum(kept.map((layer) => layer.weights)),
+    kv_bytes: sum(kept.map(({ kv }) => kv)),
+    state_bytes: sum(kept.map(({ state }) => state)),
     compute_bytes: device_bytes * target.pools.length + (target.memory === 'unified' ? staging_bytes : 0),
     driver_bytes: driver * target.pools.length,
   };
-  const spilledCaches = total(layers.map(({ kv, state, isKept }) => (isKept ? 0 : kv + state)));
+  const spilledCaches = sum(layers.map(({ kv, state, isKept }) => (isKept ? 0 : kv + state)));
   return {
-    footprint: { ...parts, peak_bytes: total(Object.values(parts)) },
+    footprint: { ...parts, peak_bytes: sum(Object.values(parts)) },
     units: [input, ...kept.map((layer) => layer.weights + layer.kv + layer.state), output],
     overhead_bytes: device_bytes + driver,
     spilled_bytes: isSplit ? anatomy.weights_bytes - parts.weights_bytes + spilledCaches + staging_bytes : 0,

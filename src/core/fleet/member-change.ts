@@ -1,5 +1,6 @@
 // What may be asked of the list of machines.
 import { z } from 'zod';
+import { httpUrl } from '../address.ts';
 import { ownershipSchema } from '../doctor.ts';
 import { PitwallError } from '../errors.ts';
 import { gpuFieldsSchema, machineFieldsSchema } from '../overrides.ts';
@@ -69,8 +70,7 @@ export function agentAddress(written: string): string {
   if (/[@?#]/.test(text)) {
     throw new PitwallError('usage', `An agent's address cannot hold a password or a query. ${example}`);
   }
-  const full = text.includes('://') ? text : `http://${text}`;
-  const url = URL.canParse(full) && !/^\d*$|\s/.test(text) ? new URL(full) : null;
-  if (url && /^https?:$/.test(url.protocol)) return url.origin + url.pathname.replace(/\/+$/, '');
+  const url = /\s/.test(text) ? null : httpUrl(text);
+  if (url) return url.origin + url.pathname.replace(/\/+$/, '');
   throw new PitwallError('usage', `"${oneLine(text, 80)}" is not an HTTP address. ${example}`);
 }

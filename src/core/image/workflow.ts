@@ -1,4 +1,5 @@
 // A user's own graph, in ComfyUI's API format. The page checks one too, so there is no zod here.
+import { isObject } from '../json.ts';
 import { MASK, maskSecrets, maskText, secretsIn } from '../secrets.ts';
 import { oneLine } from '../text.ts';
 import { IMAGE_LIMITS } from './defaults.ts';
@@ -13,9 +14,6 @@ export type Graph = Record<string, GraphNode>;
 
 const DEEPEST = 32;
 const EXPORT = 'In ComfyUI, save it with Export (API)';
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const isNode = (value: unknown): value is GraphNode =>
   isObject(value) && typeof value.class_type === 'string' && isObject(value.inputs);

@@ -1,10 +1,10 @@
 // What a result's tokens cost in money and power, by a dated price set or by what its machine cost. None of it is ever stored.
-
 import type { Ownership } from '../doctor.ts';
 import { PitwallError } from '../errors.ts';
+import { hasFlag } from '../flags.ts';
 import type { Result } from '../result.ts';
 import { isTimedKind } from '../run-spec.ts';
-import { isDiscreteGpu, isFlagged } from './doubts.ts';
+import { isDiscreteGpu } from './doubts.ts';
 import { type Entries, TIERS, type Tier } from './entries.ts';
 import { OWN, ownCostOf } from './own-cost.ts';
 import type { Registry } from './registry.ts';
@@ -90,8 +90,8 @@ export type NoCost =
 export function misfitOf(result: Result, registry: Registry): NoCost | null {
   const { hardware, gpus, metrics } = result;
   if (hardware === null) return 'no_hardware';
-  if (isFlagged(result, 'mixed_hardware')) return 'mixed_hardware';
-  if (isFlagged(result, 'cpu_fallback') || (gpus === 0 && isDiscreteGpu(hardware, registry))) return 'on_cpu';
+  if (hasFlag(result, 'mixed_hardware')) return 'mixed_hardware';
+  if (hasFlag(result, 'cpu_fallback') || (gpus === 0 && isDiscreteGpu(hardware, registry))) return 'on_cpu';
   if (throughputOf(metrics).per === 'gpu') return null;
   if (gpus) return 'no_throughput';
   return isOneOfMany(hardware, registry) ? 'no_gpu_count' : null;

@@ -1,11 +1,9 @@
 // Flags that only the registry can raise. They are worked out on every read, so they follow its changes.
+import { hasFlag } from '../flags.ts';
 import type { Flag, Result } from '../result.ts';
 import { fold, isMountPoint, type Registry } from './registry.ts';
 
 export const MODEL_MISMATCH = 'model_mismatch';
-
-export const isFlagged = ({ flags }: Pick<Result, 'flags'>, wanted: string): boolean =>
-  flags.some(({ code }) => code === wanted);
 
 /** A user's entry may be a CPU or a whole machine, so it is one only where its figures say so. */
 export function isDiscreteGpu(key: string, { entries, shipped }: Registry): boolean {
@@ -31,7 +29,7 @@ function modelMismatch({ model, model_raw, model_prefix }: Result, registry: Reg
 
 function cpuFallback(result: Result, registry: Registry): Flag[] {
   const { status, engine, hardware, hardware_raw } = result;
-  if (status !== 'ok' || engine?.backend !== 'cpu' || isFlagged(result, 'cpu_fallback')) return [];
+  if (status !== 'ok' || engine?.backend !== 'cpu' || hasFlag(result, 'cpu_fallback')) return [];
   if (hardware === null || !isDiscreteGpu(hardware, registry)) return [];
   const message =
     `${hardware_raw} was declared, but the engine says that it ran on the CPU. Its build or the driver does not ` +
@@ -41,7 +39,7 @@ function cpuFallback(result: Result, registry: Registry): Flag[] {
 
 export function doubted(result: Result, registry: Registry): Result {
   const raised = [...modelMismatch(result, registry), ...cpuFallback(result, registry)];
-  if (raised.length === 0 && !isFlagged(result, MODEL_MISMATCH)) return result;
+  if (raised.length === 0 && !hasFlag(result, MODEL_MISMATCH)) return result;
   // An export may carry one that was raised under another registry.
   return { ...result, flags: [...result.flags.filter(({ code }) => code !== MODEL_MISMATCH), ...raised] };
 }

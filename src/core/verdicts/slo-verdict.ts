@@ -1,10 +1,10 @@
 // Whether points meet an SLO, and the most load that does.
 import { formatLoad, formatMs, formatNumber } from '../format.ts';
-import type { RawResult } from '../result.ts';
+import type { RawResult, Result } from '../result.ts';
 import { specOfLane } from '../run-spec.ts';
 import { isWithin, metricOf, type Objective, parseSlo } from '../slo.ts';
 import type { RunSpec } from '../spec.ts';
-import { weightOf } from './peaks.ts';
+import { sweepVerdict, weightOf } from './peaks.ts';
 
 type Judged = Pick<RawResult, 'status' | 'flags' | 'metrics' | 'rate'>;
 
@@ -96,4 +96,10 @@ export function capacityVerdict(capacity: Capacity, name: string): string {
     `${formatMs(p99_ttft_ms)} at p99, and goodput is ${formatNumber(request_goodput)} requests/s. ` +
     (miss ?? 'Nothing higher was measured, so it may serve more.')
   );
+}
+
+/** A line for each lane. Where there is an SLO, the peak beyond it is not the answer. */
+export function laneVerdicts(results: readonly Result[], capacities: Capacity[], names: readonly string[]): string[] {
+  const others = results.filter(({ lane }) => !capacities.some((one) => one.lane === lane));
+  return [...sweepVerdict(others, names), ...capacities.map((one) => capacityVerdict(one, names[one.lane] ?? ''))];
 }

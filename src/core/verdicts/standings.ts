@@ -1,9 +1,9 @@
+import { isDoubt } from '../flags.ts';
 import { foldQuantization } from '../fleet/model-names.ts';
 import { formatEstimate, plural } from '../format.ts';
 import type { Result } from '../result.ts';
 import { type Estimate, ratioOf, relativeMargin, type Sample } from '../stats.ts';
 import { handicapOf } from './disturbed.ts';
-import { isDoubt } from './doubt.ts';
 
 /** A phase's figure and its place among the lanes. Both are null where it was not measured. */
 export interface Placing {

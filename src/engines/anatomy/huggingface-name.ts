@@ -1,4 +1,5 @@
 // The ways of naming a model on Hugging Face.
+import { unescaped } from '../../core/address.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { isRepoName, parseReference, type Reference } from '../huggingface/reference.ts';
 
@@ -17,14 +18,6 @@ function plain(name: string, prefix: HubName['prefix']): HubName {
   const reference = isRepoName(name) ? { repo: name, wanted: null } : parseReference(`hf:${name}`);
   const wanted = reference.wanted?.toLowerCase() === 'latest' ? null : reference.wanted;
   return { ...reference, wanted, prefix, revision: 'main', within: null };
-}
-
-function unescaped(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
 }
 
 /** Null unless the name says that it is Hugging Face's. */

@@ -1,5 +1,4 @@
 // A model that is named by a path on this machine: a GGUF, or a folder.
-
 import { basename, dirname, join } from 'node:path';
 import { PitwallError } from '../../core/errors.ts';
 import type { Anatomy } from '../../core/fit/anatomy.ts';

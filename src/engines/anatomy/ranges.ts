@@ -1,5 +1,4 @@
 // The start of a file on a server, in a few growing range requests.
-
 import { PitwallError } from '../../core/errors.ts';
 import type { Response } from '../download.ts';
 import { discard, startOf } from '../download.ts';

@@ -1,7 +1,7 @@
 // A model's files, in a folder here or in a repository on Hugging Face.
 import { PitwallError } from '../../core/errors.ts';
 import { formatBytes } from '../../core/format.ts';
-import { parseJson } from '../http/json.ts';
+import { isObject, parseJson } from '../../core/json.ts';
 import type { RepoFile } from '../huggingface/choose.ts';
 
 /** Enough to hide a round trip for each part of a large model, and few enough for any server. */
@@ -30,7 +30,7 @@ export async function readJson(pieces: AsyncIterable<Buffer>, name: string, limi
   // Python writes these two where JSON has no such number, and Mamba's config.json has one.
   const text = new TextDecoder().decode(Buffer.concat(all));
   const value = parseJson(text) ?? parseJson(text.replace(/([:,[]\s*)(-?Infinity|NaN)\b/g, '$1null'));
-  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value;
+  if (isObject(value)) return value;
   throw new PitwallError('bad_model', `${name} is not a JSON object: it is cut short or damaged. Fetch it again.`);
 }
 

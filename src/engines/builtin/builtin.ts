@@ -1,5 +1,4 @@
 // llama.cpp through node-llama-cpp. Only the modules under child/ load that package.
-
 import { resolve } from 'node:path';
 import type { EngineInfo, ModelInfo } from '../../core/catalog.ts';
 import { BUILTIN } from '../../core/defaults.ts';

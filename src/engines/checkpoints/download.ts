@@ -7,11 +7,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { PitwallError } from '../../core/errors.ts';
 import type { ModelStep } from '../../core/fleet/models.ts';
+import { parseJson } from '../../core/json.ts';
 import type { Response } from '../download.ts';
 import { discard } from '../download.ts';
 import { hashFile } from '../gguf/digest.ts';
 import { checkDisk, sizeOf } from '../gguf/files.ts';
-import { parseJson } from '../http/json.ts';
 import { checkStart, checkWhole, START_BYTES } from './format.ts';
 import { Interrupted, Source } from './source.ts';
 

@@ -1,5 +1,4 @@
 // Asks an address for a file. The address may hold a token, so no error has more of it than its host.
-
 import { unescape as percentDecoded } from 'node:querystring';
 import { PitwallError, systemCode } from '../../core/errors.ts';
 import type { Response } from '../download.ts';

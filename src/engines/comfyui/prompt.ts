@@ -2,10 +2,11 @@
 import { randomUUID } from 'node:crypto';
 import { PitwallError, systemCode } from '../../core/errors.ts';
 import type { Graph } from '../../core/image/workflow.ts';
+import { parseJson } from '../../core/json.ts';
 import { withDeadline } from '../deadline.ts';
 import { ask, type Endpoint } from '../http/client.ts';
 import { StatusError } from '../http/errors.ts';
-import { field, parseJson, textAt } from '../http/json.ts';
+import { field, textAt } from '../http/json.ts';
 import { failureOf, ImageFault, refusalIn } from './faults.ts';
 import { withdraw } from './queue.ts';
 import type { ComfySocket } from './socket.ts';

@@ -2,9 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
+import { parseJson } from '../../core/json.ts';
 import type { Endpoint } from '../http/client.ts';
 import { MESSAGE_LIMIT } from '../http/errors.ts';
-import { field, parseJson, textAt } from '../http/json.ts';
+import { field, textAt } from '../http/json.ts';
 import { optionsFor } from './reach.ts';
 import type { Frame } from './trace.ts';
 

@@ -1,7 +1,7 @@
 import { PitwallError } from '../../core/errors.ts';
+import { parseJson } from '../../core/json.ts';
 import { withDeadline } from '../deadline.ts';
 import { MESSAGE_LIMIT, tooLongError } from './errors.ts';
-import { parseJson } from './json.ts';
 import type { Template } from './repeats.ts';
 import { encodeRequest } from './request.ts';
 import { transmit } from './transmit.ts';

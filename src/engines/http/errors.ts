@@ -1,7 +1,8 @@
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
 import { formatBytes } from '../../core/format.ts';
+import { parseJson } from '../../core/json.ts';
 import { oneLine } from '../../core/text.ts';
-import { field, parseJson } from './json.ts';
+import { field } from './json.ts';
 import { ProtocolError } from './response.ts';
 
 /** The most characters in one message of a stream, or in a whole reply that is not one. */

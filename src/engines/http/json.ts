@@ -1,14 +1,6 @@
 // Engines' replies vary by version and vendor, so they are read a field at a time, and a field of
 // the wrong type counts as absent. Schemas would cost too much on every streamed chunk.
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function field(value: unknown, key: string | number): unknown {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
 }

@@ -1,3 +1,4 @@
+import { isObject } from '../../core/json.ts';
 import type { Endpoint } from './client.ts';
 
 /** A whole request, ready for one write: by default a POST of JSON when it has a body, else a GET. */
@@ -21,9 +22,6 @@ export function encodeRequest(
   const lines = Object.entries(fields).map(([name, value]) => `${name}: ${value}\r\n`);
   return `${method} ${url.pathname} HTTP/1.1\r\n${lines.join('')}\r\n${content}`;
 }
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Lays the user's fields over a body as a JSON merge patch does: objects merge, and null removes. */
 export function withExtraBody(

@@ -1,5 +1,4 @@
 // Hugging Face's HTTP API. Redirects and pages are followed here, since that decides who sees the token.
-
 import type { Dispatcher } from 'undici';
 import { z } from 'zod';
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';

@@ -1,5 +1,4 @@
 // The models that have been downloaded: a folder each, with a record that is written last.
-
 import { readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';

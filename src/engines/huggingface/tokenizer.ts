@@ -1,5 +1,4 @@
 // A model's tokenizer.json: from a path, from Hugging Face's own cache, or downloaded once.
-
 import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';

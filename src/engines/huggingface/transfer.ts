@@ -1,5 +1,4 @@
 // Brings one file down. It gets its real name only when it is whole and checked.
-
 import { constants } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';

@@ -1,11 +1,12 @@
 // Adds models to an Ollama and removes them, through its API.
 import { PitwallError } from '../../core/errors.ts';
 import { foreignRegistryOf } from '../../core/fleet/fetchable.ts';
+import { parseJson } from '../../core/json.ts';
 import { oneLine } from '../../core/text.ts';
 import { withDeadline } from '../deadline.ts';
 import { type Endpoint, exchange, type Reader } from '../http/client.ts';
 import { MESSAGE_LIMIT, StatusError, streamError, tooLongError, unfinishedError } from '../http/errors.ts';
-import { field, numberAt, parseJson, textAt } from '../http/json.ts';
+import { field, numberAt, textAt } from '../http/json.ts';
 import { encodeRequest } from '../http/request.ts';
 import { transmit } from '../http/transmit.ts';
 

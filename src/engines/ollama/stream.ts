@@ -1,9 +1,10 @@
 import { PitwallError } from '../../core/errors.ts';
+import { parseJson } from '../../core/json.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Completion, StreamListener, Timing } from '../engine.ts';
 import type { Reader } from '../http/client.ts';
 import { MESSAGE_LIMIT, streamError, tooLongError, unfinishedError } from '../http/errors.ts';
-import { field, listAt, numberAt, parseJson, textAt } from '../http/json.ts';
+import { field, listAt, numberAt, textAt } from '../http/json.ts';
 
 /** Ollama gives up after about this many tokens in a row that are the same but for white space. */
 const REPEAT_LIMIT = 30;

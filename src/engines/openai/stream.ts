@@ -1,10 +1,11 @@
 import { createParser } from 'eventsource-parser';
 import { PitwallError } from '../../core/errors.ts';
+import { parseJson } from '../../core/json.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Chunk, Completion, StreamListener, Timing } from '../engine.ts';
 import type { Reader } from '../http/client.ts';
 import { MESSAGE_LIMIT, streamError, tooLongError, unfinishedError } from '../http/errors.ts';
-import { field, listAt, numberAt, parseJson, textAt } from '../http/json.ts';
+import { field, listAt, numberAt, textAt } from '../http/json.ts';
 import type { Template } from '../http/repeats.ts';
 import { templateOf } from './template.ts';
 

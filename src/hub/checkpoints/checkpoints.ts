@@ -17,8 +17,8 @@ import { findMember, type Member } from '../../services/machines/members.ts';
 import { listCheckpoints } from '../../store/model-policy.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import { hostOf, isHostTimed } from '../fleet/hosts.ts';
 import { membersNamed } from '../models/orders.ts';
-import { hostOf, isHostTimed } from '../models/timed.ts';
 import type { Services } from '../routes/shared.ts';
 import { CheckpointQueue } from './queue.ts';
 

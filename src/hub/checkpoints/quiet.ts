@@ -7,7 +7,7 @@ import { isTimingHere } from '../../machine/timing-mark.ts';
 import type { Member } from '../../services/machines/members.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';
-import { hostOf, isHostTimed } from '../models/timed.ts';
+import { hostOf, isHostTimed } from '../fleet/hosts.ts';
 
 const POLL_MS = 250;
 

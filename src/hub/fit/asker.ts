@@ -14,10 +14,10 @@ import type { Asker, FoundModel } from '../../services/fit/fit.ts';
 import { recentAnswers } from '../../services/fit/recent.ts';
 import { chosenAmong, type Memory, type Sites, sitesOf } from '../../services/fit/sites.ts';
 import type { Member } from '../../services/machines/members.ts';
+import { hasJobOn, hostOf } from '../fleet/hosts.ts';
 import type { Services } from '../routes/shared.ts';
 import { within } from './patience.ts';
 import { KEEP_MODEL_MS, servedReader } from './served.ts';
-import { isHostTimed } from './timed.ts';
 
 const KEEP_ENGINES_MS = 2000;
 const FREE_MS = 1000;
@@ -89,7 +89,7 @@ export function fleetAsker({ store, fleet, agent }: Services): (question: FitQue
     if (!member.seen || !fleet.linkTo(member.id)) return null;
     let isSilent = false;
     const ask = async <T>(ms: number, work: (signal: AbortSignal) => Promise<T>): Promise<T | null> =>
-      isSilent || (await isHostTimed(fleet, member.seen?.machine.id))
+      isSilent || (await hasJobOn(fleet, hostOf(member)))
         ? null
         : within(ms, member.name, work).catch(() => {
             isSilent = true;
@@ -113,7 +113,7 @@ export function fleetAsker({ store, fleet, agent }: Services): (question: FitQue
       },
       sites: async (): Promise<Sites> => sitesOf(store, await chosen(), reach),
       judgesElsewhere: false,
-      mayProbe: async (host): Promise<boolean> => !(await isHostTimed(fleet, host)),
+      mayProbe: async (host): Promise<boolean> => !(await hasJobOn(fleet, host)),
     };
   };
 }

@@ -9,8 +9,8 @@ import { isShape } from '../../core/registry/registry.ts';
 import type { FoundModel } from '../../services/fit/fit.ts';
 import { recentAnswers } from '../../services/fit/recent.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import { hasJobOn, hostOf } from '../fleet/hosts.ts';
 import { within } from './patience.ts';
-import { isHostTimed } from './timed.ts';
 
 /** A slider asks several times a second, and a form each time that it changes. */
 export const KEEP_MODEL_MS = 180_000;
@@ -29,7 +29,7 @@ export function servedReader(fleet: Fleet): ReadServed {
       return { anatomy: (await import('../../engines/anatomy/shape.ts')).shapeAnatomy(model), elsewhere: null };
     }
     const member = await fleet.find(view.id);
-    if (await isHostTimed(fleet, member.seen?.machine.id)) {
+    if (await hasJobOn(fleet, hostOf(member))) {
       throw new PitwallError('busy', `${view.name} has the model, and is being timed. Ask again after its run.`);
     }
     // Several requests may wait for one reading, so none of them may cancel it.

@@ -1,6 +1,7 @@
 // Which member a machine becomes when it enrols.
 import { PitwallError } from '../../core/errors.ts';
 import { memberNameSchema } from '../../core/fleet/member.ts';
+import { checkedName } from '../../core/fleet/member-change.ts';
 import type { Machine } from '../../core/machine.ts';
 import { fold } from '../../core/registry/registry.ts';
 import type { Member } from '../../services/machines/members.ts';
@@ -58,8 +59,7 @@ export function claimedBy(claim: Claim, members: readonly Member[], credentials:
     return isAwaited && (!namesake.seen || isSameHost(namesake)) ? namesake : freeName(members, base);
   }
   if (!wanted) {
-    const { data: name, error } = memberNameSchema.safeParse(claim.name);
-    if (error) throw new PitwallError('usage', `A machine's name ${error.issues[0]?.message}.`);
+    const name = checkedName(claim.name ?? '');
     wanted = named(members, name);
     if (!wanted) return name;
   }

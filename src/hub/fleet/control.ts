@@ -15,12 +15,11 @@ import type { Task } from '../../core/fleet/task.ts';
 import type { Member } from '../../services/machines/members.ts';
 import type { Tasks } from '../tasks.ts';
 import type { Fleet } from './fleet.ts';
+import { hostOf } from './hosts.ts';
 
 /** How long a run waits for an engine of another agent on its host. */
 const SETTLE_MS = 30_000;
 const CHECK_MS = 10_000;
-
-const hostOf = ({ id, seen }: Member): string => seen?.machine.id ?? id;
 
 async function neighboursOf(fleet: Fleet, member: Member): Promise<Member[]> {
   return (await fleet.members()).filter((other) => other.id !== member.id && hostOf(other) === hostOf(member));

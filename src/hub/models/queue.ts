@@ -7,8 +7,8 @@ import type { Task } from '../../core/fleet/task.ts';
 import type { Member } from '../../services/machines/members.ts';
 import type { Store } from '../../store/schema.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import { hostOf, isHostTimed } from '../fleet/hosts.ts';
 import type { Report, Tasks } from '../tasks.ts';
-import { hostOf, isHostTimed } from './timed.ts';
 
 const METHODS = { sync: FETCH_MODEL, delete: DELETE_MODEL };
 const POLL_MS = 250;

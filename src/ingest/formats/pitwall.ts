@@ -1,7 +1,7 @@
 // What another Pitwall wrote: `export`, `runs show --json`, `race --json`, `sweep --json` and `results --json`.
-
 import { attachmentSchema } from '../../core/attachment.ts';
 import { PitwallError } from '../../core/errors.ts';
+import { isObject } from '../../core/json.ts';
 import { DERIVED_METRICS } from '../../core/registry/cost.ts';
 import type { RawResult, RequestRecord } from '../../core/result.ts';
 import type { AnyRun, ImportedRun } from '../../core/run.ts';
@@ -19,7 +19,6 @@ import {
 import { pitwallVersion } from '../../machine/paths.ts';
 import type { Item, Json, JsonFormat, RowReader } from '../format.ts';
 import type { Input, RunRef } from '../input.ts';
-import { isObject } from '../values.ts';
 import { writtenPictureSchema } from '../written-picture.ts';
 
 /** How these documents open. Their lists can be read a part at a time, since the run comes before them. */

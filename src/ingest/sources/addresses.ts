@@ -1,4 +1,5 @@
 // What the user means by a source's text. This loads no network library.
+import { unescaped } from '../../core/address.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { BACKUP_BUCKET } from './artifacts.ts';
 
@@ -24,14 +25,6 @@ export function runAddress(text: string): RunAddress | null {
     /\/([^/]+\/[^/]+)\/actions\/runs\/(\d+)(?:\/attempts\/(\d+))?(?:\/|$)/.exec(url?.pathname ?? '') ?? [];
   if (!url || id === undefined || repo === undefined || !REPO.test(repo)) return null;
   return { id, repo, hostname: url.hostname, attempt: attempt === undefined ? null : Number(attempt) };
-}
-
-export function unescaped(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 const BUCKET_HOSTS =

@@ -1,6 +1,6 @@
 // The backup bucket's layout, in the bucket or copied: `<date>/<Workflow>_<run id>/artifacts/<name>_<id>.zip`.
+import { isObject } from '../../core/json.ts';
 import type { RunRef } from '../input.ts';
-import { isObject } from '../values.ts';
 import { creditOf, INFERENCEX_REPOS, kindOf, runUrl } from './artifacts.ts';
 
 export const METADATA = 'artifacts_metadata.json';

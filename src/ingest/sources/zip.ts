@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { crc32, createInflateRaw } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
+import { byText } from '../../core/lists.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Found } from '../input.ts';
 import { type Budget, UNPACK_IT, whyTooLarge } from './budget.ts';
@@ -90,7 +91,7 @@ async function list(zip: ZipFile, file: string, archive: Member, budget: Budget)
     return { members: [], refused: [refuse(archive.name, 'It is an Office document. Save its table as CSV.')] };
   }
   budget.takeBytes(members.reduce((sum, { size }) => sum + size, 0));
-  return { members: members.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name))), refused };
+  return { members: members.sort((a, b) => byText(a.name, b.name)), refused };
 }
 
 /** Reads only the zip's index, and refuses from that whatever is over a limit. */

@@ -1,5 +1,5 @@
 // Most of a long file is whole rows one after another, which one `JSON.parse` reads faster than they can be scanned.
-import { isObject } from '../values.ts';
+import { isObject } from '../../core/json.ts';
 
 const BETWEEN_ROWS = /\s*[,\n]\s*\{/y;
 /** Closing braces to look at, from the end, for one that seems to end a row. */

@@ -1,9 +1,9 @@
 // Adds to a single-stream result the facts that its share of the ceiling is worked out from, in core/registry/ceiling.ts.
 import type { Anatomy } from '../../core/fit/anatomy.ts';
 import { bytesOf, workOf } from '../../core/fit/speed-work.ts';
+import { hasFlag } from '../../core/flags.ts';
 import type { Gpu, Machine } from '../../core/machine.ts';
 import type { CeilingFacts } from '../../core/registry/ceiling.ts';
-import { isFlagged } from '../../core/registry/doubts.ts';
 import { fold } from '../../core/registry/registry.ts';
 import type { RawResult } from '../../core/result.ts';
 import { sum } from '../../core/stats.ts';
@@ -74,7 +74,7 @@ async function basisOf(job: TextJob, session: Session, placement: Placement): Pr
   const { facts, wire } = session;
   const { spec, signal } = job;
   if (!pointsOf(spec).some(isOneStream) || (placement.hardware_raw ?? spec.hardware) === null) return null;
-  if ((facts.specMethod ?? 'none') !== 'none' || facts.disagg || isFlagged(facts, 'partial_offload')) return null;
+  if ((facts.specMethod ?? 'none') !== 'none' || facts.disagg || hasFlag(facts, 'partial_offload')) return null;
   const isHere = placement.machine_id !== null;
   const onCpu = placement.gpus === 0;
   const model = await anatomyOfSession(session, isHere, signal);

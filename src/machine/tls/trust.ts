@@ -1,5 +1,5 @@
 // Whom a client believes. A connection is handed over only once its certificate has passed, so no secret precedes that.
-import { createHash, X509Certificate } from 'node:crypto';
+import { createHash, type X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { ClientRequestArgs } from 'node:http';
 import { Agent } from 'node:https';
@@ -9,6 +9,7 @@ import { connect, type TLSSocket } from 'node:tls';
 import { isLoopback } from '../../core/address.ts';
 import { messageOf, PitwallError } from '../../core/errors.ts';
 import { splitToken } from '../../core/fleet/token.ts';
+import { certificatesIn } from './certificates.ts';
 
 const HANDSHAKE_MS = 10_000;
 
@@ -43,11 +44,7 @@ function parsePin(written: string): string {
 /** Every certificate in a PEM or DER file. */
 export function readCertificates(path: string): X509Certificate[] {
   try {
-    const bytes = readFileSync(path);
-    // Without its zeros, PEM that PowerShell saved as UTF-16 is PEM.
-    const text = bytes.toString('latin1').replaceAll('\0', '');
-    const blocks = text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [bytes];
-    return blocks.map((block) => new X509Certificate(block));
+    return certificatesIn(readFileSync(path));
   } catch (error) {
     const why = (error as NodeJS.ErrnoException).syscall ? messageOf(error) : 'it holds none';
     throw new PitwallError('usage', `Cannot read a certificate from ${path} (${why}). Give a PEM file.`);

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type Declared, memberNameSchema, memberSettingsSchema } from '../../core/fleet/member.ts';
 import { agentAddress } from '../../core/fleet/member-change.ts';
+import { withoutUndefined } from '../../core/json.ts';
 import { toBytes, toNumber } from '../../core/numbers.ts';
 import { gpuFieldsSchema, machineFieldsSchema } from '../../core/overrides.ts';
 import { fold } from '../../core/registry/registry.ts';
@@ -40,9 +41,6 @@ const lowerCased = (text: string): string => text.toLowerCase();
 /** Python's YAML lets `_` group a number's digits. */
 const bytesOf = (text: string): number => toBytes(text.replaceAll('_', '').replace(/e\+/i, 'e'));
 
-const given = <T extends object>(fields: T): T =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
-
 function capabilityOf(pair: Pair | undefined): string | undefined {
   const parts = itemsOf(pair).map((value) => textOf({ key: pair?.key ?? '', value }));
   if (pair === undefined || parts.length === 0) return undefined;
@@ -53,11 +51,11 @@ function capabilityOf(pair: Pair | undefined): string | undefined {
 function declaredOf(reading: Reading, said: Partial<Record<keyof typeof MACHINE_KEYS, Pair>>): Declared | null {
   const { name, type, vram_bytes, cuda_compute } = reading.section(said.gpu, GPU_KEYS);
   const kind = checked(type, typeSchema, lowerCased);
-  const fields = given({
+  const fields = withoutUndefined({
     cores: checked(said.cpu_cores, machineFieldsSchema.shape.cores, toNumber),
     memory_bytes: checked(said.total_system_ram_bytes, machineFieldsSchema.shape.memory_bytes, bytesOf),
   });
-  const gpu = given({
+  const gpu = withoutUndefined({
     name: checked(name, gpuFieldsSchema.shape.name),
     unified: kind && kind === 'unified',
     memory_bytes: checked(vram_bytes, gpuFieldsSchema.shape.memory_bytes, bytesOf),

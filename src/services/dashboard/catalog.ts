@@ -1,10 +1,9 @@
 // What the dashboard can show: each model's workloads, and the registry's names.
-
 import { collect } from '../../core/dashboard/collect.ts';
 import type { Catalog, Slice } from '../../core/dashboard/curves.ts';
-import { groupBy } from '../../core/dashboard/editions.ts';
 import { modelOf, type Names, UNKNOWN } from '../../core/dashboard/names.ts';
 import { workloadKey } from '../../core/dashboard/workload.ts';
+import { groupBy } from '../../core/lists.ts';
 import { defaultPrices, priceSets } from '../../core/registry/cost.ts';
 import { KINDS } from '../../core/registry/entries.ts';
 import type { Registry } from '../../core/registry/registry.ts';

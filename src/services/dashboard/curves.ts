@@ -1,9 +1,9 @@
 // The series and points of one chart.
-
 import { setImmediate } from 'node:timers/promises';
 import { collect } from '../../core/dashboard/collect.ts';
 import type { Curves, Days } from '../../core/dashboard/curves.ts';
-import { byAge, groupBy, joined, newestOf, only } from '../../core/dashboard/editions.ts';
+import { byAge, joined, newestOf, only } from '../../core/dashboard/editions.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { namedResult } from '../../core/registry/resolve.ts';
 import { daysOf, newestRowsOf, rowsOf, runsOf, type Sourced, type Span } from '../../store/dashboard/curves.ts';

@@ -1,9 +1,8 @@
 // The evals of one model on one task, and which there are.
-
-import { groupBy } from '../../core/dashboard/editions.ts';
 import { evalOf, taskOf } from '../../core/dashboard/evals/collect.ts';
 import type { EvalSet, EvalSets, Evals } from '../../core/dashboard/evals/schema.ts';
 import { modelOf } from '../../core/dashboard/names.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { resolveNames } from '../../core/registry/resolve.ts';
 import { sum } from '../../core/stats.ts';

@@ -1,11 +1,11 @@
 // An overlay is imported into a scratch store and read back from it, so it is drawn exactly as it would be if stored.
-
 import { collect } from '../../core/dashboard/collect.ts';
 import type { Point } from '../../core/dashboard/curves.ts';
-import { groupBy, narrowed } from '../../core/dashboard/editions.ts';
+import { narrowed } from '../../core/dashboard/editions.ts';
 import type { Overlay } from '../../core/data/overlay.ts';
 import { PitwallError } from '../../core/errors.ts';
 import type { ImportReport } from '../../core/import-report.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import type { Result } from '../../core/result.ts';
 import { isTimedKind } from '../../core/run-spec.ts';

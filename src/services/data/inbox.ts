@@ -1,6 +1,6 @@
 // The stored names that the registry lacks, gathered under the entries that would register them.
-import { groupBy } from '../../core/dashboard/editions.ts';
 import type { InboxItem } from '../../core/data/registry.ts';
+import { groupBy } from '../../core/lists.ts';
 import { type Entry, patched } from '../../core/registry/entries.ts';
 import { isMountPoint } from '../../core/registry/registry.ts';
 import { resolveNames } from '../../core/registry/resolve.ts';

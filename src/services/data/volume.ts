@@ -1,5 +1,6 @@
 import { modelOf } from '../../core/dashboard/names.ts';
 import type { Volume } from '../../core/data/registry.ts';
+import { byText } from '../../core/lists.ts';
 import { type Names, resolveNames } from '../../core/registry/resolve.ts';
 import { countsByDay } from '../../store/imports/history.ts';
 import { loadRegistry } from '../../store/registry.ts';
@@ -17,6 +18,6 @@ export async function readVolume(store: Store): Promise<Volume> {
     const key = JSON.stringify(row);
     rows.set(key, { ...row, results: results + (rows.get(key)?.results ?? 0) });
   }
-  const ordered = [...rows].sort(([a], [b]) => (a < b ? -1 : 1));
+  const ordered = [...rows].sort(([a], [b]) => byText(a, b));
   return { rows: ordered.map(([, row]) => row) };
 }

@@ -1,12 +1,11 @@
 // Which of a machine's earlier results say something of a model's speed on a target.
-
 import type { Precedent } from '../../core/fit/speed.ts';
 import type { Device } from '../../core/fit/speed-pace.ts';
 import { bytesOf } from '../../core/fit/speed-work.ts';
+import { hasFlag } from '../../core/flags.ts';
 import { isWeightsFlag } from '../../core/fleet/weights-flags.ts';
 import { plural } from '../../core/format.ts';
 import { type CeilingFacts, ceilingFactsOf } from '../../core/registry/ceiling.ts';
-import { isFlagged } from '../../core/registry/doubts.ts';
 import type { Result } from '../../core/result.ts';
 import type { SpeedQuestion } from './speed.ts';
 
@@ -50,7 +49,7 @@ export function precedentsOf(
       tok_s * bytesOf(facts.work) <= gb_s * 1e9;
     const then = { ...device, gb_s, exchanges: facts.parallel > 1 };
     return [
-      { engine: engineOf(result), isSound, isNoisy: isFlagged(result, 'noisy'), work: facts.work, device: then, tok_s },
+      { engine: engineOf(result), isSound, isNoisy: hasFlag(result, 'noisy'), work: facts.work, device: then, tok_s },
     ];
   });
   const sound = found.filter(({ isSound }) => isSound);

@@ -1,10 +1,10 @@
 // What a user adds to requests, split into what may be stored and what may only be sent.
-import { X509Certificate } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
 import { maskSecrets } from '../../core/secrets.ts';
 import type { TextSpec } from '../../core/spec.ts';
 import type { Extras } from '../../jobs/job.ts';
+import { certificatesIn } from '../../machine/tls/certificates.ts';
 
 export interface WrittenExtras {
   /** Each as `Name: value`. */
@@ -38,13 +38,6 @@ function parseHeaders(written: readonly string[]): Record<string, string> {
   return Object.fromEntries(headers);
 }
 
-/** PEM with any text around it, or one certificate in DER, as Windows exports it. */
-function certificatesIn(bytes: Buffer): string {
-  const text = bytes.toString('latin1').replaceAll('\0', '');
-  const blocks = text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [bytes];
-  return blocks.map((block) => new X509Certificate(block).toString()).join('');
-}
-
 async function readCa(path: string): Promise<string> {
   let bytes: Buffer;
   try {
@@ -56,7 +49,7 @@ async function readCa(path: string): Promise<string> {
     throw refuse(`Cannot read the certificate ${path}: ${why}. Check the path.`);
   }
   try {
-    return certificatesIn(bytes);
+    return certificatesIn(bytes).join('');
   } catch {
     throw refuse(`${path} holds no certificate. Give the authority's certificate, in PEM or DER, and not a key.`);
   }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, realpath } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { PitwallError } from '../../core/errors.ts';
+import { byText } from '../../core/lists.ts';
 
 export interface PackedFile {
   /** Inside the package, with forward slashes. */
@@ -72,5 +73,5 @@ export async function packageFiles(root: string): Promise<PackedFile[]> {
   const files = ['package.json', 'LICENSE'].map((name) => ({ name, path: join(root, name) }));
   for (const name of (await manifestOf(root)).files ?? []) files.push(...(await filesUnder(join(root, name), name)));
   for (const { folder, place } of await placeDependencies(root)) files.push(...(await filesUnder(folder, place)));
-  return files.sort((a, b) => (a.name < b.name ? -1 : 1));
+  return files.sort((a, b) => byText(a.name, b.name));
 }

@@ -1,5 +1,4 @@
 // The options of `sweep` as a plan's keys, and how each value is read.
-
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { toNumber, toSeconds, toTokens } from '../../core/numbers.ts';

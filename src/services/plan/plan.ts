@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { canonical } from '../../core/canonical.ts';
+import { groupBy } from '../../core/lists.ts';
 import { maskSecrets } from '../../core/secrets.ts';
 import type { Lane, PlanSpec, SweepSpec } from '../../core/spec.ts';
 import { redact } from '../../engines/http/redact.ts';
@@ -54,13 +55,9 @@ export function identityOf({ spec, server }: Pick<PlannedSweep, 'spec' | 'server
 }
 
 export function planOf(sweeps: readonly PlannedSweep[], label: string | null): Plan {
-  const tasks = new Map<string | number, Task>();
-  for (const sweep of sweeps) {
-    const key = sweep.server ? canonical(startOf(sweep.server)) : sweep.lane;
-    tasks.set(key, [...(tasks.get(key) ?? []), sweep] as Task);
-  }
+  const tasks = groupBy(sweeps, ({ server, lane }) => (server ? canonical(startOf(server)) : lane));
   const specs = sweeps.map(({ spec }) => spec);
   const digest = createHash('sha256').update(sweeps.map(identityOf).join('\n')).digest('hex');
   const lanes = specs.map((spec) => spec.lanes[0] as Lane);
-  return { spec: { kind: 'plan', label, digest, lanes, sweeps: specs }, tasks: [...tasks.values()] };
+  return { spec: { kind: 'plan', label, digest, lanes, sweeps: specs }, tasks: [...tasks.values()] as Task[] };
 }

@@ -1,5 +1,4 @@
 // An entry's `server`.
-
 import { LIMITS } from '../../core/defaults.ts';
 import { toSeconds } from '../../core/numbers.ts';
 import { isFolder } from '../../machine/paths.ts';

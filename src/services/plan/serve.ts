@@ -6,9 +6,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { PitwallError } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
 import { ensureFolder } from '../../machine/home.ts';
-import { becomesFree, freePort, hostnameOf, portOf } from '../../machine/server/ports.ts';
-import { type Launch, startServer } from '../../machine/server/server.ts';
-import { fill, fillForShell } from './command.ts';
+import { becomesFree, freePort, portOf } from '../../machine/server/ports.ts';
+import { startServer } from '../../machine/server/server.ts';
+import { launchOf } from './launch.ts';
 import type { Task } from './plan.ts';
 import type { Server } from './read-server.ts';
 import { probe } from './ready.ts';
@@ -39,16 +39,6 @@ export interface Start {
   /** The last Pitwall to run this was killed, so its server may still be shutting down. */
   mayLinger: boolean;
   signal: AbortSignal;
-}
-
-function launchOf({ command, env, cwd, grace_s, values: own }: Server, address: string): Launch {
-  const values = { ...own, host: hostnameOf(address), port: `${portOf(address)}` };
-  const filled = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, fill(value, values)]));
-  const common = { cwd, graceMs: grace_s * 1000 };
-  if (typeof command !== 'string')
-    return { ...common, command: command.map((word) => fill(word, values)), env: filled };
-  const shell = fillForShell(command, values);
-  return { ...common, command: shell.line, env: { ...filled, ...shell.env } };
 }
 
 async function claimAddress({ address, grace_s }: Server, { mayLinger, signal }: Start): Promise<string> {

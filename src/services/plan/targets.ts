@@ -1,6 +1,7 @@
 // What an entry measures: its models at each of its addresses, and what is sent along.
 import type { EngineInfo } from '../../core/catalog.ts';
 import { BUILTIN } from '../../core/defaults.ts';
+import { isObject, parseJson } from '../../core/json.ts';
 import type { Lane } from '../../core/spec.ts';
 import { sizeOf, startsAsGguf } from '../../engines/gguf/files.ts';
 import { portOf } from '../../machine/server/ports.ts';
@@ -22,14 +23,10 @@ export interface Target {
 const UNKNOWN = 'http://localhost';
 
 function bodyOf(reader: Reader, pair: Pair): Record<string, unknown> | undefined {
-  let body = reader.json(pair.key, pair.value);
-  if (body === undefined) return undefined;
-  try {
-    if (typeof body === 'string') body = JSON.parse(body);
-  } catch {
-    // Refused below. The parser's own message would repeat the text.
-  }
-  if (typeof body === 'object' && body !== null && !Array.isArray(body)) return body as Record<string, unknown>;
+  const written = reader.json(pair.key, pair.value);
+  if (written === undefined) return undefined;
+  const body = typeof written === 'string' ? parseJson(written) : written;
+  if (isObject(body)) return body;
   return reader.refuse(pair, `${pair.key} must be a mapping, or a JSON object in quotes.`);
 }
 

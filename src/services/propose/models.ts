@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/lists.ts';
 import { rivalOf } from '../../core/registry/doubts.ts';
 import type { Entry } from '../../core/registry/entries.ts';
 import { fold, isShape } from '../../core/registry/registry.ts';
@@ -20,13 +21,10 @@ function titles({ registry }: Draft, path: string): Entry<'model'> {
 
 /** The sightings of each model that a prefix names. */
 function byPrefix(draft: Draft, sightings: Prefixed[]): Map<string, Prefixed[]> {
-  const groups = new Map<string, Prefixed[]>();
-  for (const sighting of sightings) {
-    const [stem] = splitPrefix(fold(sighting.prefix), (word) => draft.registry.owner('precision', word) !== null);
-    const name = draft.ownerOf('model', sighting.prefix) ?? draft.ownerOf('model', stem) ?? stem;
-    groups.set(name, [...(groups.get(name) ?? []), sighting]);
-  }
-  return groups;
+  return groupBy(sightings, ({ prefix }) => {
+    const [stem] = splitPrefix(fold(prefix), (word) => draft.registry.owner('precision', word) !== null);
+    return draft.ownerOf('model', prefix) ?? draft.ownerOf('model', stem) ?? stem;
+  });
 }
 
 /** `isShared` tells a path that was seen under several prefixes, and so belongs to none. */

@@ -1,5 +1,6 @@
 // The names that the registry lacks, each with the command that adds it as `add --from` would.
 import type { SeenNames } from '../../core/import-report.ts';
+import { byText } from '../../core/lists.ts';
 import type { Entry, Kind } from '../../core/registry/entries.ts';
 import { unknownPrefixOf } from '../../core/registry/prefix.ts';
 import { fold, isShape, type Registry } from '../../core/registry/registry.ts';
@@ -49,7 +50,7 @@ function find(seen: readonly SeenNames[], registry: Registry): Found[] {
       found.set(id, one);
     }
   }
-  return [...found].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, one]) => one);
+  return [...found].sort(([a], [b]) => byText(a, b)).map(([, one]) => one);
 }
 
 function sightingsOf(found: Found[], seen: readonly SeenNames[]): Sightings {

@@ -5,6 +5,7 @@ import type { JobEvent, RunEvent } from '../../core/events.ts';
 import type { Machine } from '../../core/machine.ts';
 import { resolveResult } from '../../core/registry/resolve.ts';
 import type { Result } from '../../core/result.ts';
+import { asStored } from '../../core/result-order.ts';
 import type { Run } from '../../core/run.ts';
 import { methodOf } from '../../core/run-spec.ts';
 import type { RunSpec, Spec } from '../../core/spec.ts';
@@ -60,12 +61,6 @@ export async function beginRun<S extends RunSpec>(
   };
   await insertRun(store, run);
   return run;
-}
-
-/** As the store gives them back. A search measures its points in another order. */
-function inOrder(a: Result, b: Result): number {
-  const key = ['lane', 'isl', 'concurrency', 'rate'] as const;
-  return key.map((field) => (a[field] ?? 0) - (b[field] ?? 0)).find((difference) => difference !== 0) ?? 0;
 }
 
 export function endingOf(
@@ -178,5 +173,5 @@ export async function recordRun<S extends RunSpec>(run: RunOf<S>, recording: Rec
     endLater(store, ended);
   }
   onEvent({ type: 'ended', run: ended });
-  return { run: ended, results: results.sort(inOrder) };
+  return { run: ended, results: results.sort(asStored) };
 }

@@ -1,12 +1,11 @@
 // Reads all that a report is written from.
-
 import type { AnyRunWithResults } from '../../core/api.ts';
 import type { CurveRun } from '../../core/dashboard/curves.ts';
-import { groupBy } from '../../core/dashboard/editions.ts';
 import type { Names } from '../../core/dashboard/names.ts';
 import type { Terms } from '../../core/dashboard/rates.ts';
 import { PitwallError } from '../../core/errors.ts';
 import { formatCount } from '../../core/format.ts';
+import { groupBy } from '../../core/lists.ts';
 import { choosePrices } from '../../core/registry/cost.ts';
 import { fold, type Registry } from '../../core/registry/registry.ts';
 import type { Result } from '../../core/result.ts';

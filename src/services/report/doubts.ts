@@ -1,9 +1,8 @@
 // The flags that the results carry, and all that the report leaves out.
-
 import type { AnyRunWithResults } from '../../core/api.ts';
-import { groupBy } from '../../core/dashboard/editions.ts';
 import { NOT_TRIED } from '../../core/errors.ts';
 import { formatCount, formatLoad, plural } from '../../core/format.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Flag, Result } from '../../core/result.ts';
 import { listSome, oneLine } from '../../core/text.ts';
 import { isTimedResult, workOf } from '../../core/timed-work.ts';

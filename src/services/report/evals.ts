@@ -1,11 +1,10 @@
 // Scores: a section for each model and task, or for a model that was scored once on many tasks.
-
-import { groupBy } from '../../core/dashboard/editions.ts';
 import type { Names } from '../../core/dashboard/names.ts';
 import { modelOf } from '../../core/dashboard/names.ts';
 import { hardwareColor } from '../../core/dashboard/palette.ts';
 import { parallelismOf } from '../../core/dashboard/parallelism.ts';
 import { formatEstimate, formatLoad, plural } from '../../core/format.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Result } from '../../core/result.ts';
 import { type Bar, bars } from './bars.ts';
 import type { Chosen } from './chosen.ts';

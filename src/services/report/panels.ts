@@ -1,9 +1,10 @@
 // Which curves share a chart. A curve is one series as one run measured it.
 import { collect } from '../../core/dashboard/collect.ts';
 import type { Point, Series } from '../../core/dashboard/curves.ts';
-import { type Edition, editionsOf, groupBy } from '../../core/dashboard/editions.ts';
+import { type Edition, editionsOf } from '../../core/dashboard/editions.ts';
 import { labelOf, type Names, seriesLabels, workloadName } from '../../core/dashboard/names.ts';
 import { hardwareColor, inOrder, type Shape, shapeOf } from '../../core/dashboard/palette.ts';
+import { groupBy } from '../../core/lists.ts';
 import { dashesOf } from '../../core/strokes.ts';
 import { listSome } from '../../core/text.ts';
 import type { Chosen } from './chosen.ts';

@@ -1,6 +1,6 @@
 // What the sections of a report are built of.
-import { groupBy } from '../../core/dashboard/editions.ts';
 import { ABSENT, plural } from '../../core/format.ts';
+import { groupBy } from '../../core/lists.ts';
 import { type Content, html, type Markup } from './html.ts';
 
 /** One question that the runs answer. */

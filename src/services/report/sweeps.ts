@@ -8,8 +8,7 @@ import { AGENTIC } from '../../core/dashboard/workload.ts';
 import { plural } from '../../core/format.ts';
 import type { Result } from '../../core/result.ts';
 import { listSome } from '../../core/text.ts';
-import { sweepVerdict } from '../../core/verdicts/peaks.ts';
-import { capacitiesOf, capacityVerdict } from '../../core/verdicts/slo-verdict.ts';
+import { capacitiesOf, laneVerdicts } from '../../core/verdicts/slo-verdict.ts';
 import type { Chosen } from './chosen.ts';
 import { html } from './html.ts';
 import { laneLabels } from './lanes.ts';
@@ -38,9 +37,8 @@ function ownVerdicts(drawn: ReadonlySet<string>, { runs }: Chosen): string[] {
       present.length > 1 ? `${name} (${label ?? `run ${shortId(id)}`})` : name,
     );
     const capacities = capacitiesOf(spec, results).filter(({ lane }) => lanes.has(lane));
-    // Where there is an SLO, the peak beyond it is not the answer.
-    const others = results.filter(({ lane }) => lanes.has(lane) && !capacities.some((one) => one.lane === lane));
-    return [...sweepVerdict(others, names), ...capacities.map((one) => capacityVerdict(one, names[one.lane] ?? ''))];
+    const shown = results.filter(({ lane }) => lanes.has(lane));
+    return laneVerdicts(shown, capacities, names);
   });
 }
 

@@ -11,8 +11,8 @@ import {
   Y_MEASURES,
 } from '../../core/dashboard/measures.ts';
 import { rateOf } from '../../core/dashboard/rates.ts';
+import { isDoubt } from '../../core/flags.ts';
 import { listSome } from '../../core/text.ts';
-import { isDoubt } from '../../core/verdicts/doubt.ts';
 import type { Chosen } from './chosen.ts';
 import type { DrawnCurve } from './panels.ts';
 

@@ -1,7 +1,7 @@
 // A section for each compute or image race: its lanes as bars, and an image's stages and pictures.
 import type { AnyRunWithResults } from '../../core/api.ts';
-import { groupBy } from '../../core/dashboard/editions.ts';
 import { formatCount, formatEstimate, formatMs, formatNumber } from '../../core/format.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Result } from '../../core/result.ts';
 import type { Estimate } from '../../core/stats.ts';
 import { listSome } from '../../core/text.ts';

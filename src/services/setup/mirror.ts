@@ -1,4 +1,5 @@
 // An address that may hold a password, which goes to the server and nowhere else.
+import { unescaped } from '../../core/address.ts';
 import { PitwallError } from '../../core/errors.ts';
 
 export interface Mirror {
@@ -22,18 +23,10 @@ export function mirrorFrom(text: string, flag: string, protocols = ['https:', 'h
   return { url: `${protocol}//${host}${pathname.replace(/\/+$/, '')}`, username, password };
 }
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 /** A name with no password is a token. */
 export function secretsOf(mirror: Mirror | undefined): string[] {
   const secret = mirror?.password || mirror?.username;
-  return secret ? [secret, decoded(secret)] : [];
+  return secret ? [secret, unescaped(secret)] : [];
 }
 
 /** For an address on the same mirror. */
@@ -43,5 +36,5 @@ export function signedIn(url: string, { username, password }: Mirror): string {
 
 export function authorizationOf({ username, password }: Mirror): string | undefined {
   if (!username && !password) return undefined;
-  return `Basic ${Buffer.from(`${decoded(username)}:${decoded(password)}`).toString('base64')}`;
+  return `Basic ${Buffer.from(`${unescaped(username)}:${unescaped(password)}`).toString('base64')}`;
 }

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { LENGTH_BYTES, MOST_DROPPED, topsOf } from '../../core/data/drop.ts';
 import { type Gaps, gapsSchema } from '../../core/data/imports.ts';
 import { PitwallError } from '../../core/errors.ts';
+import { byText } from '../../core/lists.ts';
 import { usageError } from '../../core/spec.ts';
 import type { Found } from '../../ingest/input.ts';
 import { wantedAmong } from '../../ingest/sources/checkout.ts';
@@ -78,7 +79,7 @@ export function findDropped({ file, files }: Drop, place: Place): AsyncIterable<
   const isWanted = wantedAmong(new Set(members.keys()), '');
   const wanted = [...members.values()].filter(({ name, path }) => isWanted(name) && !path.some(isLitter));
   return unpackAll(
-    wanted.sort((a, b) => (a.name < b.name ? -1 : 1)),
+    wanted.sort((a, b) => byText(a.name, b.name)),
     place,
   );
 }

@@ -1,7 +1,7 @@
 // Which results are served as benchmark rows. Every route that lists or counts them starts here, so they all agree.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { modelOf } from '../../core/dashboard/names.ts';
-import { isFlagged } from '../../core/registry/doubts.ts';
+import { hasFlag } from '../../core/flags.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { resolveNames } from '../../core/registry/resolve.ts';
 import type { Result } from '../../core/result.ts';
@@ -41,7 +41,7 @@ function hasPlainWorkload(row: BatchRow, { depth }: Result['setup']): boolean {
 
 /** Its figures are then no GPU's, whichever was declared. */
 const ranOnCpu = ({ flags, engine }: BatchRow): boolean =>
-  JSON.parse(engine)?.backend === 'cpu' || isFlagged({ flags: JSON.parse(flags) }, 'cpu_fallback');
+  JSON.parse(engine)?.backend === 'cpu' || hasFlag({ flags: JSON.parse(flags) }, 'cpu_fallback');
 
 function batchOf(row: BatchRow, named: Named, isOwn: boolean): Batch[] {
   const { run_id, date, isl, osl, gpus, method, machine, machine_id } = row;

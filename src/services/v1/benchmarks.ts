@@ -1,5 +1,5 @@
 // The newest row of each point, and every row of one workload.
-import { groupBy } from '../../core/dashboard/editions.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { isModel } from '../../ingest/sources/site/plan.ts';
 import type { Store } from '../../store/schema.ts';

@@ -1,5 +1,5 @@
 // What has been measured on which day, and how much of it.
-import { groupBy } from '../../core/dashboard/editions.ts';
+import { groupBy } from '../../core/lists.ts';
 import { sum } from '../../core/stats.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';

@@ -1,8 +1,7 @@
 // The results behind a chart, and their runs.
-
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely';
 import type { CurveRun } from '../../core/dashboard/curves.ts';
-import { groupBy } from '../../core/dashboard/editions.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Result } from '../../core/result.ts';
 import { oldestFirst } from '../order.ts';
 import { type JoinedRow, selectResults } from '../result-rows.ts';

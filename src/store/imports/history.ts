@@ -1,7 +1,6 @@
 // What has been imported, from where, and how much of it there is.
-
-import { groupBy } from '../../core/dashboard/editions.ts';
 import type { PastImport } from '../../core/data/imports.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Source } from '../../core/result.ts';
 import { orderedBy } from '../order.ts';
 import type { ConfigsTable, Store } from '../schema.ts';

@@ -2,7 +2,8 @@
 import { hash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import { byAge, groupBy } from '../../core/dashboard/editions.ts';
+import { byAge } from '../../core/dashboard/editions.ts';
+import { groupBy } from '../../core/lists.ts';
 import { seriesOf } from '../../core/pareto.ts';
 import { choosePrices, type PriceChoice } from '../../core/registry/cost.ts';
 import type { Registry } from '../../core/registry/registry.ts';

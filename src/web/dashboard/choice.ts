@@ -1,7 +1,7 @@
 // Which model, workload and precisions a link means, or the nearest that have results.
 import type { Catalog, Curves, Slice } from '../../core/dashboard/curves.ts';
-import { groupBy } from '../../core/dashboard/editions.ts';
 import { entryOf, type Names, UNKNOWN } from '../../core/dashboard/names.ts';
+import { groupBy } from '../../core/lists.ts';
 import { listOf, type View } from './view.ts';
 
 export interface Choice {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../../core/dashboard/editions.ts';
 import type { Measure } from '../../core/dashboard/measures.ts';
+import { groupBy } from '../../core/lists.ts';
 import { SelectField } from '../fields/fields.tsx';
 
 interface Props {

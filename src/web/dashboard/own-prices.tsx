@@ -1,10 +1,10 @@
 // The dialog for the user's own price and power of each GPU or machine on a chart.
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import type { Series } from '../../core/dashboard/curves.ts';
-import { groupBy } from '../../core/dashboard/editions.ts';
 import { formatMeasure } from '../../core/dashboard/measures.ts';
 import { labelOf } from '../../core/dashboard/names.ts';
 import { type Rate, rateOf, TIER_WORDS } from '../../core/dashboard/rates.ts';
+import { groupBy } from '../../core/lists.ts';
 import { plainNumber, readAmount } from '../fields/amount.ts';
 import { CheckedInput } from '../fields/settled-field.tsx';
 import { Button } from '../ui/button.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Slice } from '../../core/dashboard/curves.ts';
-import { groupBy } from '../../core/dashboard/editions.ts';
+import { groupBy } from '../../core/lists.ts';
 import { entryOf, labelOf, type Names, workloadName } from '../../core/dashboard/names.ts';
 import { SHAPE_PATHS, shapeOf } from '../../core/dashboard/palette.ts';
 import { capitalized } from '../../core/text.ts';

@@ -1,5 +1,5 @@
 // Why a figure at the target deserves less trust than its digits suggest.
-import { isDoubt } from '../../verdicts/doubt.ts';
+import { isDoubt } from '../../flags.ts';
 import { isWideGap } from '../along.ts';
 import type { Point } from '../curves.ts';
 import { formatMeasure, type Statistic } from '../measures.ts';

@@ -1,7 +1,8 @@
 // One score for each series or configuration, from the evals of its newest run.
+import { groupBy } from '../../lists.ts';
 import { sum } from '../../stats.ts';
 import type { CurveRun } from '../curves.ts';
-import { byAge, groupBy } from '../editions.ts';
+import { byAge } from '../editions.ts';
 import type { Eval, Score } from './schema.ts';
 
 export type Shown = Eval & { is_overlay?: boolean };

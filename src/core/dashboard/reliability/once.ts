@@ -1,6 +1,6 @@
 // Counts each published job once, though a run's stats may have come from its artifact, a dump and the API.
+import { groupBy } from '../../lists.ts';
 import { sum } from '../../stats.ts';
-import { groupBy } from '../editions.ts';
 import { added } from './periods.ts';
 import type { Count } from './schema.ts';
 

@@ -2,7 +2,7 @@
 
 import { DAY_MS, dayAt } from '../../days.ts';
 import { sum } from '../../stats.ts';
-import { groupBy } from '../editions.ts';
+import { groupBy } from '../../lists.ts';
 import type { Count } from './schema.ts';
 
 export const PERIODS = {

@@ -3,7 +3,8 @@
 import { DAY_MS } from '../../days.ts';
 import { type AtTarget, atTarget, frontierOf } from '../along.ts';
 import type { Curves, Point, Series } from '../curves.ts';
-import { type Edition, editionsOf, groupBy } from '../editions.ts';
+import { type Edition, editionsOf } from '../editions.ts';
+import { groupBy } from '../../lists.ts';
 import { timeOf } from './time.ts';
 import { axisOf } from './versions.ts';
 

@@ -1,5 +1,4 @@
 // A model that has not been pulled: its manifest from the registry, and then the start of its weights.
-
 import { interceptors } from 'undici';
 import { isLoopback } from '../../../core/address.ts';
 import { PitwallError, systemCode } from '../../../core/errors.ts';

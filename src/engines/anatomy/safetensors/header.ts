@@ -1,8 +1,9 @@
 // A safetensors file starts with the length of a JSON object that lists its tensors.
+import { parseJson } from '../../../core/json.ts';
 import { oneLine } from '../../../core/text.ts';
 import { Cursor, damaged } from '../../gguf/cursor.ts';
 import type { GgufTensor } from '../../gguf/parse.ts';
-import { listAt, parseJson, textAt } from '../../http/json.ts';
+import { listAt, textAt } from '../../http/json.ts';
 
 /** A part with ten thousand tensors has a header of about 1 MiB. */
 const MAX_HEADER_BYTES = 32 * 2 ** 20;

@@ -1,8 +1,8 @@
 import { createRoute } from '@hono/zod-openapi';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { UNKNOWN } from '../../../core/dashboard/names.ts';
 import { fitPublished, type Published, publishedFitSchema } from '../../../core/dashboard/published-fit.ts';
 import { targetOfMachine } from '../../../core/fit/targets.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { namesOf, partsOf } from '../../../services/dashboard/catalog.ts';
 import { loadRegistry } from '../../../store/registry.ts';
 import { fleetAsker } from '../../fit/asker.ts';

@@ -1,7 +1,8 @@
 // The responses of the dashboard that are not lists of benchmarks, evals or run stats.
+import { isObject } from '../../../core/json.ts';
 import { type Item, type Json, type JsonFormat, RowError, type RowReader } from '../../format.ts';
 import type { Input, RunRef } from '../../input.ts';
-import { isObject, nameOf } from '../../values.ts';
+import { nameOf } from '../../values.ts';
 import { benchmarkOf } from './benchmarks.ts';
 import { changeOf, eachOf } from './changelogs.ts';
 import { evalOf } from './evals.ts';

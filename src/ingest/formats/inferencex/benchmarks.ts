@@ -1,8 +1,9 @@
 // A benchmark row of any generation, from an artifact, the API, the dump or the CSV export.
+import { isObject } from '../../../core/json.ts';
 import { maskText } from '../../../core/secrets.ts';
 import { oneLine } from '../../../core/text.ts';
 import { type Item, type Json, type ParsedResult, parsedResult, RowError } from '../../format.ts';
-import { countOf, figureOf, isObject } from '../../values.ts';
+import { countOf, figureOf } from '../../values.ts';
 import { configOf, textOf } from './config.ts';
 import { STATISTICS } from './fields.ts';
 import { restoreMeasurer } from './measurer.ts';

@@ -1,8 +1,9 @@
 // What changed before a run. Each entry is an attachment of its own.
+import { isObject } from '../../../core/json.ts';
 import { type Item, itemsOf, type Json, type JsonFormat, RowError, type RowReader } from '../../format.ts';
 import { digestOf } from '../../identity.ts';
 import type { Input } from '../../input.ts';
-import { booleanOf, isObject, nameOf } from '../../values.ts';
+import { booleanOf, nameOf } from '../../values.ts';
 import { lowered } from './keys.ts';
 import { harnessCredit, type Place, timeOfRow } from './origin.ts';
 

@@ -1,9 +1,9 @@
 // What benchmark rows and evals say alike: names, load and serving options.
-
 import { impliesMultinode } from '../../../core/deployment.ts';
+import { isObject } from '../../../core/json.ts';
 import type { Flag } from '../../../core/result.ts';
 import type { Json, ParsedResult } from '../../format.ts';
-import { booleanOf, countOf, isObject, nameOf, tryNumber } from '../../values.ts';
+import { booleanOf, countOf, nameOf, tryNumber } from '../../values.ts';
 import { type Deployment, deploymentOf } from './deployment.ts';
 import { sizeOf } from './roles.ts';
 import type { Sorted } from './sort.ts';

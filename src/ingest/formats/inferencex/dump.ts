@@ -1,11 +1,11 @@
 // The dashboard's database dump: a JSON file for each table, whose rows point to those of others.
 import { PitwallError } from '../../../core/errors.ts';
+import { isObject } from '../../../core/json.ts';
 import { oneLine } from '../../../core/text.ts';
 import { decoded } from '../../../machine/decode.ts';
 import { type Item, type Json, type JsonFormat, RowError, type RowReader, type TextFormat } from '../../format.ts';
 import type { Input, RunRef } from '../../input.ts';
 import { jsonRows } from '../../text/json-rows.ts';
-import { isObject } from '../../values.ts';
 import { skipping } from './api.ts';
 import { benchmarkOf } from './benchmarks.ts';
 import { changeOf } from './changelogs.ts';

@@ -1,7 +1,8 @@
 // A Pitwall hub serves results of any method as InferenceX's rows, and marks those that are not the harness's.
+import { isObject } from '../../../core/json.ts';
 import { oneLine } from '../../../core/text.ts';
 import { type ParsedResult, RowError } from '../../format.ts';
-import { isObject, nameOf } from '../../values.ts';
+import { nameOf } from '../../values.ts';
 
 const MOST_FLAGS = 50;
 

@@ -1,6 +1,7 @@
 // The nested agentic row, under the names of the flat one.
+import { isObject } from '../../../core/json.ts';
 import type { Json } from '../../format.ts';
-import { isObject, tryNumber } from '../../values.ts';
+import { tryNumber } from '../../values.ts';
 
 /** By path below `request_metrics` or `server_metrics`: a leaf's name, or a group's with `*` for the leaf's key. */
 const NAMES = new Map<string, string | null>([

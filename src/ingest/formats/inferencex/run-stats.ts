@@ -1,9 +1,10 @@
 // How many of a run's jobs succeeded on each kind of hardware. Each kind is an attachment of its own.
 import { canonical } from '../../../core/canonical.ts';
+import { isObject } from '../../../core/json.ts';
 import { type Item, itemsOf, type Json, type JsonFormat, RowError, type RowReader } from '../../format.ts';
 import { digestOf } from '../../identity.ts';
 import type { Input } from '../../input.ts';
-import { countOf, isObject, nameOf } from '../../values.ts';
+import { countOf, nameOf } from '../../values.ts';
 import { lowered } from './keys.ts';
 import { harnessCredit, type Place, publishedCredit, timeOfRow } from './origin.ts';
 

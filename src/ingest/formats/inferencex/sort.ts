@@ -1,7 +1,8 @@
 // Sorts a row's fields into figures, configuration and the rest, in one pass.
+import { isObject } from '../../../core/json.ts';
 import { maskSecrets, maskText } from '../../../core/secrets.ts';
 import { type Json, RowError } from '../../format.ts';
-import { figureOf, isObject, tryNumber } from '../../values.ts';
+import { figureOf, tryNumber } from '../../values.ts';
 import { FIELDS } from './fields.ts';
 import { lowered } from './keys.ts';
 import { flattened } from './nested.ts';

@@ -1,6 +1,7 @@
 // What an AIPerf or genai-perf export says was asked for. Each tool has had two layouts, so a setting has several paths.
+import { isObject } from '../../../core/json.ts';
 import type { Json, ParsedResult } from '../../format.ts';
-import { countOf, figureOf, isObject, nameOf, numberOf } from '../../values.ts';
+import { countOf, figureOf, nameOf, numberOf } from '../../values.ts';
 import { at, datasetOf, objectsOf, settings, textOf } from './fields.ts';
 
 type Asked = Pick<ParsedResult, 'model_raw' | 'isl' | 'osl' | 'concurrency' | 'rate' | 'setup'>;

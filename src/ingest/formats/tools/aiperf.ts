@@ -1,10 +1,11 @@
 // AIPerf's profile_export_aiperf.json, and the export of genai-perf, which it succeeded and imitates.
+import { isObject } from '../../../core/json.ts';
 import { sum } from '../../../core/stats.ts';
 import { oneLine } from '../../../core/text.ts';
 import { timeOf } from '../../dates.ts';
 import { type Item, type Json, type JsonFormat, type ParsedResult, RowError, type RowReader } from '../../format.ts';
 import type { Input } from '../../input.ts';
-import { booleanOf, countOf, figureOf, isObject, nameOf } from '../../values.ts';
+import { booleanOf, countOf, figureOf, nameOf } from '../../values.ts';
 import { askedOf, isWarmUp, phaseOf } from './aiperf-config.ts';
 import { at, objectOf, objectsOf, stated } from './fields.ts';
 import { type Figures, type Said, servingResult } from './serving.ts';

@@ -1,6 +1,7 @@
 // Picks values out of a tool's file by name. Its embedded configuration may hold keys, so nothing is copied whole.
+import { isObject } from '../../../core/json.ts';
 import { type Item, type Json, type ParsedResult, RowError } from '../../format.ts';
-import { isObject, tryNumber } from '../../values.ts';
+import { tryNumber } from '../../values.ts';
 
 const LONGEST_SETTING = 200;
 

@@ -1,9 +1,10 @@
 // GuideLLM's JSON report, from 0.2 on. Its settings moved in 0.4 and again in 0.7, so each has several paths.
 import { plural } from '../../../core/format.ts';
+import { isObject } from '../../../core/json.ts';
 import type { Flag } from '../../../core/result.ts';
 import { timeOf } from '../../dates.ts';
 import { type Item, type Json, type JsonFormat, type ParsedResult, RowError, type RowReader } from '../../format.ts';
-import { countOf, figureOf, isObject, nameOf } from '../../values.ts';
+import { countOf, figureOf, nameOf } from '../../values.ts';
 import { at, datasetOf, objectOf, objectsOf, partOf, settings, stated } from './fields.ts';
 import { type Figures, type Said, servingResult } from './serving.ts';
 

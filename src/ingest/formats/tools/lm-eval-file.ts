@@ -1,10 +1,10 @@
 // An lm-eval file, alone or in the artifact of one of InferenceX's jobs.
 import { messageOf, PitwallError } from '../../../core/errors.ts';
+import { isObject } from '../../../core/json.ts';
 import { decoded } from '../../../machine/decode.ts';
 import type { Item, Json, JsonFormat, ParsedResult, RowReader } from '../../format.ts';
 import type { Input } from '../../input.ts';
 import { jsonRows } from '../../text/json-rows.ts';
-import { isObject } from '../../values.ts';
 import { evalConfigOf } from '../inferencex/evals.ts';
 import { isLmEval, lmEvalResults } from './lm-eval.ts';
 

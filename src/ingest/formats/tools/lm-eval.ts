@@ -1,9 +1,10 @@
 // lm-evaluation-harness's results: `metric,filter` keys from 0.4 on, and bare metrics in 0.3.
+import { isObject } from '../../../core/json.ts';
 import { sum } from '../../../core/stats.ts';
 import { oneLine } from '../../../core/text.ts';
 import { timeOf } from '../../dates.ts';
 import { type Json, type ParsedResult, parsedResult, RowError } from '../../format.ts';
-import { booleanOf, countOf, isObject, known, nameOf, numberOf } from '../../values.ts';
+import { booleanOf, countOf, known, nameOf, numberOf } from '../../values.ts';
 import { at, objectOf, settings, stated, textOf } from './fields.ts';
 
 const MARKS = ['n-shot', 'versions', 'configs', 'lm_eval_version'];

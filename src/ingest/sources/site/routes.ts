@@ -1,10 +1,9 @@
 // Fetches a site's routes, and hands over their rows.
-
+import { isObject } from '../../../core/json.ts';
 import { decoded } from '../../../machine/decode.ts';
 import type { Json } from '../../format.ts';
 import type { Found, Input } from '../../input.ts';
 import { jsonRows } from '../../text/json-rows.ts';
-import { isObject } from '../../values.ts';
 import { shown } from '../addresses.ts';
 import type { Ask } from '../net/client.ts';
 import { isRefusal } from '../net/faults.ts';

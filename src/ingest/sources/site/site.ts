@@ -1,9 +1,9 @@
 // All that a live InferenceX site has.
+import { isObject } from '../../../core/json.ts';
 import { oneLine } from '../../../core/text.ts';
 import { shippedRegistry } from '../../../store/registry.ts';
 import type { Json } from '../../format.ts';
 import type { Found } from '../../input.ts';
-import { isObject } from '../../values.ts';
 import { failed, failure, skipped } from '../member.ts';
 import { endsSource, Refusal } from '../net/faults.ts';
 import { readChangelogs } from './changelogs.ts';

@@ -1,8 +1,9 @@
 // An address on the web: a site, or one file.
+import { unescaped } from '../../../core/address.ts';
 import { PitwallError } from '../../../core/errors.ts';
+import { isObject } from '../../../core/json.ts';
 import type { Found, SourceOptions } from '../../input.ts';
-import { isObject } from '../../values.ts';
-import { inferenceXSite, PUBLIC_SITE, shown, unescaped, webAddress } from '../addresses.ts';
+import { inferenceXSite, PUBLIC_SITE, shown, webAddress } from '../addresses.ts';
 import { INFERENCEX_CREDIT } from '../artifacts.ts';
 import type { Ask } from '../net/client.ts';
 import { isRefusal, Refusal } from '../net/faults.ts';

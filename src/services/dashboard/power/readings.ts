@@ -1,11 +1,10 @@
 // A recording's readings in one shape, whether a file held them or Pitwall took them.
-
 import { z } from 'zod';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { QUANTITY_KEYS, type Quantity } from '../../../core/dashboard/power/quantities.ts';
 import type { Device, Power } from '../../../core/dashboard/power/schema.ts';
 import type { Reading } from '../../../core/dashboard/power/trace.ts';
 import { PitwallError } from '../../../core/errors.ts';
+import { groupBy } from '../../../core/lists.ts';
 import type { Machine } from '../../../core/machine.ts';
 import { hardwareKeyOf } from '../../../core/registry/hardware.ts';
 import type { Registry } from '../../../core/registry/registry.ts';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { labelOf, type Names, UNKNOWN, workloadName } from '../../../core/dashboard/names.ts';
 import type { Overlay } from '../../../core/data/overlay.ts';
 import { formatCount, plural } from '../../../core/format.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { visible } from '../../../core/text.ts';
 import { Button } from '../../ui/button.tsx';
 import { Problem } from '../../ui/states.tsx';

@@ -2,10 +2,10 @@
 import { type Doubt, doubtsOf } from '../../../core/dashboard/calculator/doubts.ts';
 import { figureOf, isMet, type Quote, quoteOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, measureOf, Y_MEASURES } from '../../../core/dashboard/measures.ts';
 import { labelOf } from '../../../core/dashboard/names.ts';
 import { rateOf } from '../../../core/dashboard/rates.ts';
+import { groupBy } from '../../../core/lists.ts';
 import type { Member } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
 import type { Asked, Metric, Tokens } from './asked.ts';

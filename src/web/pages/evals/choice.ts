@@ -1,7 +1,7 @@
 // What a link asks of the evals, brought to the nearest that there is.
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import type { EvalSet } from '../../../core/dashboard/evals/schema.ts';
 import { type Grouping, kindsOf, type Shown } from '../../../core/dashboard/evals/scores.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { dayOf, listOf, oneOf, type View } from '../../dashboard/view.ts';
 
 /** The link's model comes before its task. */

@@ -1,10 +1,10 @@
 // A strip for each series or configuration, with its scores over time. On one axis they would hide each other.
 import type { LineSeriesOption, YAXisComponentOption } from 'echarts';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { groupKeyOf, pooled, type Standing, scoreOf } from '../../../core/dashboard/evals/scores.ts';
 import type { Names } from '../../../core/dashboard/names.ts';
 import { hardwareColor, shapeOf, symbolOf } from '../../../core/dashboard/palette.ts';
 import { ABSENT, formatCount } from '../../../core/format.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { dayAxis } from '../../charts/day-axis.ts';
 import type { Draw } from '../../charts/plot.tsx';
 import { rankingHeight, rowFrame } from '../../charts/ranking.ts';

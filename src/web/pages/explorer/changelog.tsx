@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Changelog as Reply } from '../../../core/dashboard/changelogs.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
-import { groupBy } from '../../../core/dashboard/editions.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { dashboardQuery } from '../../dashboard/data.ts';
 import { OutsideLink } from '../../ui/outside-link.tsx';
 import { Panel } from '../../ui/panel.tsx';

@@ -1,10 +1,10 @@
 // The chart, as ECharts is told of it.
 import type { CustomSeriesOption, EChartsOption, LineSeriesOption, ScatterSeriesOption } from 'echarts';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, unitOf } from '../../../core/dashboard/measures.ts';
 import { symbolOf } from '../../../core/dashboard/palette.ts';
+import { isDoubt } from '../../../core/flags.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { logTicks } from '../../../core/ticks.ts';
-import { isDoubt } from '../../../core/verdicts/doubt.ts';
 import { valueAxis } from '../../charts/axis.ts';
 import { fontFamily, themeColor } from '../../charts/style.ts';
 import type { Frame, Span } from './frame.ts';

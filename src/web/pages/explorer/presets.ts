@@ -1,8 +1,8 @@
 // Comparisons that are worth a look, found in whatever one model and workload has.
 import type { Curves, Series } from '../../../core/dashboard/curves.ts';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { labelOf, type Names, seriesName, UNKNOWN } from '../../../core/dashboard/names.ts';
 import { AGENTIC } from '../../../core/dashboard/workload.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { listed, type View } from '../../dashboard/view.ts';
 import { FIRST_AND_LATEST } from './compare.ts';
 import { isOffloaded } from './facets.ts';

@@ -1,7 +1,7 @@
 // From a link and its data to what is on the chart. Each step is kept for as long as its inputs stand.
 import { useMemo } from 'react';
 import type { Series } from '../../../core/dashboard/curves.ts';
-import { groupBy } from '../../../core/dashboard/editions.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { type Member, useCast } from '../../dashboard/cast.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { type ChangeView, oneOf, type View } from '../../dashboard/view.ts';

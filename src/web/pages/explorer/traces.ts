@@ -1,7 +1,7 @@
 // Curves as they are drawn: each point placed on the two axes, and the frontier among them.
 import { frontierOf } from '../../../core/dashboard/along.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
-import { groupBy } from '../../../core/dashboard/editions.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { lackingFor, type Measure, measured } from '../../../core/dashboard/measures.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import type { Look } from '../../../core/dashboard/palette.ts';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import { QUANTITIES } from '../../../core/dashboard/power/quantities.ts';
 import type { Recording } from '../../../core/dashboard/power/schema.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { type ChangeView, listed } from '../../dashboard/view.ts';
 import { Select } from '../../fields/select.tsx';
 import { Chips } from '../../fields/toggles.tsx';

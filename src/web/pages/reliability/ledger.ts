@@ -1,5 +1,4 @@
 // One kind of counts, over the period that a link asks for.
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import {
   type Days,
   daysOf,
@@ -11,6 +10,7 @@ import {
 } from '../../../core/dashboard/reliability/periods.ts';
 import type { Count } from '../../../core/dashboard/reliability/schema.ts';
 import { formatCount } from '../../../core/format.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { sum } from '../../../core/stats.ts';
 
 export interface Row extends Count {

@@ -1,13 +1,12 @@
 // A trend as the page draws it: priced, labelled, and narrowed to the series that are switched on.
-
 import { isWideGap } from '../../../core/dashboard/along.ts';
 import type { Change } from '../../../core/dashboard/changelogs.ts';
 import type { CurveRun } from '../../../core/dashboard/curves.ts';
-import { groupBy } from '../../../core/dashboard/editions.ts';
 import { type Measure, measured, measureOf, unitOf } from '../../../core/dashboard/measures.ts';
 import { type Rate, rateOf } from '../../../core/dashboard/rates.ts';
 import { trendMeasures } from '../../../core/dashboard/trend/measures.ts';
 import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
+import { groupBy } from '../../../core/lists.ts';
 import type { Member } from '../../dashboard/cast.ts';
 import { withOwnDashes } from '../../dashboard/dashes.ts';
 import type { Field } from '../../dashboard/field.ts';

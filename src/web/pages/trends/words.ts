@@ -5,8 +5,8 @@ import { formatInUnit, formatMeasure, lackingFor } from '../../../core/dashboard
 import { termsInWords } from '../../../core/dashboard/rates.ts';
 import { signed } from '../../../core/dashboard/trend/drops.ts';
 import type { Drop, Step, Trend } from '../../../core/dashboard/trend/trend.ts';
+import { isDoubt } from '../../../core/flags.ts';
 import { formatCount, plural } from '../../../core/format.ts';
-import { isDoubt } from '../../../core/verdicts/doubt.ts';
 import type { Field } from '../../dashboard/field.ts';
 import { plainNumber } from '../../fields/amount.ts';
 import { isRegression, isRough, type Mark, marksOf, type Scene } from './lines.ts';

@@ -1,5 +1,5 @@
 // The volume of results, summed for a chart and a table.
-import { groupBy } from '../../../../core/dashboard/editions.ts';
+import { groupBy } from '../../../../core/lists.ts';
 import { UNKNOWN } from '../../../../core/dashboard/names.ts';
 import type { Volume } from '../../../../core/data/registry.ts';
 import { DAY_MS, dayAt } from '../../../../core/days.ts';
