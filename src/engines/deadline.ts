@@ -20,7 +20,8 @@ export async function withDeadline<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   parent.throwIfAborted();
-  // Not AbortSignal.any, which on Node 20 holds on to every signal made from a long-lived parent.
+  // Not AbortSignal.any, which on Node 20 holds on to every signal made from a long-lived parent, and lets an
+  // AbortSignal.timeout that nothing else holds be collected before it has fired.
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(late()), ms);
   followersOf(parent).add(controller);
@@ -31,3 +32,6 @@ export async function withDeadline<T>(
     followersOf(parent).delete(controller);
   }
 }
+
+/** What `AbortSignal.timeout` aborts with. */
+export const timedOut = (): Error => new DOMException('The operation was aborted due to timeout', 'TimeoutError');

@@ -4,16 +4,15 @@ import type { Anatomy } from '../../core/fit/anatomy.ts';
 import { readFileAnatomy } from '../../engines/anatomy/file.ts';
 import { readRunningAnatomy } from '../../engines/anatomy/ollama/running.ts';
 import { readFolderAnatomy } from '../../engines/anatomy/path.ts';
+import { timedOut, withDeadline } from '../../engines/deadline.ts';
 import type { Session } from '../../engines/engine.ts';
 import { snapshotOf } from '../../engines/huggingface/local.ts';
 import { listTags, nameOf, sameModel } from '../../engines/ollama/models.ts';
 
 const PATIENCE_MS = 3000;
 
-/** Null where the engine does not lead to it. */
-export async function anatomyOfSession(session: Session, isHere: boolean, stop: AbortSignal): Promise<Anatomy | null> {
+async function read(session: Session, isHere: boolean, signal: AbortSignal): Promise<Anatomy | null> {
   const { facts, weights, wire } = session;
-  const signal = AbortSignal.any([stop, AbortSignal.timeout(PATIENCE_MS)]);
   if (facts.kind === 'ollama' && wire) {
     const { endpoint } = wire.route;
     const tag = (await listTags(endpoint, signal)).find((entry) => sameModel(nameOf(entry), facts.model));
@@ -24,4 +23,9 @@ export async function anatomyOfSession(session: Session, isHere: boolean, stop: 
   if (!weights || !isHere) return null;
   const folder = isAbsolute(weights.safetensors) ? weights.safetensors : await snapshotOf(weights.safetensors);
   return folder === null ? null : readFolderAnatomy(folder, signal);
+}
+
+/** Null where the engine does not lead to it. */
+export function anatomyOfSession(session: Session, isHere: boolean, stop: AbortSignal): Promise<Anatomy | null> {
+  return withDeadline(stop, PATIENCE_MS, timedOut, (signal) => read(session, isHere, signal));
 }

@@ -4,6 +4,7 @@ import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { PitwallError } from '../../core/errors.ts';
 import type { Run } from '../../core/run.ts';
+import { timedOut, withDeadline } from '../../engines/deadline.ts';
 import type { Submission } from '../../store/slurm.ts';
 import { type HubClient, needHub } from '../hub-client/find.ts';
 import type { RunFolder } from './folder.ts';
@@ -29,12 +30,13 @@ export async function sendRun(hub: HubClient, run: Run): Promise<void> {
 
 /** Those that the hub has not acknowledged. */
 export async function sendResults(hub: HubClient, run: Run, folder: RunFolder, stop?: AbortSignal): Promise<void> {
-  async function post(name: string): Promise<void> {
-    const signal = AbortSignal.any([AbortSignal.timeout(UPLOAD_MS), ...(stop ? [stop] : [])]);
+  async function upload(name: string, signal: AbortSignal): Promise<void> {
     const body = createReadStream(join(folder.path, 'results', name));
     const request = { method: 'POST', headers: { 'content-type': 'application/octet-stream' }, body, signal };
     await (await hub.fetch(`${pathOf(run)}/results`, request).finally(() => body.destroy())).body?.cancel();
   }
+  const post = (name: string): Promise<void> =>
+    withDeadline(stop ?? new AbortController().signal, UPLOAD_MS, timedOut, (signal) => upload(name, signal));
   // A run may be resubmitted with another hub.
   const receipt = (name: string): string => `${createHash('sha256').update(hub.url).digest('hex').slice(0, 8)}-${name}`;
   const sent = new Set(await folder.list('sent'));
