@@ -2,6 +2,7 @@ import { type Command, CommanderError } from 'commander';
 import { PitwallError } from '../core/errors.ts';
 import { onNotice } from '../core/notices.ts';
 import { maskText } from '../core/secrets.ts';
+import { listAll } from '../core/text.ts';
 import { loadModule } from '../machine/modules.ts';
 import { reportError } from './fail.ts';
 import { COMMANDS, type CommandModule, createProgram } from './program.ts';
@@ -16,7 +17,7 @@ function strangeAction(command: Command | undefined, args: string[]): string | n
   const list = actions.find((one) => one.name() === 'list');
   if (!list?.args.length || list.registeredArguments.length > 0 || args.includes('list')) return null;
   // The word is not repeated, since it may be a token.
-  return `That is not an action. There are ${new Intl.ListFormat('en-GB').format(actions.map((one) => one.name()))}`;
+  return `That is not an action. There are ${listAll(actions.map((one) => one.name()))}`;
 }
 
 async function main(written: string[]): Promise<void> {

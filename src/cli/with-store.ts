@@ -1,5 +1,5 @@
-import { setFlagsFromString } from 'node:v8';
 import { notify } from '../core/notices.ts';
+import { keepNurserySmall } from '../machine/heap.ts';
 import { homePath } from '../machine/home.ts';
 import { kindOf } from '../store/kind.ts';
 import { hasStore, openStore, withScratchStore } from '../store/open.ts';
@@ -12,8 +12,7 @@ async function noteLeftBehind(store: Store): Promise<void> {
 }
 
 export async function withStore<T>(work: (store: Store) => Promise<T>, isBrief = false): Promise<T> {
-  // Records only pass through, but so fast that V8 would grow its nursery by 30 MB for them.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  keepNurserySmall();
   const store = await openStore(homePath(), isBrief);
   try {
     if (kindOf(store) === 'postgres') await noteLeftBehind(store);

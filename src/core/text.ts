@@ -34,6 +34,9 @@ export function listSome(names: readonly string[], limit = 8): string {
   return names.length > limit ? `${shown} and ${names.length - limit} more` : shown;
 }
 
+/** `a, b and c`. */
+export const listAll = (parts: readonly string[]): string => new Intl.ListFormat('en-GB').format(parts);
+
 /** JSON that is safe to print: `JSON.stringify` alone leaves some controls that terminals obey. */
 export function safeJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(

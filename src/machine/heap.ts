@@ -15,9 +15,14 @@ export async function withLeanHeap<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
+/** For rows that only pass through, but so fast that V8 would grow its nursery by 30 MB for them. */
+export function keepNurserySmall(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
+}
+
 /** For a process that idles for weeks and times nothing. V8 would otherwise keep all the room of its busiest moment. */
 export function keepHeapSmall(): void {
-  setFlagsFromString('--semi-space-growth-factor=1');
+  keepNurserySmall();
   setFlagsFromString('--optimize-for-size');
   // The optimising compilers take 10 MB once they have run, and an agent has no loop that would repay that.
   setFlagsFromString('--no-opt');

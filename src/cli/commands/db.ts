@@ -1,5 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
+import { listAll } from '../../core/text.ts';
+import { keepNurserySmall } from '../../machine/heap.ts';
 import { homePath } from '../../machine/home.ts';
 import { backUp } from '../../services/db/back-up.ts';
 import { copyStore } from '../../services/db/copy.ts';
@@ -33,8 +34,7 @@ function watched<T>(
   options: Options,
   work: (order: Watch & { home: string; mayReplace: boolean }) => Promise<T>,
 ): Promise<T> {
-  // Rows only pass through, but so fast that V8 would grow its nursery by 30 MB for them.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  keepNurserySmall();
   const line = statusLine();
   const order = {
     home: homePath(),
@@ -119,7 +119,7 @@ export function define(command: Command): void {
   // Not a default command, whose argument would take a mistyped action for a store.
   command.allowExcessArguments().action((options: Options) => {
     if (command.args.length === 0) return status(undefined, options);
-    const actions = new Intl.ListFormat('en-GB').format(command.commands.map((one) => one.name()));
+    const actions = listAll(command.commands.map((one) => one.name()));
     // The word is not repeated, since it may be an address with its password.
     return command.error(`That is not an action. There are ${actions}`);
   });

@@ -1,5 +1,5 @@
 import { formatBytes, formatCount, plural } from '../../core/format.ts';
-import { oneLine } from '../../core/text.ts';
+import { listAll, oneLine } from '../../core/text.ts';
 import type { Copied } from '../../services/db/copy.ts';
 import { FORMAT } from '../../store/formats.ts';
 import type { Location } from '../../store/location.ts';
@@ -26,7 +26,7 @@ const total = (rows: Record<string, number>): number => Object.values(rows).redu
 
 function contents({ rows, logs }: Pick<Backup, 'rows' | 'logs'>): string {
   const extras = Object.entries({ picture: rows.pictures, attachment: rows.attachments, 'plan log': logs });
-  return new Intl.ListFormat('en-GB').format([
+  return listAll([
     plural(rows.runs ?? 0, 'run'),
     plural(rows.results ?? 0, 'result'),
     ...extras.flatMap(([noun, count]) => (count ? plural(count, noun) : [])),

@@ -5,7 +5,7 @@ import { describeProbe } from '../../core/fleet/torch-words.ts';
 import { plural } from '../../core/format.ts';
 import { engineName } from '../../core/lane-names.ts';
 import type { Problem } from '../../core/machine.ts';
-import { oneLine } from '../../core/text.ts';
+import { listAll, oneLine } from '../../core/text.ts';
 import { table, text } from '../table.ts';
 import { paint } from '../terminal.ts';
 import { DATABASES } from './db.ts';
@@ -44,7 +44,7 @@ function verdictOf(problems: Problem[]): string {
     const count = problems.filter((problem) => problem.severity === severity).length;
     return count > 0 ? [plural(count, severity)] : [];
   });
-  return counts.length > 0 ? `${new Intl.ListFormat('en-GB').format(counts)}.` : paint('green', 'No problems found.');
+  return counts.length > 0 ? `${listAll(counts)}.` : paint('green', 'No problems found.');
 }
 
 function probeLines(engines: readonly EngineInfo[]): string[] {

@@ -1,6 +1,6 @@
 import { plural } from '../../core/format.ts';
 import type { EntryStatus, ImportedMachine, SetupReport } from '../../core/import-report.ts';
-import { oneLine } from '../../core/text.ts';
+import { listAll, oneLine } from '../../core/text.ts';
 import { paint } from '../terminal.ts';
 import { wrap } from '../wrap.ts';
 
@@ -59,5 +59,5 @@ export function setupSummary({ machines, models, checkpoints }: SetupReport, isD
     const count = entries.filter(({ status }) => status === 'new').length;
     return count > 0 ? [plural(count, noun)] : [];
   });
-  return added.length > 0 ? `${isDryRun ? 'Would add' : 'Added'} ${new Intl.ListFormat('en-GB').format(added)}.` : null;
+  return added.length > 0 ? `${isDryRun ? 'Would add' : 'Added'} ${listAll(added)}.` : null;
 }

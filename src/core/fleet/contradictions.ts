@@ -5,7 +5,7 @@ import type { GpuFields } from '../overrides.ts';
 import { hardwareKeyOf } from '../registry/hardware.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { Rig } from '../telemetry/rig.ts';
-import { oneLine } from '../text.ts';
+import { listAll, oneLine } from '../text.ts';
 import { vendorOf } from './declared.ts';
 import type { Declared } from './member.ts';
 
@@ -22,7 +22,6 @@ interface Clash {
 
 const differ = (said: number, known: number): boolean => Math.abs(said - known) > SAME_SIZE * Math.max(said, known);
 const kindOf = (unified: boolean): string => (unified ? 'unified' : 'discrete');
-const all = (parts: readonly string[]): string => new Intl.ListFormat('en-GB').format(parts);
 
 /** The sizes that it is sold in. */
 function sizesOf(registry: Registry, key: string | null): number[] {
@@ -85,12 +84,12 @@ function problemOf(machine: string, subject: string, clashes: Clash[]): Problem[
   if (clashes.length === 0) return [];
   const knownBy = (isDetected: boolean, opening: string): string[] => {
     const known = clashes.filter((clash) => clash.isDetected === isDetected).map((clash) => clash.known);
-    return known.length > 0 ? [`${opening} ${all(known)}`] : [];
+    return known.length > 0 ? [`${opening} ${listAll(known)}`] : [];
   };
   const against = [...knownBy(true, 'detection found'), ...knownBy(false, 'the registry says')].join(', and ');
   const undo = `pitwall machines set ${nameAsWord(machine)} ${clashes.map(({ path }) => `--unset ${path}`).join(' ')}`;
   const message =
-    `An override gives ${oneLine(subject, 80)} as ${all(clashes.map(({ said }) => said))}, but ${against}. It is obeyed. ` +
+    `An override gives ${oneLine(subject, 80)} as ${listAll(clashes.map(({ said }) => said))}, but ${against}. It is obeyed. ` +
     `If it is wrong, undo it with \`${undo}\`, or in the agent's config if it is from there.`;
   return [{ code: 'contradicted_override', severity: 'warning', message }];
 }

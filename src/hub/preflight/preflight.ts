@@ -7,6 +7,7 @@ import { laneNames } from '../../core/lane-names.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { isText } from '../../core/run-spec.ts';
 import type { Lane, Spec } from '../../core/spec.ts';
+import { listAll } from '../../core/text.ts';
 import { findMember, type Member } from '../../services/machines/members.ts';
 import { listCheckpoints } from '../../store/model-policy.ts';
 import { loadRegistry } from '../../store/registry.ts';
@@ -30,7 +31,7 @@ function sharedHosts(entrants: readonly Entrant[]): Finding[] {
   return views.flatMap((view) => {
     const group = views.filter((other) => other === view || view.shares_host_with.includes(other.name));
     if (group.length < 2 || group[0] !== view) return [];
-    const names = new Intl.ListFormat('en-GB').format(group.map(({ name }) => name));
+    const names = listAll(group.map(({ name }) => name));
     return warning('shared_host', `${names} share one host, so they slow each other. Race them apart to time each.`);
   });
 }

@@ -7,6 +7,7 @@ import type { Machine } from '../../core/machine.ts';
 import { changedOverrides, type OverrideChange } from '../../core/override-change.ts';
 import { type GpuFields, gpuFieldsSchema } from '../../core/overrides.ts';
 import type { Registry } from '../../core/registry/registry.ts';
+import { listAll } from '../../core/text.ts';
 import { changeSettings } from '../../store/machines.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
@@ -31,10 +32,7 @@ function changedOwnership(before: Ownership | null, { unset = [], cost = {} }: M
   const ownership = { power_w: null, ...kept, ...cost };
   const missing = Object.entries(NEEDED).flatMap(([field, flag]) => (field in ownership ? [] : [flag]));
   if (missing.length === 0) return ownership as Ownership;
-  throw new PitwallError(
-    'usage',
-    `A cost also needs ${new Intl.ListFormat('en-GB').format(missing)}. Pitwall assumes none of them.`,
-  );
+  throw new PitwallError('usage', `A cost also needs ${listAll(missing)}. Pitwall assumes none of them.`);
 }
 
 /** The key for any name of the entry. */

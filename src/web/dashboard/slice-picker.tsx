@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Slice } from '../../core/dashboard/curves.ts';
-import { groupBy } from '../../core/lists.ts';
 import { entryOf, labelOf, type Names, workloadName } from '../../core/dashboard/names.ts';
 import { SHAPE_PATHS, shapeOf } from '../../core/dashboard/palette.ts';
+import { groupBy } from '../../core/lists.ts';
 import { capitalized } from '../../core/text.ts';
 import { SelectField } from '../fields/fields.tsx';
 import { Chips } from '../fields/toggles.tsx';

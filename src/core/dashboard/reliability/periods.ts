@@ -1,8 +1,8 @@
 // Counts of jobs over a period, and in the steps of its course.
 
 import { DAY_MS, dayAt } from '../../days.ts';
-import { sum } from '../../stats.ts';
 import { groupBy } from '../../lists.ts';
+import { sum } from '../../stats.ts';
 import type { Count } from './schema.ts';
 
 export const PERIODS = {

@@ -1,10 +1,10 @@
 // Each series' dated curves, in the order of a trend's axis, and read at its target.
 
 import { DAY_MS } from '../../days.ts';
+import { groupBy } from '../../lists.ts';
 import { type AtTarget, atTarget, frontierOf } from '../along.ts';
 import type { Curves, Point, Series } from '../curves.ts';
 import { type Edition, editionsOf } from '../editions.ts';
-import { groupBy } from '../../lists.ts';
 import { timeOf } from './time.ts';
 import { axisOf } from './versions.ts';
 

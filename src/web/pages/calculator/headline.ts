@@ -1,10 +1,10 @@
 // The answer in a sentence.
 import { isMet, speedOf } from '../../../core/dashboard/calculator/quote.ts';
 import type { Point } from '../../../core/dashboard/curves.ts';
-import { groupBy } from '../../../core/lists.ts';
 import { lackingFor } from '../../../core/dashboard/measures.ts';
 import { entryOf, labelOf } from '../../../core/dashboard/names.ts';
 import { percent } from '../../../core/dashboard/rates.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { type Bar, isRough, type Reckoning, type Row } from './reckoning.ts';
 import {
   figureInWords,

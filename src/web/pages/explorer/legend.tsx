@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { groupBy } from '../../../core/lists.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { holdsWords } from '../../../core/text.ts';
 import { Swatch } from '../../charts/swatch.tsx';
 import type { Member } from '../../dashboard/cast.ts';

@@ -2,8 +2,8 @@
 import { frontierOf } from '../../../core/dashboard/along.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
 import { isFromTool, isPublished } from '../../../core/dashboard/differences.ts';
-import { groupBy } from '../../../core/lists.ts';
 import { entryOf, type Names, UNKNOWN } from '../../../core/dashboard/names.ts';
+import { groupBy } from '../../../core/lists.ts';
 import { listOf, type View } from '../../dashboard/view.ts';
 
 const FEW = 5;

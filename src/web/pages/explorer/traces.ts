@@ -1,12 +1,12 @@
 // Curves as they are drawn: each point placed on the two axes, and the frontier among them.
 import { frontierOf } from '../../../core/dashboard/along.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
-import { groupBy } from '../../../core/lists.ts';
 import { lackingFor, type Measure, measured } from '../../../core/dashboard/measures.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import type { Look } from '../../../core/dashboard/palette.ts';
 import { type Rate, rateOf, type Terms } from '../../../core/dashboard/rates.ts';
 import { plural } from '../../../core/format.ts';
+import { groupBy } from '../../../core/lists.ts';
 
 /** One curve: a series, or a series on one date. */
 export interface Strand {

@@ -1,8 +1,8 @@
 // The volume of results, summed for a chart and a table.
-import { groupBy } from '../../../../core/lists.ts';
 import { UNKNOWN } from '../../../../core/dashboard/names.ts';
 import type { Volume } from '../../../../core/data/registry.ts';
 import { DAY_MS, dayAt } from '../../../../core/days.ts';
+import { groupBy } from '../../../../core/lists.ts';
 import { sum } from '../../../../core/stats.ts';
 
 export type Row = Volume['rows'][number];
