@@ -2,7 +2,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FitReport, Speed } from '../src/core/fit/report.ts';
-import { isFlagged } from '../src/core/flags.ts';
+import { hasFlag } from '../src/core/flags.ts';
 import { formatNumber } from '../src/core/format.ts';
 import type { Result } from '../src/core/result.ts';
 import { findPackage } from '../src/engines/builtin/package.ts';
@@ -34,7 +34,7 @@ async function race(model: string): Promise<Result> {
 /** Raced again while other programs take the cores, which can slow it tenfold. The last try stands whatever it is. */
 async function measure(model: string): Promise<number> {
   let result = await race(model);
-  for (let tries = 1; tries < TRIES && isFlagged(result, 'busy_machine'); tries++) result = await race(model);
+  for (let tries = 1; tries < TRIES && hasFlag(result, 'busy_machine'); tries++) result = await race(model);
   return result.metrics.median_intvty ?? Number.NaN;
 }
 
