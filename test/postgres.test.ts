@@ -77,6 +77,18 @@ describe.skipIf(!findPart('postgres'))('hubs on one database', { retry: 0, timeo
       { status: 403, text: expect.stringContaining('only shows results') },
     ]);
     expect(await memberOf(second, 'box')).toMatchObject({ online: false, problems: [{ code: 'other_hub' }] });
+    const model = { model: 'shape:smollm2-135m' };
+    for (const { text } of [
+      await second.api('/api/preflight', 'POST', spec),
+      await second.api('/api/machines/box/engines'),
+      await second.api('/api/machines/box/engines/ollama/start', 'POST', {}),
+      await second.api('/api/machines/box/models/sync', 'POST', model),
+      await second.api('/api/machines/box/models/delete', 'POST', model),
+      await second.api('/api/models/sync', 'POST', { models: [model.model] }),
+    ]) {
+      expect(text).toContain('does not run the fleet');
+      expect(text).not.toContain('offline');
+    }
     expect((await second.api('/api/tokens', 'POST', { role: 'read' })).status).toBe(201);
     const refused = await readOnly.api('/api/tokens', 'POST', { role: 'read' });
     expect(refused).toMatchObject({ status: 403, text: expect.stringContaining('This store is read-only') });

@@ -4,6 +4,7 @@ import { baseAddress } from '../../core/address.ts';
 import type { EngineInfo } from '../../core/catalog.ts';
 import { BUILTIN } from '../../core/defaults.ts';
 import { PitwallError } from '../../core/errors.ts';
+import { absentError, otherHubOf } from '../../core/fleet/absence.ts';
 import { canFetch } from '../../core/fleet/fetchable.ts';
 import { type ModelKeys, matchModel } from '../../core/fleet/match.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
@@ -126,9 +127,8 @@ export function fieldOf(entries: readonly Entry<MemberView>[], views: readonly M
 }
 
 export function nobodyCan(leftOut: readonly LeftOut[], views: readonly MemberView[], remedy: string): PitwallError {
-  // Such a hub lists every machine as offline, though they may all be running.
-  const elsewhere = views.flatMap(({ problems }) => problems).find(({ code }) => code === 'other_hub');
-  if (elsewhere) return new PitwallError('busy', elsewhere.message);
+  const elsewhere = views.find(otherHubOf);
+  if (elsewhere) return absentError(elsewhere);
   if (leftOut.length === 0) return new PitwallError('not_found', 'The hub has no machines. Add one on its page.');
   return new PitwallError('unknown_model', `No machine can run this: ${leftOutList(leftOut)}. ${remedy}`);
 }

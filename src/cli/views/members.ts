@@ -1,4 +1,5 @@
 // The machines of a fleet, and the command that adds one.
+import { otherHubOf } from '../../core/fleet/absence.ts';
 import { describeDeclared } from '../../core/fleet/declared-words.ts';
 import type { Enrolment } from '../../core/fleet/enrolment.ts';
 import { openingCommand } from '../../core/fleet/paste.ts';
@@ -18,8 +19,9 @@ export function memberJson({ machine, ...member }: Entry): object {
   return { ...UNKNOWN, overridden: [], ...machine, ...member };
 }
 
-function statusOf({ online, busy, excluded, last_seen_at }: Entry): string {
-  const away = last_seen_at ? `offline since ${last_seen_at.slice(0, 16).replace('T', ' ')} UTC` : 'never connected';
+function statusOf({ online, busy, excluded, last_seen_at, problems }: Entry): string {
+  const since = otherHubOf({ problems }) ? 'last seen' : 'offline since';
+  const away = last_seen_at ? `${since} ${last_seen_at.slice(0, 16).replace('T', ' ')} UTC` : 'never connected';
   return `${online ? (busy ? 'busy' : 'online') : away}${excluded ? ', excluded' : ''}`;
 }
 

@@ -1,13 +1,14 @@
 // Which machine has which model, from what their engines advertise.
 import type { EngineInfo, ModelInfo } from '../catalog.ts';
 import type { Registry } from '../registry/registry.ts';
+import { otherHubOf } from './absence.ts';
 import { canFetch, heldBy, isBuiltinName, isModelNamed, nameKey, whyUnfetchable } from './fetchable.ts';
 import { matchModel } from './match.ts';
 import type { MemberView } from './member.ts';
 import type { ModelCell, ModelCopy, ModelRow } from './models.ts';
 import { advertisedWeights, weightsDifferences } from './weights.ts';
 
-type Holder = Pick<MemberView, 'name' | 'online' | 'engines'>;
+type Holder = Pick<MemberView, 'name' | 'online' | 'engines'> & Partial<Pick<MemberView, 'problems'>>;
 
 interface Held {
   engine: EngineInfo;
@@ -39,9 +40,11 @@ function copyOf({ engine, info: { name, quantization, size_bytes, digest } }: He
   };
 }
 
-function cellOf({ name: machine, online, engines }: Holder, name: string, held: Held[]): ModelCell {
+function cellOf({ name: machine, online, engines, problems = [] }: Holder, name: string, held: Held[]): ModelCell {
   const copies = held.map(copyOf);
-  if (!online) return { machine, state: 'unknown', copies, can_sync: false, reason: 'It is offline.' };
+  if (!online) {
+    return { machine, state: 'unknown', copies, can_sync: false, reason: otherHubOf({ problems }) ?? 'It is offline.' };
+  }
   const can_sync = engines.some((engine) => canFetch(engine, name));
   if (held.length > 0) return { machine, state: 'present', copies, can_sync, reason: null };
   if (can_sync) return { machine, state: 'missing', copies, can_sync, reason: null };

@@ -1,6 +1,5 @@
 // What a hub does with its list of checkpoints.
 import { messageOf, PitwallError } from '../../core/errors.ts';
-import { offlineError } from '../../core/fleet/absence.ts';
 import {
   type CheckpointSync,
   type CheckpointTable,
@@ -74,7 +73,7 @@ export class Checkpoints {
 
   /** The task also ends well where the machine has it already. */
   syncOne(member: Member, checkpoint: Checkpoint): Task {
-    if (!this.#fleet.linkTo(member.id)) throw offlineError(member.name, member.seen !== null);
+    if (!this.#fleet.linkTo(member.id)) throw this.#fleet.absentError(member);
     return this.#queue.start(member, checkpoint);
   }
 

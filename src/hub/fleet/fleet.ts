@@ -2,7 +2,7 @@
 
 import { EventEmitter } from 'node:events';
 import type { Caller, CallOptions, Handler } from '../../agent/link/caller.ts';
-import type { ErrorCode } from '../../core/errors.ts';
+import type { ErrorCode, PitwallError } from '../../core/errors.ts';
 import { offlineError } from '../../core/fleet/absence.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { Method } from '../../core/fleet/method.ts';
@@ -84,8 +84,12 @@ export class Fleet extends EventEmitter<{ joined: [id: string]; left: [id: strin
   async call<P, R, G>(member: Member, method: Method<P, R, G>, params: P, options?: CallOptions<G>): Promise<R> {
     const link = this.linkTo(member.id);
     if (link) return link.call(method, params, options);
-    this.lease.refuseUnlessHeld();
-    throw offlineError(member.name, member.seen !== null);
+    throw this.absentError(member);
+  }
+
+  /** Why a member that has no link cannot be asked. */
+  absentError({ name, seen }: Member): PitwallError {
+    return this.lease.refusal ?? offlineError(name, seen !== null);
   }
 
   /** Keeps what an agent says of itself as it greets. */

@@ -67,8 +67,16 @@ export class Lease {
     this.refuseUnlessHeld();
   }
 
+  /** Null while it runs the fleet. */
+  get refusal(): PitwallError | null {
+    return this.absence === null
+      ? null
+      : new PitwallError(isReadOnly(this.#store) ? 'forbidden' : 'busy', this.absence);
+  }
+
   refuseUnlessHeld(): void {
-    if (this.absence !== null) throw new PitwallError(isReadOnly(this.#store) ? 'forbidden' : 'busy', this.absence);
+    const { refusal } = this;
+    if (refusal) throw refusal;
   }
 
   async end(): Promise<void> {

@@ -2,22 +2,23 @@
 
 import type { EngineInfo } from '../../core/catalog.ts';
 import { PitwallError } from '../../core/errors.ts';
-import { offlineError } from '../../core/fleet/absence.ts';
+import { absentError } from '../../core/fleet/absence.ts';
 import { canFetch, heldBy, isModelNamed, modelNameFault, whyUnfetchable } from '../../core/fleet/fetchable.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { ModelChange, ModelOrder, SyncReply } from '../../core/fleet/models.ts';
 import { listSome, oneLine } from '../../core/text.ts';
 import { findMember, type Member } from '../../services/machines/members.ts';
 
-type Holder = Pick<MemberView, 'name' | 'online' | 'engines' | 'last_seen_at'>;
+type Holder = Pick<MemberView, 'name' | 'online' | 'engines' | 'last_seen_at' | 'problems'>;
 
 export interface Deletion {
   machine: MemberView;
   change: ModelChange;
 }
 
-function enginesFor({ name, online, engines, last_seen_at }: Holder, address: string | undefined): EngineInfo[] {
-  if (!online) throw offlineError(name, last_seen_at !== null);
+function enginesFor(machine: Holder, address: string | undefined): EngineInfo[] {
+  const { name, online, engines } = machine;
+  if (!online) throw absentError(machine);
   const chosen = engines.filter((engine) => address === undefined || engine.address === address);
   if (address === undefined || chosen.length > 0) return chosen;
   const known = listSome(engines.map((engine) => engine.address));

@@ -3,7 +3,7 @@
 import type { EngineInfo } from '../../core/catalog.ts';
 import { computeRefusal } from '../../core/compute/limits.ts';
 import { BUILTIN } from '../../core/defaults.ts';
-import { howToEnrol } from '../../core/fleet/absence.ts';
+import { howToEnrol, otherHubOf } from '../../core/fleet/absence.ts';
 import { canFetch } from '../../core/fleet/fetchable.ts';
 import { advertOf, matchModel } from '../../core/fleet/match.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
@@ -21,6 +21,8 @@ export type Fault = Omit<Finding, 'machine'>;
 const pathOf = ({ id }: MemberView): string => `/api/machines/${encodeURIComponent(id)}`;
 
 function unreachable({ name, last_seen_at, address, problems }: MemberView): Fault {
+  const elsewhere = otherHubOf({ problems });
+  if (elsewhere) return { code: 'unreachable', blocks: true, message: elsewhere, fix: null };
   const state = last_seen_at === null ? 'has never connected' : 'is offline';
   const listening = address === null ? '' : `, listening at ${address}`;
   const cause = problems.find(({ severity }) => severity === 'error');

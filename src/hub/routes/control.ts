@@ -1,7 +1,6 @@
 import { createRoute, z } from '@hono/zod-openapi';
 import { engineInfoSchema } from '../../core/catalog.ts';
 import { PitwallError } from '../../core/errors.ts';
-import { offlineError } from '../../core/fleet/absence.ts';
 import { ENGINE_ACTIONS, engineNameSchema, warmthSchema } from '../../core/fleet/control.ts';
 import { taskReplySchema } from '../../core/fleet/task.ts';
 import { keepControlFromRuns, startControl } from '../fleet/control.ts';
@@ -26,7 +25,7 @@ export function controlRoutes(app: App, { fleet, tasks }: Services): void {
     async (c) => {
       const member = await fleet.find(c.req.valid('param').id);
       const [view] = await fleet.views({ only: [member.id] });
-      if (!view?.online) throw offlineError(member.name, member.seen !== null);
+      if (!view?.online) throw fleet.absentError(member);
       return c.json({ engines: view.engines }, 200);
     },
   );

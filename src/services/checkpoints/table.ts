@@ -1,5 +1,5 @@
 // Which machine has which checkpoint.
-import { offlineError } from '../../core/fleet/absence.ts';
+import { absentError } from '../../core/fleet/absence.ts';
 import { NO_COMFYUI } from '../../core/fleet/checkpoint-words.ts';
 import type { CheckpointCell, CheckpointTable, Stock, Wanted } from '../../core/fleet/checkpoints.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
@@ -8,7 +8,7 @@ import { COMFYUI } from '../../core/image/defaults.ts';
 import { hubCopyOf } from './copies.ts';
 import { listedOf } from './list.ts';
 
-type Holder = Pick<MemberView, 'id' | 'name' | 'online' | 'excluded' | 'engines' | 'last_seen_at'>;
+type Holder = Pick<MemberView, 'id' | 'name' | 'online' | 'excluded' | 'engines' | 'last_seen_at' | 'problems'>;
 
 /** What a machine last said of its folder, or why it did not. */
 export type Survey = Stock | { fault: string };
@@ -23,10 +23,7 @@ function cellOf({ filename }: Checkpoint, machine: Holder, survey: Survey | unde
     can_sync: reason === null && state !== 'present',
   });
   const hasSeenOne = machine.engines.some(({ kind }) => kind === COMFYUI);
-  if (!machine.online) {
-    const { message } = offlineError(machine.name, machine.last_seen_at !== null);
-    return cell(hasSeenOne ? 'unknown' : 'no_comfyui', message);
-  }
+  if (!machine.online) return cell(hasSeenOne ? 'unknown' : 'no_comfyui', absentError(machine).message);
   // Its host is being timed, and so it was not asked. A sync waits for that.
   if (!survey) return cell('unknown', null);
   if ('fault' in survey) return cell(hasSeenOne ? 'unknown' : 'no_comfyui', survey.fault);

@@ -1,15 +1,17 @@
 import type { ReactNode } from 'react';
+import { otherHubOf } from '../../core/fleet/absence.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import { visible } from '../../core/text.ts';
 import { usePatchMachine } from '../data/machines.ts';
 import { Problem } from '../ui/states.tsx';
 import { formatTime } from '../ui/time.ts';
 
-const DOTS = { Online: 'bg-good', Busy: 'bg-orange', Offline: 'border border-muted' };
+const DOTS = { Online: 'bg-good', Busy: 'bg-orange', Offline: 'border border-muted', Unknown: 'bg-edge' };
 
 export function MachineStatus({ member }: { member: MemberView }): ReactNode {
   const { online, busy, excluded, last_seen_at } = member;
-  const state = !online ? 'Offline' : busy ? 'Busy' : 'Online';
+  const away = last_seen_at && otherHubOf(member) ? 'Unknown' : 'Offline';
+  const state = !online ? away : busy ? 'Busy' : 'Online';
   const since = last_seen_at ? `last seen ${formatTime(last_seen_at)}` : 'never connected';
   return (
     <span className="inline-flex min-w-0 items-center gap-1.5 text-xs">

@@ -1,6 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import { ChevronLeft, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { otherHubOf } from '../../../core/fleet/absence.ts';
 import type { MemberView } from '../../../core/fleet/member.ts';
 import type { Problem as Trouble } from '../../../core/machine.ts';
 import { useHubBusy } from '../../data/live.ts';
@@ -36,7 +37,8 @@ export function Detail({ member, isAlone }: { member: MemberView; isAlone: boole
   const checked = online ? doctor.data?.machines.find((one) => one.machine.id === id) : undefined;
   const machine = checked?.machine ?? member.machine;
   const when = checked && `Checked at ${new Date(doctor.dataUpdatedAt).toLocaleTimeString()}.`;
-  const away = machine ? 'It is offline, so this is what it last reported.' : 'Its agent has yet to enrol.';
+  const why = otherHubOf(member) ? 'This hub cannot ask it' : 'It is offline';
+  const away = machine ? `${why}, so this is what it last reported.` : 'Its agent has yet to enrol.';
   const state = online ? (when ?? (doctor.isFetching ? 'Checking the machine…' : 'It has not been checked.')) : away;
   return (
     <Page

@@ -39,7 +39,9 @@ function Trouble({ problem: { severity, message } }: { problem: MemberView['prob
 }
 
 export function FleetCard({ member, handle }: { member: MemberView; handle: ReactNode }): ReactNode {
-  const { id, own, machine, engines, problems, notes, address, version } = member;
+  const { id, own, machine, engines, notes, address, version } = member;
+  // The page says that once for them all.
+  const problems = member.problems.filter(({ code }) => code !== 'other_hub');
   const stated = describeDeclared(member.declared).join(' · ');
   const [isInviting, setInviting] = useState(false);
   const facts = [own && "The hub's own machine", version && `Pitwall ${version}`, address];

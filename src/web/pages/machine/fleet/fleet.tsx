@@ -1,8 +1,10 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { otherHubOf } from '../../../../core/fleet/absence.ts';
 import type { MemberView } from '../../../../core/fleet/member.ts';
 import { plural } from '../../../../core/format.ts';
+import { visible } from '../../../../core/text.ts';
 import { CONTROL } from '../../../fields/fields.tsx';
 import { describeMachine } from '../../../fleet/describe.ts';
 import { CARD_GRID, MachineGrid } from '../../../fleet/machine-grid.tsx';
@@ -15,6 +17,8 @@ import { FleetCard } from './card.tsx';
 const SEARCH_FROM = 7;
 
 function summaryOf(members: readonly MemberView[]): string {
+  const [elsewhere] = members.flatMap((member) => otherHubOf(member) ?? []);
+  if (elsewhere) return `${plural(members.length, 'machine')}. ${visible(elsewhere)}`;
   const counts = (['online', 'busy', 'excluded'] as const).flatMap((state) => {
     const count = members.filter((member) => member[state]).length;
     return count > 0 || state === 'online' ? `${count} ${state}` : [];
