@@ -51,6 +51,12 @@ function columnsOf(heat: Heat): Column<Standing>[] {
       note: 'after first token',
       cell: phaseCell(heat, 'generation', (standing) => speed(formatEstimate(standing.generation.estimate), standing)),
     },
+    {
+      // It has no place, since a shorter reply takes less time on any machine.
+      title: 'Total',
+      note: 'whole reply',
+      cell: ({ result }): ReactNode => <Figure text={formatMs(result.metrics.mean_e2el_ms)} />,
+    },
   ];
 }
 
