@@ -6,7 +6,7 @@ import { formatMs } from '../../core/format.ts';
 import { visible } from '../../core/text.ts';
 import { useCancelTask } from '../data/tasks.ts';
 import { Button } from '../ui/button.tsx';
-import { Prose } from '../ui/command.tsx';
+import { CopyButton, Prose } from '../ui/command.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Scroller } from '../ui/scroller.tsx';
 import { Problem } from '../ui/states.tsx';
@@ -49,7 +49,10 @@ function Log({ text }: { text: string }): ReactNode {
   }, [text]);
   return (
     <div>
-      <h3 className="mb-1.5 font-medium text-muted text-xs">End of its log</h3>
+      <div className="mb-1 flex items-center justify-between">
+        <h3 className="font-medium text-muted text-xs">End of its log</h3>
+        <CopyButton text={visible(text)} name="the log" source={area} />
+      </div>
       <Scroller
         ref={area}
         label="End of its log"

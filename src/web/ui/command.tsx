@@ -1,13 +1,19 @@
 import { Check, Copy } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
 import { visible } from '../../core/text.ts';
 
 const CONFIRM_MS = 1500;
 
-/** Code with a button that copies it as it is shown. `block` sets it on a line of its own. */
-export function Command({ text, block = false }: { text: string; block?: boolean }): ReactNode {
-  const shown = visible(text);
-  const code = useRef<HTMLElement>(null);
+interface CopyProps {
+  text: string;
+  /** What a screen reader calls the text. */
+  name: string;
+  /** Where the text is shown. */
+  source: RefObject<HTMLElement | null>;
+  className?: string;
+}
+
+export function CopyButton({ text, name, source, className = '' }: CopyProps): ReactNode {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     const timer = copied ? window.setTimeout(setCopied, CONFIRM_MS, false) : undefined;
@@ -16,14 +22,31 @@ export function Command({ text, block = false }: { text: string; block?: boolean
 
   async function copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(shown);
+      await navigator.clipboard.writeText(text);
       setCopied(true);
     } catch {
       // Where the clipboard is refused, the user's own copy key still works.
-      if (code.current) getSelection()?.selectAllChildren(code.current);
+      if (source.current) getSelection()?.selectAllChildren(source.current);
     }
   }
 
+  return (
+    <button
+      type="button"
+      aria-label={`${copied ? 'Copied' : 'Copy'} ${name}`}
+      title="Copy"
+      className={`inline-grid size-6 shrink-0 cursor-pointer place-items-center rounded align-middle text-muted outline-offset-0 hover:text-ink ${className}`}
+      onClick={copy}
+    >
+      {copied ? <Check className="size-3.5 text-good" /> : <Copy className="size-3.5" />}
+    </button>
+  );
+}
+
+/** Code with a button that copies it as it is shown. `block` sets it on a line of its own. */
+export function Command({ text, block = false }: { text: string; block?: boolean }): ReactNode {
+  const shown = visible(text);
+  const code = useRef<HTMLElement>(null);
   return (
     <span className={block ? 'flex items-start gap-2 rounded-md bg-inset py-1.5 pr-1.5 pl-3' : undefined}>
       <code
@@ -37,15 +60,7 @@ export function Command({ text, block = false }: { text: string; block?: boolean
           </span>
         ))}
       </code>
-      <button
-        type="button"
-        aria-label={`${copied ? 'Copied' : 'Copy'} ${shown}`}
-        title="Copy"
-        className={`inline-grid size-6 shrink-0 cursor-pointer place-items-center rounded align-middle text-muted outline-offset-0 hover:text-ink ${block ? '' : '-my-1'}`}
-        onClick={copy}
-      >
-        {copied ? <Check className="size-3.5 text-good" /> : <Copy className="size-3.5" />}
-      </button>
+      <CopyButton text={shown} name={shown} source={code} className={block ? '' : '-my-1'} />
     </span>
   );
 }
