@@ -8,6 +8,7 @@ import { peakOf } from '../../../core/verdicts/peaks.ts';
 import { missesOf } from '../../../core/verdicts/slo-verdict.ts';
 import { rankRace } from '../../../core/verdicts/standings.ts';
 import { paceScale, rankTimed } from '../../../core/verdicts/timed-standings.ts';
+import { pieceOf } from '../image/pictures.ts';
 
 /** A run's one figure, with what it is and the result that it came from. */
 interface Headline {
@@ -48,7 +49,7 @@ function timedHeadline(results: Result[], names: string[]): Headline | null {
   const threads = threadsOf(result);
   const meaning =
     kind === 'image'
-      ? `${formatMs(60_000 / pace.value)} an image`
+      ? `${formatMs(metrics.image_ms)} per ${pieceOf([{ results: [result] }])}`
       : `${formatMs(metrics.elapsed_ms)}${threads ? ` on ${plural(threads, 'thread')}` : ''}`;
   const { unit, scaled } = paceScale(kind, pace.value);
   return { figure: formatEstimate(scaled(pace)), unit, meaning, result };

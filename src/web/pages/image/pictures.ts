@@ -41,5 +41,5 @@ export function timeOf({ record: { total_ms, batch = 1 } }: Shot): string {
 }
 
 /** What one of a run's stage times is of. */
-export const pieceOf = (lanes: readonly LaneView[]): 'image' | 'batch' =>
-  lanes.flatMap(shotsOf).some(({ record }) => (record.batch ?? 1) > 1) ? 'batch' : 'image';
+export const pieceOf = (lanes: readonly Pick<LaneView, 'results'>[]): 'image' | 'batch' =>
+  lanes.some(({ results }) => results.flatMap(recordsOf).some(({ batch = 1 }) => batch > 1)) ? 'batch' : 'image';
