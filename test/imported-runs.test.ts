@@ -116,7 +116,7 @@ it('is served by the hub when asked for', async () => {
   const rest = (await api(`/api/runs?kind=imported&cursor=${page.next}`)).json;
   expect([...page.runs, ...rest.runs]).toMatchObject([
     { run: { id: '102' } },
-    { counts: { results: 2, ok: 2, attachments: 1 } },
+    { counts: { results: 2, ok: 2, attachments: 1 }, subject: expect.stringMatching(/^dsr1 on \w/) },
   ]);
   expect(importedRunDetailSchema.parse((await api('/api/runs/101')).json)).toMatchObject({
     series: [{ model: 'dsr1' }],

@@ -41,7 +41,10 @@ const runCountsSchema = z.object({ results: z.number(), ok: z.number(), attachme
 
 const countedRunSchema = z.object({ run: importedRunSchema, counts: runCountsSchema });
 
-export const importedRunsPageSchema = z.object({ runs: z.array(countedRunSchema), next: z.string().nullable() });
+export const importedRunsPageSchema = z.object({
+  runs: z.array(countedRunSchema.extend({ subject: z.string().describe('Its first few models and hardware') })),
+  next: z.string().nullable(),
+});
 
 const runSeriesSchema = resultSchema
   .pick({ kind: true, model: true, hardware: true, framework: true, precision: true, spec_method: true })

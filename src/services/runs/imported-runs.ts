@@ -5,19 +5,29 @@ import { PitwallError } from '../../core/errors.ts';
 import type { AnyRun, ImportedRun } from '../../core/run.ts';
 import { listSome, oneLine } from '../../core/text.ts';
 import { listAttachments, withData } from '../../store/attachments.ts';
-import { countsOfRuns, seriesOfRun, sourcesOfRun } from '../../store/run-contents.ts';
+import { countsOfRuns, namesOfRuns, type RunNames, seriesOfRun, sourcesOfRun } from '../../store/run-contents.ts';
 import { listAnyRuns, type RunFilter } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 
 export type RunSummary = Omit<ImportedRunDetail, 'results' | 'next'>;
 
+/** `dsr1 on b200 and h200`. Empty where a run names neither, as a count of primes does. */
+export function subjectOf(names: readonly RunNames[]): string {
+  const some = (field: 'model' | 'hardware'): string =>
+    listSome([...new Set(names.flatMap((one) => one[field] ?? []))].sort(), 3);
+  return [some('model'), some('hardware')].filter(Boolean).join(' on ');
+}
+
 export async function importedRunsPage(store: Store, filter: RunFilter): Promise<ImportedRunsPage> {
   const { items, next } = await listAnyRuns(store, { ...filter, kind: 'imported' });
-  const counts = await countsOfRuns(
-    store,
-    items.map(({ id }) => id),
-  );
-  return { runs: items.map((run) => ({ run, counts: counts.get(run.id) })) as ImportedRunsPage['runs'], next };
+  const ids = items.map(({ id }) => id);
+  const [counts, names] = [await countsOfRuns(store, ids), await namesOfRuns(store, ids)];
+  const runs = items.map((run) => ({
+    run,
+    counts: counts.get(run.id),
+    subject: subjectOf(names.filter(({ run_id }) => run_id === run.id)),
+  }));
+  return { runs: runs as ImportedRunsPage['runs'], next };
 }
 
 export async function summaryOfRun(store: Store, run: ImportedRun): Promise<RunSummary> {

@@ -4,13 +4,13 @@ import { laneNamesOf, runTitle } from '../../core/lane-names.ts';
 import type { Result } from '../../core/result.ts';
 import type { AnyRun, Run } from '../../core/run.ts';
 import { isAcrossFleet, isTimed } from '../../core/run-spec.ts';
-import { listSome } from '../../core/text.ts';
 import { workOf } from '../../core/timed-work.ts';
 import { PACES } from '../../core/verdicts/timed-standings.ts';
 import { resultsOfRuns } from '../../store/results.ts';
-import { countsOfRuns, namesOfRuns, type RunNames } from '../../store/run-contents.ts';
+import { countsOfRuns, namesOfRuns } from '../../store/run-contents.ts';
 import { importedAmong, listAnyRuns } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
+import { subjectOf } from './imported-runs.ts';
 
 export interface ListedRun {
   run: AnyRun;
@@ -41,12 +41,6 @@ function ofMeasured(run: Run, results: Result[]): Gist {
   };
 }
 
-function ofImported(names: RunNames[]): Gist {
-  const some = (field: 'model' | 'hardware'): string =>
-    listSome([...new Set(names.flatMap((one) => one[field] ?? []))].sort(), 3);
-  return { lanes: [some('model'), some('hardware')].filter(Boolean).join(' on '), best: null };
-}
-
 /** Every run, newest first. Only the results of measured runs are read. */
 export async function listEveryRun(store: Store): Promise<ListedRun[]> {
   const listed: ListedRun[] = [];
@@ -60,7 +54,9 @@ export async function listEveryRun(store: Store): Promise<ListedRun[]> {
     const names = await namesOfRuns(store, ids(items.filter(({ spec }) => !spec)));
     for (const run of items) {
       const isOwn = ({ run_id }: { run_id: string }): boolean => run_id === run.id;
-      const gist = run.spec ? ofMeasured(run, results.filter(isOwn)) : ofImported(names.filter(isOwn));
+      const gist = run.spec
+        ? ofMeasured(run, results.filter(isOwn))
+        : { lanes: subjectOf(names.filter(isOwn)), best: null };
       listed.push({ run, imported: imported.has(run.id), counts: counts.get(run.id) as RunCounts, ...gist });
     }
     cursor = next ?? undefined;

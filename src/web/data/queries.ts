@@ -10,6 +10,7 @@ import { useEffect } from 'react';
 import type {
   BaselinesReply,
   ImportedRunDetail,
+  ImportedRunsPage,
   MachinesReply,
   PointProfile,
   RunDetail,
@@ -94,10 +95,13 @@ export function useMachines(busy = false): UseQueryResult<MachinesReply> {
   return useQuery({ ...MACHINES, staleTime: busy ? Number.POSITIVE_INFINITY : 0 });
 }
 
-export function useRuns(filter: { kind?: string; limit: number; cursor?: string }): UseQueryResult<RunsPage> {
+type RunFilter = { kind?: string; limit: number; cursor?: string };
+
+/** The kind `imported` gives an `ImportedRunsPage`. */
+export function useRuns<Page extends RunsPage | ImportedRunsPage = RunsPage>(filter: RunFilter): UseQueryResult<Page> {
   return useQuery({
     queryKey: ['runs', 'list', filter],
-    queryFn: () => request<RunsPage>('GET', `/api/runs${queryString(filter)}`),
+    queryFn: () => request<Page>('GET', `/api/runs${queryString(filter)}`),
     refetchInterval: 2 * POLL_MS,
     // Pages pick "the latest run" from a list, and one kept from an earlier visit would name the wrong run.
     gcTime: 0,

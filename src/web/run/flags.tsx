@@ -13,7 +13,7 @@ export function flagName(code: string): string {
   return visible(code.charAt(0).toUpperCase() + code.slice(1).replaceAll('_', ' '));
 }
 
-function distinctFlags(results: Result[]): { flag: Flag; raisedBy: Result[] }[] {
+export function distinctFlags(results: Result[]): { flag: Flag; raisedBy: Result[] }[] {
   const groups = new Map<string, { flag: Flag; raisedBy: Result[] }>();
   for (const result of results) {
     for (const flag of result.flags) {

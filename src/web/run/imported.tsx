@@ -6,7 +6,7 @@ import { Empty } from '../ui/states.tsx';
 export function Imported({ title, command, action }: { title: string; command: string; action: ReactNode }): ReactNode {
   return (
     <Empty icon={Import} title={title} actions={action}>
-      This page draws races, sweeps and plans. In a terminal, run{' '}
+      This page draws the runs that Pitwall measured. In a terminal, run{' '}
       <code className="wrap-anywhere whitespace-normal">{command}</code>.
     </Empty>
   );

@@ -26,6 +26,7 @@ import { ExplorerLink } from './explorer-link.tsx';
 import { RunFacts } from './facts.tsx';
 import { FlagList, Flags } from './flags.tsx';
 import { Imported } from './imported.tsx';
+import { ImportedFigures } from './imported-figures.tsx';
 import { pageOf, stateLink } from './link.ts';
 import { BaselineBadge, usePin } from './pin.tsx';
 import { placeOf } from './seats.ts';
@@ -192,6 +193,7 @@ function Gone({ of, imported }: { of: RunKind; imported?: ImportedRunError }): R
           It may have been deleted, or the link may be for another hub.
         </Empty>
       )}
+      {imported && <ImportedFigures results={imported.results} />}
     </Page>
   );
 }

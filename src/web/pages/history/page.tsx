@@ -1,7 +1,7 @@
 import { Link, Navigate, useSearch } from '@tanstack/react-router';
-import { ChevronRight, ChevronsLeft, ListChecks } from 'lucide-react';
+import { ChevronRight, ChevronsLeft, Import, ListChecks } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { RunsPage } from '../../../core/api.ts';
+import type { ImportedRunsPage, RunsPage } from '../../../core/api.ts';
 import { isTimedKind } from '../../../core/run-spec.ts';
 import { useRunAgain } from '../../data/actions.ts';
 import { hasStatus } from '../../data/http.ts';
@@ -12,6 +12,7 @@ import { Page } from '../../ui/page.tsx';
 import { PANEL } from '../../ui/panel.tsx';
 import { Empty, Pending, Problem } from '../../ui/states.tsx';
 import { FILTERS } from './filters.ts';
+import { ImportedRow } from './imported-row.tsx';
 import { NoTimedRuns } from './no-timed-runs.tsx';
 import { RunRow } from './row.tsx';
 import { SelectionBar } from './selection.tsx';
@@ -20,20 +21,26 @@ const PAGE_SIZE = 20;
 
 export function HistoryPage(): ReactNode {
   const { kind, cursor } = useSearch({ from: '/history' });
-  const query = useRuns({ kind, cursor, limit: PAGE_SIZE });
+  const query = useRuns<RunsPage | ImportedRunsPage>({ kind, cursor, limit: PAGE_SIZE });
   const again = useRunAgain();
 
   const page = query.data;
   // A mangled link opens the newest runs.
   if (cursor && hasStatus(query.error, 400)) return <Navigate to="/history" search={{ kind }} replace />;
+  const whose = kind === 'imported' ? 'you imported from another tool' : 'Pitwall measured';
   return (
-    <Page title="History" summary="Every run that Pitwall measured, newest first." actions={<Filters kind={kind} />}>
+    <Page title="History" summary={`Every run that ${whose}, newest first.`} actions={<Filters kind={kind} />}>
       <Problem error={again.error} />
       {!page ? (
         <Pending what="The history" query={query} />
       ) : page.runs.length === 0 && kind === 'plan' && !cursor ? (
         <Empty icon={ListChecks} title="No plans yet">
           A plan sweeps a matrix of models, lengths and loads. Run one with <code>pitwall sweep --plan FILE</code>.
+        </Empty>
+      ) : page.runs.length === 0 && kind === 'imported' && !cursor ? (
+        <Empty icon={Import} title="Nothing has been imported yet">
+          Bring in the runs of bench-race, InferenceX or a benchmark client with <code>pitwall import</code>, or on the
+          Data page.
         </Empty>
       ) : page.runs.length === 0 && kind && isTimedKind(kind) && !cursor ? (
         <NoTimedRuns kind={kind} />
@@ -60,7 +67,9 @@ export function HistoryPage(): ReactNode {
   );
 }
 
-function RunList({ runs, onAgain }: { runs: RunsPage['runs']; onAgain(id: string): void }): ReactNode {
+type Listed = (RunsPage | ImportedRunsPage)['runs'][number];
+
+function RunList({ runs, onAgain }: { runs: Listed[]; onAgain(id: string): void }): ReactNode {
   const [ids, setIds] = useState<string[]>([]);
   const offered = runs.map(({ run }) => run).filter(({ status }) => status !== 'running');
   const choose = (id: string, isChosen: boolean): void =>
@@ -69,15 +78,15 @@ function RunList({ runs, onAgain }: { runs: RunsPage['runs']; onAgain(id: string
     <div className={PANEL}>
       <SelectionBar offered={offered} chosen={offered.filter(({ id }) => ids.includes(id))} onChoose={setIds} />
       <ul aria-label="Runs" className="divide-y">
-        {runs.map((one) => (
-          <RunRow
-            key={one.run.id}
-            {...one}
-            isChosen={ids.includes(one.run.id)}
-            onChoose={(isChosen): void => choose(one.run.id, isChosen)}
-            onAgain={(): void => onAgain(one.run.id)}
-          />
-        ))}
+        {runs.map((one) => {
+          const { id } = one.run;
+          const choice = { isChosen: ids.includes(id), onChoose: (isChosen: boolean): void => choose(id, isChosen) };
+          return 'counts' in one ? (
+            <ImportedRow key={id} {...one} {...choice} />
+          ) : (
+            <RunRow key={id} {...one} {...choice} onAgain={(): void => onAgain(id)} />
+          );
+        })}
       </ul>
     </div>
   );

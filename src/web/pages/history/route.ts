@@ -1,13 +1,12 @@
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
-import type { RunSpec } from '../../../core/spec.ts';
 import { rootRoute } from '../../shell/root.tsx';
-import { FILTERS } from './filters.ts';
+import { FILTERS, type RunKindFilter } from './filters.ts';
 
 export const historyRoute = createRoute({
   getParentRoute: () => rootRoute,
   path: '/history',
   staticData: { tab: 'History' },
-  validateSearch: ({ kind, cursor }): { kind?: RunSpec['kind']; cursor?: string } => ({
+  validateSearch: ({ kind, cursor }): { kind?: RunKindFilter; cursor?: string } => ({
     kind: FILTERS.find((filter) => filter.kind === kind)?.kind,
     cursor: typeof cursor === 'string' && cursor !== '' ? cursor : undefined,
   }),

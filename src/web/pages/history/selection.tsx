@@ -1,7 +1,7 @@
 import { Download, Trash2 } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { plural } from '../../../core/format.ts';
-import type { Run } from '../../../core/run.ts';
+import type { AnyRun } from '../../../core/run.ts';
 import { queryString } from '../../data/http.ts';
 import { useIsAdmin } from '../../data/queries.ts';
 import { Button, buttonStyle } from '../../ui/button.tsx';
@@ -9,8 +9,8 @@ import { DeleteDialog } from './delete-dialog.tsx';
 
 interface Props {
   /** The page's runs that have ended. */
-  offered: Run[];
-  chosen: Run[];
+  offered: AnyRun[];
+  chosen: AnyRun[];
   onChoose(ids: string[]): void;
 }
 
