@@ -28,3 +28,12 @@ export function keepHeapSmall(): void {
   setFlagsFromString('--no-opt');
   setFlagsFromString('--no-maglev');
 }
+
+/**
+ * For a hub, whose replies make much garbage. V8 would let it reach four times what is live, and a small nursery would
+ * take most of a reply for long-lived.
+ */
+export function suitHeapToHub(): void {
+  setFlagsFromString('--semi-space-growth-factor=2');
+  setFlagsFromString('--heap-growing-percent=25');
+}

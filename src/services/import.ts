@@ -21,8 +21,12 @@ import { withScratchStore } from '../store/open.ts';
 import { patiently } from '../store/outage.ts';
 import { loadRegistry } from '../store/registry.ts';
 import type { ImportsTable, Store } from '../store/schema.ts';
+import { settle } from '../store/summary/settle.ts';
 import { configKindOf } from './bench-race/files.ts';
 import { unknownNames } from './propose/unknown.ts';
+
+/** Rows that readers may have to count for themselves. Summarising after each of many small files would cost more. */
+const MOST_UNSETTLED = 10_000;
 
 export { withoutSecrets };
 
@@ -122,7 +126,7 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   };
   const registry = await loadRegistry(base ?? store);
   const tally = new Tally();
-  let [files, passedOver, rows, isWhole] = [0, 0, 0, true];
+  let [files, passedOver, rows, settledRows, isWhole] = [0, 0, 0, 0, true];
 
   function fail(file: string, reason: string): void {
     isWhole = false;
@@ -163,11 +167,16 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
       order.onCount?.(rows);
       onProgress(`${rows.toLocaleString('en-US')} rows; reading ${input.name}`);
     };
-    return store.transaction().execute((transaction) => {
+    return store.transaction().execute(async (transaction) => {
       const leftOut = async (run: string): Promise<string | null> =>
         input.isCatchUp ? whyLeftOut(run, await isDeleted(base ?? transaction, run)) : null;
       const options = { named: hintsOf(input.path, registry), flags, signal, leftOut, onRows };
-      return keepFile(new Journal(transaction, base, record), input, options);
+      const kept = await keepFile(new Journal(transaction, base, record), input, options);
+      if (!dryRun && rows - settledRows >= MOST_UNSETTLED) {
+        await settle(transaction);
+        settledRows = rows;
+      }
+      return kept;
     });
   }
 
@@ -202,6 +211,7 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   }
   const correction = { added: -tally.settle(), changed: 0, attachments: 0 };
   await surely(() => new Journal(store, base, record).count(correction), order);
+  if (!dryRun) await surely(() => settle(store), order);
   await analyseAfter(store, tally.counts.new);
   const isRecorded = !dryRun && (await surely(() => listImports(store), order)).some(({ id }) => id === record.id);
   return { import_id: isRecorded ? record.id : null, dry_run: dryRun, files, ...reportOf(tally, registry) };

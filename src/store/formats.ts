@@ -11,6 +11,7 @@ import { up as fleet } from './migrations/0007-fleet.ts';
 import { up as revision } from './migrations/0008-revision.ts';
 import { up as pictures } from './migrations/0009-pictures.ts';
 import { up as nightly } from './migrations/0010-nightly.ts';
+import { up as summary } from './migrations/0011-summary.ts';
 import type { Store } from './schema.ts';
 
 /** A released migration is never edited: a change is a new one. */
@@ -25,6 +26,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0008-revision': { up: revision },
   '0009-pictures': { up: pictures },
   '0010-nightly': { up: nightly },
+  '0011-summary': { up: summary },
 };
 
 const NAMES = Object.keys(MIGRATIONS);

@@ -27,6 +27,7 @@ import { revisionOf } from './revision.ts';
 import { findRun, hasMeasured } from './runs.ts';
 import type { Store } from './schema.ts';
 import { sqliteDialect } from './sqlite-dialect.ts';
+import { tallies } from './summary/days.ts';
 
 const words = (text: string) => Object.fromEntries(text.split(' ').map((name) => [name, null]));
 
@@ -143,6 +144,8 @@ it('opens a store from before revisions with every row, and notices a writer tha
     ...{ '0006-telemetry': { up: telemetry }, '0007-fleet': { up: fleet } },
   })) as Store;
   onTestFinished(() => old.destroy());
+  // So that today's writers know nothing of the summary either.
+  await sql`create temp table pitwall_unsettled (config_id, date)`.execute(old);
   const sources = [folderOf({ 'rows.json': [API], 'run_stats.json': { h200: { n_success: 1, total: 2 } } })];
   await runImport(old, { sources, flags: {}, dryRun: false, signal: new AbortController().signal, onProgress() {} });
   const run = await beginRun(old, aSweep(), MACHINE);
@@ -156,7 +159,12 @@ it('opens a store from before revisions with every row, and notices a writer tha
   onTestFinished(() => store.destroy());
   expect(before.filter((rows) => rows.length > 0)).toHaveLength(7);
   expect(await rowsIn(store)).toEqual(before);
+  expect(await store.selectFrom('pitwall_tallies').select('results').execute()).toEqual([
+    { results: 1 },
+    { results: 1 },
+  ]);
   const revision = await revisionOf(store);
   await saveResult(old, aResult({ id: 'later', run_id: run.id }), []);
   expect(await revisionOf(store)).not.toBe(revision);
+  expect((await tallies(store)).map(({ results }) => results).sort()).toEqual([1, 2]);
 });

@@ -28,6 +28,7 @@ function migrateInTurn(store: Store, location: Location): Promise<void> {
     if (format === FORMAT) return;
     if (format > 0) await (await kept()).backUpToMigrate(location, format);
     await applyMigrations(turn);
+    if (format > 0) await (await import('./summary/settle.ts')).settle(turn);
   });
 }
 

@@ -41,8 +41,3 @@ export async function markSwept(store: Store, runId: string, at = new Date().toI
     .where('swept_at', 'is', null)
     .execute();
 }
-
-/** Makes way, records and all, for a later attempt at the same point. */
-export async function dropAttempt(store: Store, resultId: string): Promise<void> {
-  await store.deleteFrom('results').where('id', '=', resultId).execute();
-}

@@ -1,11 +1,13 @@
-import { sql } from 'kysely';
 import type { SeenNames } from '../core/import-report.ts';
+import { groupBy } from '../core/lists.ts';
 import { type Entries, KINDS, type Kind, noEntries } from '../core/registry/entries.ts';
 import { Registry } from '../core/registry/registry.ts';
+import { sum } from '../core/stats.ts';
 import { insertMany } from './imports/bulk.ts';
 import { storedMachines } from './machines.ts';
 import type { Store } from './schema.ts';
 import { readShipped } from './shipped.ts';
+import { type Tally, tallies } from './summary/days.ts';
 
 let shipped: Registry | undefined;
 
@@ -43,32 +45,17 @@ export async function saveEntries(store: Store, own: Entries): Promise<void> {
 
 /** The distinct names among the stored results. */
 export async function storedNames(store: Store): Promise<SeenNames[]> {
-  const counts = store
-    .selectFrom('results')
-    .select(({ fn }) => ['config_id', fn.countAll().as('count'), fn.max(fn.coalesce('gpus', sql.lit(1))).as('gpus')])
-    .select(sql<number>`max(case when method like 'inferencex%' then 1 else 0 end)`.as('runner'))
-    .groupBy('config_id');
-  const rows = await store
-    .selectFrom('configs')
-    .innerJoin(counts.as('counts'), 'config_id', 'configs.id')
-    .select(['model_raw', 'model_prefix', 'hardware_raw', 'framework_raw', 'precision_raw', 'count', 'gpus', 'runner'])
-    .orderBy('configs.id')
-    .execute();
-  return rows.map(({ model_raw, count, gpus, runner, ...names }) => ({
-    ...names,
-    model_raw: model_raw || null,
-    count: Number(count),
-    is_cpu: gpus === 0,
-    is_runner: runner === 1,
-  }));
+  return [...groupBy(await tallies(store), ({ config_id }) => config_id).values()].map((parts) => {
+    const { model_raw, model_prefix, hardware_raw, framework_raw, precision_raw } = (parts[0] as Tally).config;
+    return {
+      ...{ model_raw: model_raw || null, model_prefix, hardware_raw, framework_raw, precision_raw },
+      count: sum(parts.map(({ results }) => results)),
+      is_cpu: parts.every(({ gpus }) => gpus === 0),
+      is_runner: parts.some(({ method }) => method.startsWith('inferencex')),
+    };
+  });
 }
 
 export async function countWithLengths(store: Store, isl: number, osl: number): Promise<number> {
-  const { count } = await store
-    .selectFrom('results')
-    .select(({ fn }) => fn.countAll().as('count'))
-    .where('isl', '=', isl)
-    .where('osl', '=', osl)
-    .executeTakeFirstOrThrow();
-  return Number(count);
+  return sum((await tallies(store)).map((part) => (part.isl === isl && part.osl === osl ? part.results : 0)));
 }

@@ -60,6 +60,12 @@ export function rowOf(
   };
 }
 
+/** For the columns that a query leaves out, when it needs only part of each result. */
+export const UNREAD = {
+  ...{ id: '', kind: 'sweep', status: 'ok', error: null, label: null, lane: 0, model_digest: null, concurrency: null },
+  ...{ rate: null, metrics: '{}', intervals: '{}', metered: 'null', source_id: null, source: null, variant_of: null },
+};
+
 /** Field by field, since copying the driver's row with a spread takes longer than parsing it. */
 export function rawResultOf(row: JoinedRow): RawResult {
   return {

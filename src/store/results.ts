@@ -11,6 +11,7 @@ import { loadRegistry } from './registry.ts';
 import { filtered, type ResultFilter } from './result-filter.ts';
 import { configOf, type JoinedRow, rawResultOf, rowOf, selectResults } from './result-rows.ts';
 import type { Store } from './schema.ts';
+import { settle } from './summary/settle.ts';
 
 export type { ResultFilter };
 
@@ -48,6 +49,7 @@ export async function insertResult(
     }
   }
   for await (const picture of pictures) await insertPicture(store, result.id, picture);
+  await settle(store);
 }
 
 /** A result, its records and its pictures are stored whole or not at all. */
@@ -68,10 +70,13 @@ export async function setFlags(store: Store, { id, flags }: RawResult): Promise<
     .set({ flags: JSON.stringify(flags) })
     .where('id', '=', id)
     .execute();
+  await settle(store);
 }
 
+/** Records and all. */
 export async function deleteResult(store: Store, id: string): Promise<void> {
   await store.deleteFrom('results').where('id', '=', id).execute();
+  await settle(store);
 }
 
 /** Names are resolved once for each configuration. */

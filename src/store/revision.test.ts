@@ -25,7 +25,7 @@ it('watches every table and column, but for those that no cached reply may read'
   const listing = onPostgres()
     ? sql`select pg_get_triggerdef(pg_trigger.oid, true) as sql from pg_trigger join pg_class on pg_class.oid = tgrelid
         where relnamespace = current_schema()::regnamespace and tgname ~ '^revise_(insert|update|delete)'`
-    : sql`select sql from sqlite_master where type = 'trigger'`;
+    : sql`select sql from sqlite_master where type = 'trigger' and name like 'revise%'`;
   const { rows } = await sql<{ sql: string }>`${listing}`.execute(store);
   const definitions = rows.map((row) => row.sql.toLowerCase().replaceAll('"', ''));
   const unwatched = (await store.introspection.getTables()).flatMap(({ name, columns }) => {

@@ -7,6 +7,7 @@ import { type Page, pageOf, readCursor } from './cursor.ts';
 import { failRun, ON_SLURM, timeAt } from './heartbeat.ts';
 import { markDeleted } from './imports/marks.ts';
 import type { RunsTable, Store } from './schema.ts';
+import { settle } from './summary/settle.ts';
 
 /** The owner of a run that came by import. One that was measured here keeps its process for good. */
 const NOBODY = 'null';
@@ -158,6 +159,7 @@ export async function deleteRun(store: Store, run: AnyRun): Promise<void> {
   await store.deleteFrom('runs').where('id', '=', run.id).execute();
   // An undo would otherwise put its old rows over those of a later import of the same run.
   await store.deleteFrom('changes').where('run_id', '=', run.id).execute();
+  await settle(store);
 }
 
 /** Null once it has been deleted. */

@@ -1,5 +1,6 @@
 import type { Kysely } from 'kysely';
 import type { Picture } from '../core/image/picture.ts';
+import type { DaysTable, TalliesTable, UnsettledTable } from './summary/tables.ts';
 
 // Only types that SQLite and PostgreSQL share: text, numbers, bytes, ISO times as text, JSON as text.
 // Free text from engines and users goes inside JSON, where a NUL is escaped; PostgreSQL refuses a bare one.
@@ -269,6 +270,9 @@ export interface Tables {
   telemetry: TelemetryTable;
   good_runs: GoodRunsTable;
   pruned: PrunedTable;
+  pitwall_days: DaysTable;
+  pitwall_tallies: TalliesTable;
+  pitwall_unsettled: UnsettledTable;
 }
 
 export type Store = Kysely<Tables>;

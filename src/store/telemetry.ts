@@ -1,6 +1,6 @@
+import { chunksOf } from '../core/lists.ts';
 import { thinned } from '../core/telemetry/thin.ts';
 import type { KeptSample, RunTelemetry, Span } from '../core/telemetry/timeline.ts';
-import { chunksOf } from './imports/bulk.ts';
 import type { Store, TelemetryTable } from './schema.ts';
 
 /** A run with more samples than this is thinned to half as many, so a day takes no more room than two hours. */

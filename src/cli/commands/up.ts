@@ -11,6 +11,7 @@ import { type ExposureChoice, exposureOf } from '../../hub/exposure.ts';
 import { type Hub, startHub } from '../../hub/hub.ts';
 import { keepPruning } from '../../hub/retention.ts';
 import { stopHub } from '../../hub/stop.ts';
+import { suitHeapToHub } from '../../machine/heap.ts';
 import { homePath } from '../../machine/home.ts';
 import type { Store } from '../../store/schema.ts';
 import { agentSetup } from '../agent-setup.ts';
@@ -96,6 +97,7 @@ async function up(options: Options): Promise<void> {
   const { signal, graceMs } = stopping(options, log);
   const stopped = once(signal, 'abort');
   await withStore(async (store) => {
+    suitHeapToHub();
     const agent = options.agent ? await createAgent(agentOptions) : null;
     let hub: Hub | undefined;
     let pruning: Promise<void> | undefined;

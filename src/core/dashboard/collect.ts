@@ -89,33 +89,47 @@ function describe(result: Result, key: string, origin: Series['origin'], registr
   };
 }
 
-function pointOf(result: Result, series: string, registry: Registry): Point {
-  const { id, run_id, date, gpus, concurrency, rate, engine, details } = result;
+function pointOf(result: Result, id: string, series: string, registry: Registry): Point {
+  const { run_id, date, gpus, concurrency, rate, engine, details } = result;
   const version = [engine?.version, details.image, details.version].find((one) => typeof one === 'string') ?? null;
   const flags = result.flags.map(({ code }) => code);
   const [parallelism, figures] = [parallelismOf(result), figuresOf(result, registry)];
   return { id, series, run_id, date, gpus, concurrency, rate, parallelism, version, flags, figures };
 }
 
+export interface Identified {
+  result: Result;
+  /** The same for the results of one series. */
+  identity: string;
+  /** What sets that series apart beyond its names and lengths, or empty. */
+  conditions: string;
+}
+
+/** Of the results that succeeded. */
+export function identified(results: Iterable<Result>): Identified[] {
+  const succeeded = [...results].filter(({ status }) => status === 'ok');
+  return [...groupBy(succeeded, identityOf)].flatMap(([named, alike]) => {
+    const setUps = setUpsOf(alike);
+    return alike.map((result) => {
+      const conditions = [...askedInWords(result), ...(setUps.get(result) ?? [])].join(' · ');
+      const identity = conditions ? `${named} ${conditions} ${canonical(result.workload?.extra_body)}` : named;
+      return { result, identity, conditions };
+    });
+  });
+}
+
 /** Of the results that succeeded. An overlay's series and points have keys of their own, so both can be drawn. */
 export function collect(results: Iterable<Result>, registry: Registry, isOverlay = false): Omit<Curves, 'runs'> {
   const known = new Map<string, Series>();
-  const points: Point[] = [];
   const mark = isOverlay ? 'o' : '';
-  const succeeded = [...results].filter(({ status }) => status === 'ok');
-  for (const [named, alike] of groupBy(succeeded, identityOf)) {
-    const setUps = setUpsOf(alike);
-    for (const result of alike) {
-      const conditions = [...askedInWords(result), ...(setUps.get(result) ?? [])].join(' · ');
-      const identity = conditions ? `${named} ${conditions} ${canonical(result.workload?.extra_body)}` : named;
-      const origin = isOverlay ? 'overlay' : isOwn(result) ? 'own' : 'imported';
-      const series = known.get(identity) ?? {
-        ...describe(result, mark + shortKey(identity), origin, registry),
-        ...(conditions && { conditions }),
-      };
-      known.set(identity, series);
-      points.push({ ...pointOf(result, series.key, registry), id: mark + result.id });
-    }
-  }
+  const points = identified(results).map(({ result, identity, conditions }) => {
+    const origin = isOverlay ? 'overlay' : isOwn(result) ? 'own' : 'imported';
+    const series = known.get(identity) ?? {
+      ...describe(result, mark + shortKey(identity), origin, registry),
+      ...(conditions && { conditions }),
+    };
+    known.set(identity, series);
+    return pointOf(result, mark + result.id, series.key, registry);
+  });
   return { series: [...known.values()], points };
 }

@@ -3,10 +3,10 @@ import type { Result } from '../result.ts';
 
 type Setup = Result['setup'];
 
-const WIDTHS = { tp: 'TP', pp: 'PP', ep: 'EP', dcp_size: 'DCP', pcp_size: 'PCP' };
+const WIDTHS = Object.entries({ tp: 'TP', pp: 'PP', ep: 'EP', dcp_size: 'DCP', pcp_size: 'PCP' });
 
 function poolOf(setup: Setup, side: string): string {
-  const widths = Object.entries(WIDTHS).flatMap(([field, letters]) => {
+  const widths = WIDTHS.flatMap(([field, letters]) => {
     const width = Number(setup[side + field]);
     return width > 1 || (field === 'tp' && width === 1) ? [letters + width] : [];
   });
@@ -16,7 +16,9 @@ function poolOf(setup: Setup, side: string): string {
 }
 
 function splitOf({ setup, disagg }: Pick<Result, 'setup' | 'disagg'>): string {
-  const [prefill, decode] = [poolOf(setup, 'prefill_'), poolOf(setup, 'decode_')];
+  // Most have none, and looking for each by a name that must be put together is slow.
+  const hasPools = Object.keys(setup).some((name) => /^(?:prefill|decode)_/.test(name));
+  const [prefill, decode] = hasPools ? [poolOf(setup, 'prefill_'), poolOf(setup, 'decode_')] : ['', ''];
   if (prefill && decode) return `${prefill} → ${decode}`;
   if (!disagg) return poolOf(setup, '') || prefill || decode;
   // The `tp` of an early disaggregated row is its count of GPUs, and no width.

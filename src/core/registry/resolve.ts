@@ -36,7 +36,8 @@ export function resolveNames(raw: RawNames, registry: Registry): Names {
 
 /** Without its ceiling and costs, for a reader that works out its own. */
 export function namedResult(raw: RawResult, registry: Registry, names = resolveNames(raw, registry)): Result {
-  return doubted({ ...raw, ...names, sequence: registry.sequenceOf(raw.isl, raw.osl) }, registry);
+  // A literal that opens with a spread of so many fields takes ten times as long.
+  return doubted(Object.assign({}, raw, names, { sequence: registry.sequenceOf(raw.isl, raw.osl) }), registry);
 }
 
 /** Gives a stored result its names, ceiling and costs. This is the one place where that happens, on every read. */

@@ -1,13 +1,17 @@
 // A reply as the cache holds it, and as each client is then sent it.
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { finished } from 'node:stream/promises';
 import { ReadableStream } from 'node:stream/web';
-import { promisify } from 'node:util';
-import { createGunzip, gzip } from 'node:zlib';
+import { createGunzip, createGzip } from 'node:zlib';
 
 /** A smaller body fits one packet as it is. */
 const LEAST_GZIPPED = 1024;
 /** Higher levels take twice as long over these replies, for a twentieth of their size. */
 const GZIP_LEVEL = 4;
+
+/** Of bytes that have not been compressed yet. */
+const MOST_WAITING = 2 ** 20;
 
 export interface KeptReply {
   status: number;
@@ -21,17 +25,46 @@ export interface KeptReply {
   bytes: number;
 }
 
-export async function keepReply({ status, headers }: Response, body: Buffer): Promise<KeptReply> {
-  const isGzipped = body.length >= LEAST_GZIPPED;
-  const held = isGzipped ? await promisify(gzip)(body, { level: GZIP_LEVEL }) : body;
+/** In memory of its own. `Buffer.concat` gives a slice of a larger buffer when short, which it would keep alive uncounted. */
+function joined(pieces: Uint8Array[]): Buffer {
+  const whole = Buffer.allocUnsafeSlow(pieces.reduce((bytes, { length }) => bytes + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
+/** Each piece is compressed on another thread while the next is made, and only a short body is ever held as it came. */
+export async function keepReply(
+  { status, headers }: Response,
+  body: AsyncIterable<Uint8Array> | Uint8Array[],
+): Promise<KeptReply> {
+  const [digest, plain] = [createHash('sha256'), [] as Uint8Array[]];
+  const zip = createGzip({ level: GZIP_LEVEL, chunkSize: 2 ** 16 });
+  const zipped: Buffer[] = [];
+  zip.on('data', (piece: Buffer) => zipped.push(piece));
+  let bytes = 0;
+  try {
+    for await (const piece of body) {
+      digest.update(piece);
+      bytes += piece.length;
+      plain.push(piece);
+      if (bytes >= LEAST_GZIPPED) for (const some of plain.splice(0)) zip.write(some);
+      if (zip.writableLength > MOST_WAITING) await once(zip, 'drain');
+    }
+    if (bytes >= LEAST_GZIPPED) await finished(zip.end());
+  } finally {
+    zip.destroy();
+  }
   return {
     status,
     headers: [...headers].filter(([name]) => name !== 'content-length'),
-    etag: `W/"${hash('sha256', body, 'base64url').slice(0, 27)}"`,
-    // Copied, since a small buffer is a slice of a larger one, which it would keep alive uncounted.
-    body: Buffer.from(new Uint8Array(held).buffer),
-    isGzipped,
-    bytes: body.length,
+    etag: `W/"${digest.digest('base64url').slice(0, 27)}"`,
+    body: joined([...plain, ...zipped]),
+    isGzipped: bytes >= LEAST_GZIPPED,
+    bytes,
   };
 }
 

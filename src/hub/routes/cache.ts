@@ -29,9 +29,12 @@ function keyOf(c: Context<HubEnv>): string {
   return `${c.get('role')} ${pathname}?${pairs.sort((a, b) => nameOf(a).localeCompare(nameOf(b))).join('&')}`;
 }
 
-async function bodyOf({ res, var: { role } }: Context<HubEnv>): Promise<Buffer> {
-  const needsScreening = role === 'read' && isJson(res.headers);
-  return needsScreening ? Buffer.from(forReaders(await res.text())) : Buffer.from(await res.arrayBuffer());
+async function bodyOf({
+  res,
+  var: { role, isScreened },
+}: Context<HubEnv>): Promise<AsyncIterable<Uint8Array> | Uint8Array[]> {
+  if (role === 'read' && !isScreened && isJson(res.headers)) return [Buffer.from(forReaders(await res.text()))];
+  return (res.body as AsyncIterable<Uint8Array> | null) ?? [];
 }
 
 function caching(store: Store, replies: Replies): MiddlewareHandler<HubEnv> {

@@ -7,13 +7,13 @@ import { groupBy } from '../../core/lists.ts';
 import { defaultPrices, priceSets } from '../../core/registry/cost.ts';
 import { KINDS } from '../../core/registry/entries.ts';
 import type { Registry } from '../../core/registry/registry.ts';
-import { type Names as ResolvedNames, resolveNames } from '../../core/registry/resolve.ts';
+import { namedResult, type Names as ResolvedNames, resolveNames } from '../../core/registry/resolve.ts';
 import { isTimedKind } from '../../core/run-spec.ts';
-import type { Part } from '../../store/dashboard/curves.ts';
-import { latestSweep, tallies } from '../../store/dashboard/slices.ts';
+import { latestSweep, likenessesOfRun } from '../../store/dashboard/latest-sweep.ts';
 import { loadRegistry } from '../../store/registry.ts';
-import { resultsOfRuns } from '../../store/results.ts';
 import type { Store } from '../../store/schema.ts';
+import { tallies } from '../../store/summary/days.ts';
+import type { Part } from '../../store/summary/tables.ts';
 
 export interface NamedPart extends Part {
   names: ResolvedNames;
@@ -28,17 +28,12 @@ export interface NamedPart extends Part {
 
 /** Every chart is of tokens, which compute and image results do not have. */
 export async function partsOf(store: Store, registry: Registry): Promise<NamedPart[]> {
-  const charted = (await tallies(store)).filter(({ kind }) => !isTimedKind(kind));
-  return charted.map(({ config, ...tally }) => {
+  const charted = (await tallies(store)).filter(({ kind, status }) => status === 'ok' && !isTimedKind(kind));
+  return charted.map(({ config, config_id, kind, isl, osl, method, results, own, date }) => {
     const names = resolveNames({ ...config, model_raw: config.model_raw || null }, registry);
-    return {
-      ...tally,
-      config_id: config.id,
-      names,
-      model: modelOf({ ...names, model_prefix: config.model_prefix }),
-      workload: workloadKey(tally),
-      precision: names.precision ?? UNKNOWN,
-    };
+    const model = modelOf({ ...names, model_prefix: config.model_prefix });
+    const [workload, precision] = [workloadKey({ isl, osl, method }), names.precision ?? UNKNOWN];
+    return { config_id, kind, isl, osl, method, results, own, latest: date || null, names, model, workload, precision };
   });
 }
 
@@ -68,7 +63,7 @@ export async function readCatalog(store: Store): Promise<Catalog> {
   const registry = await loadRegistry(store);
   const slices = groupBy(await partsOf(store, registry), ({ kind, model, workload }) => `${kind} ${workload} ${model}`);
   const run_id = await latestSweep(store);
-  const swept = run_id === null ? [] : await resultsOfRuns(store, [run_id]);
+  const swept = (run_id === null ? [] : await likenessesOfRun(store, run_id)).map((raw) => namedResult(raw, registry));
   const series = collect(swept, registry).series.map(({ ownership: _, ...rest }) => rest);
   return { slices: [...slices.values()].map(sliceOf), latest_sweep: run_id === null ? null : { run_id, series } };
 }

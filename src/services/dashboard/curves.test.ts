@@ -79,6 +79,18 @@ it.each([
   expect(drawn(await readCurves(store, SLICE))).toEqual(expected);
 });
 
+it.each([2, 7])('follows a curve back through %i append-only runs, and no further', async (count) => {
+  const entries = [{ 'config-keys': ['dsr1-fp8-h200-sglang'], description: 'More load', 'append-only': true }];
+  const added = Array.from({ length: count }, (_, at) => ({ id: 20000000003 + at, day: 3 + at }));
+  const changelogs = added.map(({ id, day }) => [
+    `2026-03-0${day}/Sweep_${id}/artifacts/changelog-metadata/changelog_metadata.json`,
+    { base_ref: 'a', head_ref: `${id}`, entries },
+  ]);
+  const rows = [row(1, 1, 1), row(2, 2, 2), ...added.map(({ id, day }) => row(id, day, day))];
+  const { store } = await imported({ 'rows.json': rows, ...Object.fromEntries(changelogs) });
+  expect(drawn(await readCurves(store, SLICE))).toEqual([...added.map(({ id, day }) => `${id}:${day}`), '2:2']);
+});
+
 it("keeps the user's sweep by InferenceX's method apart from the published series that it is like", async () => {
   const { store, home, run } = await importer();
   await run(folderOf({ 'rows.json': [row(1, 1, 4)] }));

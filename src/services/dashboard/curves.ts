@@ -2,14 +2,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { collect } from '../../core/dashboard/collect.ts';
 import type { Curves, Days } from '../../core/dashboard/curves.ts';
-import { byAge, joined, newestOf, only } from '../../core/dashboard/editions.ts';
-import { groupBy } from '../../core/lists.ts';
+import { byAge, joined, narrowed, newestOf, only } from '../../core/dashboard/editions.ts';
+import { byText, groupBy } from '../../core/lists.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { namedResult } from '../../core/registry/resolve.ts';
-import { daysOf, newestRowsOf, rowsOf, runsOf, type Sourced, type Span } from '../../store/dashboard/curves.ts';
+import { rowsOf, rowsOnDays, runsOf, type Sourced, type Span } from '../../store/dashboard/curves.ts';
 import { loadRegistry } from '../../store/registry.ts';
-import { rawResultOf } from '../../store/result-rows.ts';
+import { type JoinedRow, rawResultOf } from '../../store/result-rows.ts';
 import type { Store } from '../../store/schema.ts';
+import { daysOfRun, endOf, newestDays, type RunDay, runDaysOf } from '../../store/summary/find-days.ts';
+import type { Part } from '../../store/summary/tables.ts';
 import { type NamedPart, partsOf } from './catalog.ts';
 
 /** What is left out matches everything. */
@@ -40,41 +42,82 @@ async function partsIn(store: Store, registry: Registry, filter: SliceFilter): P
   );
 }
 
+const keyOf = ({ config_id, kind, isl, osl, method }: Part): string => `${config_id} ${kind} ${isl} ${osl} ${method}`;
+
+/** Each part's own series and points, with one result for each of their runs and credits. */
+interface Drawn extends Omit<Curves, 'runs'> {
+  part: NamedPart;
+  sources: Sourced[];
+}
+
+function draw(part: NamedPart, rows: readonly JoinedRow[], registry: Registry, question: CurvesQuestion): Drawn {
+  const results = rows.map((row) => namedResult(rawResultOf(row), registry, part.names));
+  const all = { ...collect(results, registry), runs: [] };
+  const wanted = all.series.filter(
+    ({ key, origin }) => key === (question.series ?? key) && (origin === 'own' || !question.isOwn),
+  );
+  const sources = new Map(results.map(({ run_id, source }) => [run_id + source?.credit, { run_id, source }]));
+  return { ...only(all, wanted), part, sources: [...sources.values()] };
+}
+
+async function curvesOf(store: Store, drawn: readonly Drawn[]): Promise<Curves> {
+  const { series, points } = joined(drawn.map((some) => ({ ...some, runs: [] })));
+  const runs = await runsOf(
+    store,
+    drawn.flatMap(({ sources }) => sources),
+  );
+  return narrowed({ series, runs }, points);
+}
+
+/** Past this many editions that each add to the one before, reading all of them at once is quicker. */
+const MOST_STEPS_BACK = 4;
+
 export async function readCurves(store: Store, question: CurvesQuestion): Promise<Curves> {
   const registry = await loadRegistry(store);
   const parts = await partsIn(store, registry, question);
-  async function read(rowsIn: typeof rowsOf): Promise<Curves> {
-    const found: Curves[] = [];
-    const sources: Sourced[] = [];
-    for (const part of parts) {
-      const results = (await rowsIn(store, part, question)).map((row) =>
-        namedResult(rawResultOf(row), registry, part.names),
-      );
-      found.push({ ...collect(results, registry), runs: [] });
-      sources.push(
-        ...new Map(results.map(({ run_id, source }) => [run_id + source?.credit, { run_id, source }])).values(),
-      );
-      // A long history takes a second or two, and the hub must go on answering agents.
-      await setImmediate();
-    }
-    const curves = { ...joined(found), runs: await runsOf(store, sources) };
-    const wanted = curves.series.filter(
-      ({ key, origin }) => key === (question.series ?? key) && (origin === 'own' || !question.isOwn),
-    );
-    return only(curves, wanted);
+  const { until, runId, series, isPooled } = question;
+  const to = until && endOf(until);
+
+  async function drawSince(from?: string): Promise<Drawn[]> {
+    const days = await (runId ? daysOfRun(store, parts, runId) : newestDays(store, parts, 'series', { from, to }));
+    const rows = groupBy(await rowsOnDays(store, days, question), keyOf);
+    return parts.map((part) => draw(part, rows.get(keyOf(part)) ?? [], registry, question));
   }
-  if (question.isPooled) return read(rowsOf);
-  const newest = newestOf(await read(newestRowsOf));
-  // Such a run holds only part of a curve, and the rest may be of any age.
-  return newest.runs.some(({ is_append_only }) => is_append_only) ? newestOf(await read(rowsOf)) : newest;
+
+  async function readAll(): Promise<Curves> {
+    const holders = series
+      ? (await drawSince()).filter((some) => some.series.length > 0).map(({ part }) => part)
+      : parts;
+    const drawn: Drawn[] = [];
+    for (const part of holders) {
+      for await (const rows of rowsOf(store, part, question)) {
+        drawn.push(draw(part, rows, registry, question));
+        // A long history takes seconds, and the hub must go on answering agents.
+        await setImmediate();
+      }
+    }
+    return curvesOf(store, drawn);
+  }
+
+  if (isPooled) return readAll();
+  let from: string | undefined;
+  for (let step = 0; step <= MOST_STEPS_BACK; step++) {
+    const newest = newestOf(await curvesOf(store, await drawSince(from)));
+    // Such a run holds only part of a curve, and the rest is in the edition before it.
+    const appending = new Set(newest.runs.flatMap(({ id, is_append_only }) => (is_append_only ? [id] : [])));
+    const [earliest] = newest.points.flatMap(({ run_id, date }) => (appending.has(run_id) ? [date ?? ''] : [])).sort();
+    if (earliest === undefined || (from !== undefined && from <= earliest)) return newest;
+    from = earliest;
+  }
+  return newestOf(await readAll());
 }
 
 export async function readDays(store: Store, filter: SliceFilter): Promise<Days> {
-  const found: Awaited<ReturnType<typeof daysOf>>[] = [];
-  for (const part of await partsIn(store, await loadRegistry(store), filter)) found.push(await daysOf(store, part));
-  const days = [...groupBy(found.flat(), ({ date, run_id }) => `${date} ${run_id}`).values()].map((same) => {
-    const { date, run_id } = same[0] as (typeof same)[number];
+  const found = await runDaysOf(store, await partsIn(store, await loadRegistry(store), filter));
+  const days = [...groupBy(found, ({ date, run_id }) => `${date} ${run_id}`).values()].map((same) => {
+    const { date, run_id } = same[0] as RunDay;
     return { date: date || null, run_id, results: same.reduce((sum, { results }) => sum + results, 0) };
   });
-  return { days: days.sort(byAge([])).reverse() };
+  const older = byAge([]);
+  return { days: days.sort((a, b) => older(b, a) || byText(b.run_id, a.run_id)) };
 }

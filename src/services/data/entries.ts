@@ -2,9 +2,9 @@ import type { ListedEntry } from '../../core/data/registry.ts';
 import { KINDS, type Kind } from '../../core/registry/entries.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { NAMED_FIELDS, resolveNames } from '../../core/registry/resolve.ts';
-import { countsByLengths } from '../../store/imports/history.ts';
 import { loadRegistry, storedNames } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
+import { tallies } from '../../store/summary/days.ts';
 
 /** By kind and key. */
 async function countUses(store: Store, registry: Registry): Promise<Map<string, number>> {
@@ -18,8 +18,7 @@ async function countUses(store: Store, registry: Registry): Promise<Map<string, 
       add(field === 'hardware' ? 'gpu' : field, names[field], raw.count);
     }
   }
-  for (const { isl, osl, results } of await countsByLengths(store))
-    add('sequence', registry.sequenceOf(isl, osl), results);
+  for (const { isl, osl, results } of await tallies(store)) add('sequence', registry.sequenceOf(isl, osl), results);
   return uses;
 }
 

@@ -8,7 +8,8 @@ import type { Emit } from '../../jobs/job.ts';
 import { metered } from '../../jobs/metering/metered.ts';
 import type { Instruments } from '../../jobs/metering/point-meter.ts';
 import { homePath } from '../../machine/home.ts';
-import { dropAttempt, markSwept } from '../../store/plans.ts';
+import { markSwept } from '../../store/plans.ts';
+import { deleteResult } from '../../store/results.ts';
 import type { Store } from '../../store/schema.ts';
 import { type Execute, recordRun } from '../record/record-run.ts';
 import { changedSince } from './changed.ts';
@@ -38,7 +39,7 @@ export async function recordPlan(plan: Plan, claim: Claim, recording: PlanRecord
   const attempts = new Map(stored.filter(({ status }) => status !== 'ok').map((result) => [result.id, result]));
 
   async function drop(id: string): Promise<void> {
-    await dropAttempt(store, id);
+    await deleteResult(store, id);
     attempts.delete(id);
   }
 

@@ -1,12 +1,23 @@
 // The newest row of each point, and every row of one workload.
-import { groupBy } from '../../core/lists.ts';
+
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { chunksOf, groupBy } from '../../core/lists.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { isModel } from '../../ingest/sources/site/plan.ts';
 import type { Store } from '../../store/schema.ts';
+import { daysOfRun, endOf, type Moments, newestDays, runDaysOf } from '../../store/summary/find-days.ts';
+import { pointRows } from '../../store/v1/batches.ts';
 import { type RunHead, runHeads } from '../../store/v1/rows.ts';
-import { type Batch, readBatches, storedModels } from './batches.ts';
+import {
+  type Batch,
+  batchesOfDate,
+  batchesOn,
+  everyBatch,
+  type ServedPart,
+  servedParts,
+  storedModels,
+} from './batches.ts';
 import { by } from './order.ts';
-import { mapResults } from './results.ts';
 import { benchmarkRowOf } from './rows.ts';
 import { byAge } from './runs.ts';
 import type { BenchmarkRow } from './schema.ts';
@@ -34,20 +45,21 @@ const byPlace = by<Point>(
   ({ id }) => id,
 );
 
+const byDate = by<Batch>(({ date }) => date);
+
 /** Of each point, the newest run's. That run may have measured it twice, in set-ups that a row's fields cannot tell apart. */
-function newestPoints(batches: Batch[], ranks: ReadonlyMap<string, number>): Point[] {
-  const age = by<Batch>(
-    ({ date }) => date,
-    ({ run_id }) => ranks.get(run_id) ?? null,
-  );
+function newestPoints(batches: Batch[]): Point[] {
+  const age = (a: Batch, b: Batch): number => byDate(a, b) || byAge(a.run, b.run);
   const curves = groupBy(batches, ({ lineage, isl, osl }) => `${isl} ${osl} ${lineage}`);
   return [...curves.values()].flatMap((curve) => {
-    const runs = new Map<number, string>();
+    const editions = new Map<number, string>();
     const kept = new Map<string, Point>();
     for (const batch of curve.sort(age).reverse()) {
+      // A file that names no run can hold several dates.
+      const edition = `${batch.date} ${batch.run.id}`;
       for (const { id, conc } of batch.points) {
-        if ((runs.get(conc) ?? batch.run_id) !== batch.run_id) continue;
-        runs.set(conc, batch.run_id);
+        if ((editions.get(conc) ?? edition) !== edition) continue;
+        editions.set(conc, edition);
         const key = `${conc} ${batch.setup}`;
         if (id < (kept.get(key)?.id ?? '\uffff')) kept.set(key, { id, conc, batch });
       }
@@ -56,8 +68,42 @@ function newestPoints(batches: Batch[], ranks: ReadonlyMap<string, number>): Poi
   });
 }
 
-const ranksOf = (runs: Iterable<RunHead>): Map<string, number> =>
-  new Map([...runs].sort(byAge).map(({ id }, rank) => [id, rank]));
+/** Some at a time, since a year's are too many to hold. */
+export type Rows = AsyncIterable<BenchmarkRow[]>;
+
+const ROWS_AT_ONCE = 200;
+
+/** One that has been deleted meanwhile is left out. */
+async function* rowsOf(store: Store, points: readonly Point[], isOfHistory: boolean): Rows {
+  for (const some of chunksOf(points, ROWS_AT_ONCE)) {
+    const stored = new Map(
+      (
+        await pointRows(
+          store,
+          some.map(({ id }) => id),
+        )
+      ).map((row) => [row.id, row]),
+    );
+    yield some.flatMap(({ id, conc, batch }) => {
+      const row = stored.get(id);
+      if (!row) return [];
+      const [metrics, metered, source] = [
+        JSON.parse(row.metrics),
+        JSON.parse(row.metered),
+        JSON.parse(row.source ?? 'null'),
+      ];
+      return benchmarkRowOf(batch, { id, conc, metrics, metered, source }, isOfHistory);
+    });
+    // The store is read on the hub's own thread, which must go on answering agents.
+    await nextTurn();
+  }
+}
+
+export async function gathered(rows: Rows): Promise<BenchmarkRow[]> {
+  const all: BenchmarkRow[] = [];
+  for await (const some of rows) all.push(...some);
+  return all;
+}
 
 export interface BenchmarksQuestion {
   models?: readonly string[];
@@ -69,25 +115,39 @@ export interface BenchmarksQuestion {
   isExactRun?: boolean;
 }
 
-/** By configuration, concurrency and lengths. */
-export async function readBenchmarks(
+/** Runs are not always in the order of their results' dates, so some days may have runs from before it and after. */
+async function momentsOfRun(
   store: Store,
-  registry: Registry,
-  asked: BenchmarksQuestion,
-): Promise<BenchmarkRow[]> {
-  const { models, date, isExact, runId, isExactRun } = asked;
-  const ranks = ranksOf((await runHeads(store)).values());
-  const days = isExact ? { date } : { until: date };
-  const batches = await readBatches(store, registry, { models, ...(runId && isExactRun ? { runId } : days) });
-  const last = ranks.get(runId ?? '') ?? Number.POSITIVE_INFINITY;
-  const soFar = batches.filter(({ run_id }) => (ranks.get(run_id) ?? 0) <= last);
-  const points = newestPoints(soFar, ranks).sort(byPlace);
-  return mapResults(
+  parts: readonly ServedPart[],
+  last: RunHead,
+  until?: string,
+): Promise<Moments> {
+  const days = (await runDaysOf(store, parts)).filter(({ date }) => date !== '' && date <= (until ?? date));
+  const runs = await runHeads(
     store,
-    registry,
-    points.map(({ id }) => id),
-    (result) => benchmarkRowOf(result),
+    days.map(({ run_id }) => run_id),
   );
+  const datesOf = (isLater: boolean): string[] =>
+    days.flatMap(({ run_id, date }) => (byAge(runs.get(run_id) ?? last, last) > 0 === isLater ? [date] : [])).sort();
+  const to = endOf(datesOf(false).at(-1) ?? '');
+  return { from: [to, ...datesOf(true)].sort()[0], to };
+}
+
+/** At least those that hold each point's newest result. */
+async function candidates(store: Store, parts: readonly ServedPart[], asked: BenchmarksQuestion): Promise<Batch[]> {
+  const { date, isExact, runId, isExactRun } = asked;
+  if (runId && isExactRun) return batchesOn(store, parts, await daysOfRun(store, parts, runId), runId);
+  const last = runId ? (await runHeads(store, [runId])).get(runId) : undefined;
+  const soFar = (batches: Batch[]): Batch[] => batches.filter(({ run }) => !last || byAge(run, last) <= 0);
+  if (isExact && date) return soFar(await batchesOfDate(store, parts, date));
+  const moments = last ? await momentsOfRun(store, parts, last, date) : { to: date && endOf(date) };
+  return soFar(await batchesOn(store, parts, await newestDays(store, parts, 'points', moments)));
+}
+
+/** By configuration, concurrency and lengths. */
+export async function readBenchmarks(store: Store, registry: Registry, asked: BenchmarksQuestion): Promise<Rows> {
+  const batches = await candidates(store, await servedParts(store, registry, asked.models), asked);
+  return rowsOf(store, newestPoints(batches).sort(byPlace), false);
 }
 
 /** By date, configuration and concurrency. With no lengths, the agentic rows. */
@@ -96,15 +156,12 @@ export async function readHistory(
   registry: Registry,
   models: readonly string[],
   lengths: { isl: number; osl: number } | null,
-): Promise<BenchmarkRow[]> {
-  const batches = await readBatches(store, registry, { models, ...(lengths ?? { method: 'inferencex-agentic' }) });
-  const points = pointsOf(batches)
-    .sort(byPlace)
-    .sort(by(({ batch }) => batch.date));
-  return mapResults(
-    store,
-    registry,
-    points.map(({ id }) => id),
-    (result) => benchmarkRowOf(result, true),
+): Promise<Rows> {
+  const parts = (await servedParts(store, registry, models)).filter(({ isl, osl, method }) =>
+    lengths ? isl === lengths.isl && osl === lengths.osl : method === 'inferencex-agentic',
   );
+  const batches: Batch[][] = [];
+  for await (const some of everyBatch(store, parts)) batches.push(some);
+  const byDateAndPlace = (a: Point, b: Point): number => byDate(a.batch, b.batch) || byPlace(a, b);
+  return rowsOf(store, pointsOf(batches.flat()).sort(byDateAndPlace), true);
 }

@@ -6,7 +6,7 @@ import type { Result } from '../../core/result.ts';
 import type { RowConfig, RowNames } from './schema.ts';
 
 type Named = Names & Pick<Result, 'model_prefix' | 'spec_method' | 'disagg'>;
-export type Configured = Named & Deployed;
+type Configured = Named & Deployed;
 
 const ROLES = ['prefill', 'decode'] as const;
 const RARE_WIDTHS = ['pp', 'dcp_size', 'pcp_size'];

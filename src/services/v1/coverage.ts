@@ -1,9 +1,11 @@
 // What has been measured on which day, and how much of it.
+
+import { UNKNOWN } from '../../core/dashboard/names.ts';
 import { groupBy } from '../../core/lists.ts';
 import { sum } from '../../core/stats.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
-import { type Batch, readBatches } from './batches.ts';
+import { type Batch, everyBatch, servedParts } from './batches.ts';
 import { by, distinct, newestFirst } from './order.ts';
 import type { Available, RowConfig, RowNames, Submissions } from './schema.ts';
 
@@ -11,15 +13,29 @@ export function namesIn({ model, precision, hardware, framework, spec_method, di
   return { model, precision, hardware, framework, spec_method, disagg };
 }
 
-const everyBatch = async (store: Store): Promise<Batch[]> => readBatches(store, await loadRegistry(store), {});
+/** A few parts at a time, so that only what is made of them is kept. Those of one row of a summary come together. */
+async function* bySeries(store: Store): AsyncGenerator<Batch[]> {
+  const parts = await servedParts(store, await loadRegistry(store));
+  for (const alike of groupBy(
+    parts,
+    ({ names }) => `${names.hardware ?? UNKNOWN} ${names.framework ?? UNKNOWN} ${names.precision ?? UNKNOWN}`,
+  ).values()) {
+    const batches: Batch[][] = [];
+    for await (const some of everyBatch(store, alike)) batches.push(some);
+    yield batches.flat();
+  }
+}
 
 /** Oldest first. */
 export async function readAvailability(store: Store): Promise<Available[]> {
-  const rows = (await everyBatch(store)).map(({ config, isl, osl, benchmark_type, date }) => ({
-    ...namesIn(config),
-    ...{ isl, osl, benchmark_type, date },
-  }));
-  return distinct(rows).sort(by(({ date }) => date));
+  const rows: Available[][] = [];
+  for await (const batches of bySeries(store)) {
+    const all = batches.map(({ config, isl, osl, benchmark_type, date }) =>
+      Object.assign(namesIn(config), { isl, osl, benchmark_type, date }),
+    );
+    rows.push(distinct(all));
+  }
+  return rows.flat().sort(by(({ date }) => date));
 }
 
 const countOf = (batches: Batch[]): number => sum(batches.map(({ points }) => points.length));
@@ -44,19 +60,20 @@ function summaryOf(batches: Batch[]): Summary {
   };
 }
 
-function volumeOf(batches: Batch[]): Submissions['volume'][number] {
-  const { date, config } = batches[0] as Batch;
-  return { date, hardware: config.hardware, datapoints: countOf(batches) };
-}
-
 /** The summary has the newest and fullest first, and the volume the oldest. */
 export async function readSubmissions(store: Store): Promise<Submissions> {
-  const batches = await everyBatch(store);
-  const summary = [...groupBy(batches, (batch) => JSON.stringify(submittedAs(batch))).values()].map(summaryOf);
-  const volume = [...groupBy(batches, ({ date, config }) => `${date} ${config.hardware}`).values()].map(volumeOf);
+  const summaries: Summary[][] = [];
+  const volume = new Map<string, Submissions['volume'][number]>();
+  for await (const batches of bySeries(store)) {
+    summaries.push([...groupBy(batches, (batch) => JSON.stringify(submittedAs(batch))).values()].map(summaryOf));
+    for (const { date, config, points } of batches) {
+      const [{ hardware }, key] = [config, `${date} ${config.hardware}`];
+      volume.set(key, { date, hardware, datapoints: points.length + (volume.get(key)?.datapoints ?? 0) });
+    }
+  }
   return {
-    summary: summary.sort(by<Summary>(newestFirst, ({ total_datapoints }) => -total_datapoints)),
-    volume: volume.sort(
+    summary: summaries.flat().sort(by<Summary>(newestFirst, ({ total_datapoints }) => -total_datapoints)),
+    volume: [...volume.values()].sort(
       by(
         ({ date }) => date,
         ({ hardware }) => hardware,

@@ -22,7 +22,11 @@ function numbering(): (thing: string, given: unknown) => number {
 
 /** The newest day first, and then by hardware. */
 export async function readEvaluations(store: Store, runId?: string): Promise<EvalRow[]> {
-  const [registry, runs] = [await loadRegistry(store), await runHeads(store)];
+  const [registry, evals] = [await loadRegistry(store), await evalIds(store, runId)];
+  const runs = await runHeads(
+    store,
+    evals.map(({ run_id }) => run_id),
+  );
   const [rowId, configId] = [numbering(), numbering()];
   function evalRowOf(result: Result): EvalRow {
     const { id, details, setup, run_id, source } = result;
@@ -39,7 +43,12 @@ export async function readEvaluations(store: Store, runId?: string): Promise<Eva
       run_url: source?.url ?? null,
     };
   }
-  const rows = await mapResults(store, registry, await evalIds(store, runId), evalRowOf);
+  const rows = await mapResults(
+    store,
+    registry,
+    evals.map(({ id }) => id),
+    evalRowOf,
+  );
   return rows.sort(
     by<EvalRow>(
       newestFirst,

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { chunksOf } from '../../core/lists.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { type Names, namedResult, resolveNames } from '../../core/registry/resolve.ts';
 import type { Result } from '../../core/result.ts';
 import { rowsWithIds } from '../../store/dashboard/point.ts';
-import { chunksOf } from '../../store/imports/bulk.ts';
 import { rawResultOf } from '../../store/result-rows.ts';
 import type { Store } from '../../store/schema.ts';
 

@@ -2,13 +2,13 @@
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
 import { type RunHead, runHeads } from '../../store/v1/rows.ts';
-import { readBenchmarks } from './benchmarks.ts';
+import { gathered, readBenchmarks } from './benchmarks.ts';
 import { readEvaluations } from './evaluations.ts';
 import { isWorkflow, runInfoOf } from './runs.ts';
 import type { UnofficialRun } from './schema.ts';
 
 export async function findWorkflow(store: Store, id: string): Promise<RunHead | null> {
-  const run = (await runHeads(store)).get(id);
+  const run = (await runHeads(store, [id])).get(id);
   return run && isWorkflow(run) ? run : null;
 }
 
@@ -17,7 +17,9 @@ export async function readUnofficial(store: Store, runs: readonly RunHead[]): Pr
   const runInfos = runs
     .map(runInfoOf)
     .map((info) => ({ ...info, isNonMainBranch: (info.branch ?? 'main') !== 'main' }));
-  const benchmarks = runs.map(({ id }) => readBenchmarks(store, registry, { runId: id, isExactRun: true }));
+  const benchmarks = runs.map(({ id }) =>
+    readBenchmarks(store, registry, { runId: id, isExactRun: true }).then(gathered),
+  );
   const evaluations = runs.map(({ id }) => readEvaluations(store, id));
   const [benchmarkRows, evalRows] = await Promise.all([Promise.all(benchmarks), Promise.all(evaluations)]);
   return {

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
-import { attachmentData, attachmentHeads, type RunHead, runHeads } from '../../store/v1/rows.ts';
-import { readBatches } from './batches.ts';
+import { attachmentData, attachmentHeads, type RunHead, runsStartedOn } from '../../store/v1/rows.ts';
+import { batchesOfDate, servedParts } from './batches.ts';
 import { namesIn } from './coverage.ts';
 import { distinct } from './order.ts';
 import { byAge, isWorkflow, nameOf, startOf } from './runs.ts';
@@ -43,14 +43,13 @@ function runRowOf(run: RunHead, date: string): WorkflowInfo['runs'][number] {
 
 /** Runs are oldest first. `isAgentic` narrows `runConfigs` to the agentic rows. */
 export async function readWorkflowInfo(store: Store, date: string, isAgentic: boolean): Promise<WorkflowInfo> {
-  const all = [...(await runHeads(store)).values()];
-  const runs = all.filter((run) => isWorkflow(run) && run.started_at.slice(0, 10) === date).sort(byAge);
-  const batches = await readBatches(store, await loadRegistry(store), { date });
+  const runs = (await runsStartedOn(store, date)).filter(isWorkflow).sort(byAge);
+  const batches = await batchesOfDate(store, await servedParts(store, await loadRegistry(store)), date);
   const covered = batches.filter(({ benchmark_type }) => !isAgentic || benchmark_type === 'agentic_traces');
   const runConfigs = runs.flatMap((run) => {
     const { url: html_url = null, commit: head_sha = null } = run.origin ?? {};
     const about = { github_run_id: run.id, run_started_at: startOf(run), html_url, head_sha };
-    return covered.filter(({ run_id }) => run_id === run.id).map(({ config }) => ({ ...about, ...namesIn(config) }));
+    return covered.filter((batch) => batch.run.id === run.id).map(({ config }) => ({ ...about, ...namesIn(config) }));
   });
   return {
     runs: runs.map((run) => runRowOf(run, date)),

@@ -1,20 +1,15 @@
 // The results behind a chart, and their runs.
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely';
 import type { CurveRun } from '../../core/dashboard/curves.ts';
-import { groupBy } from '../../core/lists.ts';
+import { chunksOf, groupBy } from '../../core/lists.ts';
 import type { Result } from '../../core/result.ts';
+import { sum } from '../../core/stats.ts';
 import { oldestFirst } from '../order.ts';
 import { type JoinedRow, selectResults } from '../result-rows.ts';
 import type { Store, Tables } from '../schema.ts';
-
-/** The successful results of one raw configuration under one workload. */
-export interface Part {
-  config_id: string;
-  kind: string;
-  method: string;
-  isl: number | null;
-  osl: number | null;
-}
+import { among } from '../summary/days.ts';
+import { onDays, type PartDay, type RunDay, runDaysOf } from '../summary/find-days.ts';
+import type { Part } from '../summary/tables.ts';
 
 export interface Span {
   /** Up to this day, which leaves out the undated. */
@@ -22,54 +17,40 @@ export interface Span {
   runId?: string;
 }
 
-/** Well within both databases' limits on a statement's parameters. */
-const MOST_LISTED = 2000;
-
-function* inPieces<T>(list: readonly T[]): Generator<T[]> {
-  for (let at = 0; at < list.length; at += MOST_LISTED) yield list.slice(at, at + MOST_LISTED);
-}
-
-function within({ config_id, kind, method, isl, osl }: Part, { until, runId }: Span): Expression<SqlBool> {
+function within({ until, runId }: Span): Expression<SqlBool> {
   const eb = expressionBuilder<Tables, 'results'>();
   return eb.and([
-    eb.and({ config_id, kind, status: 'ok', isl, osl, method }),
     ...(until ? [eb('date', '>', ''), eb('date', '<=', until)] : []),
     ...(runId ? [eb('run_id', '=', runId)] : []),
   ]);
 }
 
-export function rowsOf(store: Store, part: Part, span: Span): Promise<JoinedRow[]> {
-  return selectResults(store).where(within(part, span)).execute().then(oldestFirst);
-}
+/** Few enough to be made into points before the garbage collector takes them for long-lived. */
+const ROWS_AT_ONCE = 500;
 
-/**
- * At least the rows of each series' newest day, however long its history. Which series a row is in can be told only
- * once it is parsed, but it follows from these columns, so the last day of each combination of them is enough.
- */
-export async function newestRowsOf(store: Store, part: Part, span: Span): Promise<JoinedRow[]> {
-  const lasts = await store
-    .selectFrom('results')
-    .select(({ fn }) => fn.max('date').as('last'))
-    .where(within(part, span))
-    .groupBy(['label', 'machine', 'machine_id', 'gpus', 'workload', 'engine', 'flags', 'setup'])
-    .execute();
-  const rows: JoinedRow[] = [];
-  for (const days of inPieces([...new Set(lasts.map(({ last }) => last))])) {
-    rows.push(...(await selectResults(store).where(within(part, span)).where('date', 'in', days).execute()));
+/** Its successful results, some whole runs at a time, since a run's results are told apart among themselves. */
+export async function* rowsOf(store: Store, part: Part, span: Span): AsyncGenerator<JoinedRow[]> {
+  const days = (await runDaysOf(store, [part])).filter(({ run_id }) => run_id === (span.runId ?? run_id));
+  const runs = [...groupBy(oldestFirst(days), ({ run_id }) => run_id).values()];
+  let some: RunDay[] = [];
+  for (const [at, run] of runs.entries()) {
+    some.push(...run);
+    if (at < runs.length - 1 && sum(some.map(({ results }) => results)) < ROWS_AT_ONCE) continue;
+    const distinct = (name: 'date' | 'run_id'): string[] => [...new Set(some.map((day) => day[name]))];
+    const query = selectResults(store)
+      .where(among([part]))
+      .where(within(span));
+    yield oldestFirst(
+      await query.where('date', 'in', distinct('date')).where('run_id', 'in', distinct('run_id')).execute(),
+    );
+    some = [];
   }
-  return oldestFirst(rows);
 }
 
-export async function daysOf(store: Store, part: Part): Promise<{ date: string; run_id: string; results: number }[]> {
-  const rows = await store
-    .selectFrom('results')
-    .select(({ fn }) => ['date', 'run_id', fn.countAll().as('results')])
-    .where(within(part, {}))
-    .groupBy(['date', 'run_id'])
-    .orderBy('date')
-    .orderBy('run_id')
-    .execute();
-  return rows.map((row) => ({ ...row, results: Number(row.results) }));
+export async function rowsOnDays(store: Store, days: readonly PartDay[], span: Span): Promise<JoinedRow[]> {
+  const found: JoinedRow[][] = [];
+  for (const some of onDays(days)) found.push(await selectResults(store).where(some).where(within(span)).execute());
+  return oldestFirst(found.flat());
 }
 
 export type Sourced = Pick<Result, 'run_id' | 'source'>;
@@ -78,7 +59,7 @@ export type Sourced = Pick<Result, 'run_id' | 'source'>;
 export async function runsOf(store: Store, results: readonly Sourced[]): Promise<CurveRun[]> {
   const byRun = groupBy(results, ({ run_id }) => run_id);
   const runs: CurveRun[] = [];
-  for (const ids of inPieces([...byRun.keys()])) {
+  for (const ids of chunksOf([...byRun.keys()])) {
     const rows = await store
       .selectFrom('runs')
       .select(['id', 'kind', 'label', 'started_at'])

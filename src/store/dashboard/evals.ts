@@ -18,6 +18,8 @@ export async function evalTallies(store: Store): Promise<EvalTally[]> {
     .innerJoin('configs', 'configs.id', 'results.config_id')
     .selectAll('configs')
     .select(({ fn }) => ['setup', fn.countAll().as('evals')])
+    // Naming every configuration lets the index find evals among many sweeps.
+    .where('config_id', 'in', store.selectFrom('configs').select('configs.id'))
     .where('kind', '=', 'eval')
     .groupBy(['configs.id', 'setup'])
     .orderBy('configs.id')

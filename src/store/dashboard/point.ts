@@ -1,21 +1,14 @@
 // Single results, and what came with their runs.
+
+import { chunksOf } from '../../core/lists.ts';
 import type { Source } from '../../core/result.ts';
 import { type JoinedRow, selectResults } from '../result-rows.ts';
 import type { Store } from '../schema.ts';
 
-/** Well within both databases' limits on a statement's parameters. */
-const MOST_LISTED = 2000;
-
 export async function rowsWithIds(store: Store, ids: readonly string[]): Promise<JoinedRow[]> {
   const rows: JoinedRow[] = [];
-  for (let at = 0; at < ids.length; at += MOST_LISTED) {
-    rows.push(
-      ...(await selectResults(store)
-        .where('results.id', 'in', ids.slice(at, at + MOST_LISTED))
-        .orderBy('results.id')
-        .execute()),
-    );
-  }
+  for (const some of chunksOf(ids))
+    rows.push(...(await selectResults(store).where('results.id', 'in', some).orderBy('results.id').execute()));
   return rows;
 }
 

@@ -1,6 +1,7 @@
+import { chunksOf } from '../../core/lists.ts';
 import type { Source } from '../../core/result.ts';
 import type { AttachmentsTable } from '../schema.ts';
-import { chunksOf, insertMany } from './bulk.ts';
+import { insertMany } from './bulk.ts';
 import type { Journal } from './journal.ts';
 
 export type KeptAttachment = Omit<AttachmentsTable, 'data'> & { source: Source | null };

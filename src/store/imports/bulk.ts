@@ -1,4 +1,5 @@
 import { CompiledQuery, sql } from 'kysely';
+import { chunksOf } from '../../core/lists.ts';
 import { kindOf } from '../kind.ts';
 import type { Store, Tables } from '../schema.ts';
 
@@ -48,9 +49,4 @@ export async function insertMany<T extends keyof Tables>(store: Store, table: T,
     for (const row of some) for (const name of own) values.push(row[name]);
     await store.executeQuery(CompiledQuery.raw(statementFor(store, table, alike, own, some.length), values));
   }
-}
-
-/** In lists short enough for one statement. */
-export function* chunksOf<T>(items: readonly T[], size = 1000): Generator<T[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

@@ -2,8 +2,8 @@
 import type { PastImport } from '../../core/data/imports.ts';
 import { groupBy } from '../../core/lists.ts';
 import type { Source } from '../../core/result.ts';
-import { orderedBy } from '../order.ts';
 import type { ConfigsTable, Store } from '../schema.ts';
+import { summaryOf } from '../summary/days.ts';
 import { listImports } from './imports.ts';
 
 const MOST_RUN_URLS = 5;
@@ -36,36 +36,16 @@ export interface DayCount {
   results: number;
 }
 
+/** In no order, and with several that differ only in their counts. */
 export async function countsByDay(store: Store): Promise<DayCount[]> {
-  const columns = ['config_id', 'date', 'runs.kind', 'source_id'] as const;
-  const rows = await store
-    .selectFrom('results')
-    .innerJoin('runs', 'runs.id', 'run_id')
-    .select(columns)
-    .select(({ fn }) => fn.countAll().as('results'))
-    .groupBy(columns)
-    .$call(orderedBy(columns))
-    .execute();
+  const { days } = await summaryOf(store);
+  const rows = await days.select(['config_id', 'date', 'source_id', 'own', 'results']).execute();
   // Read second, so that an import meanwhile leaves no row without its configuration.
   const configs = new Map((await store.selectFrom('configs').selectAll().execute()).map((one) => [one.id, one]));
   const credits = new Map((await sourcesOf(store)).map(({ id, credit }) => [id, credit]));
-  return rows.flatMap(({ config_id, date, kind, source_id, results }) => {
+  return rows.flatMap(({ config_id, date, source_id, own, results }) => {
     const credit = credits.get(source_id ?? '') ?? null;
     const config = configs.get(config_id);
-    return config
-      ? [{ config, date: date || null, is_own: kind !== 'imported', credit, results: Number(results) }]
-      : [];
+    return config ? [{ config, date: date || null, is_own: own > 0, credit, results }] : [];
   });
-}
-
-export async function countsByLengths(
-  store: Store,
-): Promise<{ isl: number | null; osl: number | null; results: number }[]> {
-  const rows = await store
-    .selectFrom('results')
-    .select(({ fn }) => ['isl', 'osl', fn.countAll().as('results')])
-    .groupBy(['isl', 'osl'])
-    .$call(orderedBy(['isl', 'osl']))
-    .execute();
-  return rows.map((row) => ({ ...row, results: Number(row.results) }));
 }

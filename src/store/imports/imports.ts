@@ -1,9 +1,11 @@
 import { PitwallError } from '../../core/errors.ts';
 import { plural } from '../../core/format.ts';
 import type { ImportRecord } from '../../core/import-report.ts';
+import { chunksOf } from '../../core/lists.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Store } from '../schema.ts';
-import { chunksOf, insertMany } from './bulk.ts';
+import { settle } from '../summary/settle.ts';
+import { insertMany } from './bulk.ts';
 import { undoPictures } from './pictures.ts';
 import { undoSetup } from './setup.ts';
 
@@ -130,6 +132,7 @@ export function undoImport(store: Store, wanted: string): Promise<ImportRecord &
     await removeAdded(transaction, record.id, await restoreExported(transaction, record.id));
     const kept = await undoSetup(transaction, record.id);
     await transaction.deleteFrom('imports').where('id', '=', record.id).execute();
+    await settle(transaction);
     return kept.length > 0 ? { ...record, kept } : record;
   });
 }

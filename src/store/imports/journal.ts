@@ -1,8 +1,8 @@
 // An import's own record: its sources, and the rows that undoing it will need.
 import { hash } from 'node:crypto';
+import { chunksOf } from '../../core/lists.ts';
 import type { Source } from '../../core/result.ts';
 import type { ChangesTable, ImportsTable, Store } from '../schema.ts';
-import { chunksOf } from './bulk.ts';
 
 /** For one file's transaction. In a dry run `store` is a scratch one, and `base` the user's, which is only read. */
 export class Journal {

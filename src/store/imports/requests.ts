@@ -1,5 +1,5 @@
+import { chunksOf } from '../../core/lists.ts';
 import type { RequestRecord } from '../../core/result.ts';
-import { chunksOf } from './bulk.ts';
 import type { Journal } from './journal.ts';
 
 /** The records that come with another Pitwall's results. */

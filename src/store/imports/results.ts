@@ -1,8 +1,9 @@
+import { chunksOf } from '../../core/lists.ts';
 import type { RawResult } from '../../core/result.ts';
 import { oldestFirst } from '../order.ts';
 import { configOf, rawResultOf, rowOf, selectResults } from '../result-rows.ts';
 import type { ResultsTable, Store } from '../schema.ts';
-import { chunksOf, insertMany } from './bulk.ts';
+import { insertMany } from './bulk.ts';
 import type { Journal } from './journal.ts';
 
 /** A result, and the row of `sources` that it points to. */

@@ -4,9 +4,10 @@ import { Outage } from '../outage.ts';
 import type { Link, Server } from './server.ts';
 
 /** Every change to these tables changes the revision, but for a run's heartbeat. */
-const VOUCHED_FOR = new Set(
-  'attachments baselines configs imports machines registry requests results runs settings sources'.split(' '),
-);
+const VOUCHED_FOR = new Set([
+  ...'attachments baselines configs imports machines registry requests results runs settings sources'.split(' '),
+  ...['pitwall_days', 'pitwall_tallies', 'pitwall_unsettled'],
+]);
 
 /** How long a replica that has failed is left alone. */
 const REST_MS = 5000;

@@ -1,8 +1,11 @@
 // Runs, evals and attachments for InferenceX's routes.
+
+import { type Expression, expressionBuilder, type SqlBool } from 'kysely';
 import type { Attachment } from '../../core/attachment.ts';
+import { chunksOf } from '../../core/lists.ts';
 import type { Origin } from '../../core/run.ts';
-import { untilRevised } from '../revision.ts';
-import type { Store } from '../schema.ts';
+import type { Store, Tables } from '../schema.ts';
+import { endOf } from '../summary/find-days.ts';
 
 export interface RunHead {
   id: string;
@@ -13,25 +16,42 @@ export interface RunHead {
   origin: Origin | null;
 }
 
+async function headsWhere(store: Store, condition: Expression<SqlBool>): Promise<RunHead[]> {
+  const rows = await store
+    .selectFrom('runs')
+    .select(['id', 'label', 'started_at', 'origin'])
+    .where(condition)
+    .execute();
+  return rows.map((row) => ({ ...row, origin: JSON.parse(row.origin) }));
+}
+
+const run = expressionBuilder<Tables, 'runs'>();
+
 /** By id. */
-export const runHeads: (store: Store) => Promise<ReadonlyMap<string, RunHead>> = untilRevised(async (store) => {
-  const rows = await store.selectFrom('runs').select(['id', 'label', 'started_at', 'origin']).execute();
-  return new Map(rows.map((row) => [row.id, { ...row, origin: JSON.parse(row.origin) }]));
-});
+export async function runHeads(store: Store, ids: Iterable<string>): Promise<Map<string, RunHead>> {
+  const found: RunHead[][] = [];
+  for (const some of chunksOf([...new Set(ids)])) found.push(await headsWhere(store, run('id', 'in', some)));
+  return new Map(found.flat().map((head) => [head.id, head]));
+}
+
+/** In no order. */
+export const runsStartedOn = (store: Store, date: string): Promise<RunHead[]> =>
+  headsWhere(store, run.and([run('started_at', '>=', date), run('started_at', '<', endOf(date))]));
 
 /** Of the successful and dated. */
-export async function evalIds(store: Store, runId?: string): Promise<string[]> {
-  const rows = await store
-    .selectFrom('results')
-    .select('id')
-    // Naming every configuration lets the index find evals among many sweeps.
-    .where('config_id', 'in', store.selectFrom('configs').select('configs.id'))
-    .where((eb) => eb.and({ kind: 'eval', status: 'ok' }))
-    .where('date', '!=', '')
-    .$if(runId !== undefined, (query) => query.where('run_id', '=', runId as string))
-    .orderBy('id')
-    .execute();
-  return rows.map(({ id }) => id);
+export function evalIds(store: Store, runId?: string): Promise<{ id: string; run_id: string }[]> {
+  return (
+    store
+      .selectFrom('results')
+      .select(['id', 'run_id'])
+      // Naming every configuration lets the index find evals among many sweeps.
+      .where('config_id', 'in', store.selectFrom('configs').select('configs.id'))
+      .where((eb) => eb.and({ kind: 'eval', status: 'ok' }))
+      .where('date', '!=', '')
+      .$if(runId !== undefined, (query) => query.where('run_id', '=', runId as string))
+      .orderBy('id')
+      .execute()
+  );
 }
 
 export interface Head {

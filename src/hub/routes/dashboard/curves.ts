@@ -3,6 +3,7 @@ import { catalogSchema, curvesSchema, daysSchema } from '../../../core/dashboard
 import { namesOf, readCatalog } from '../../../services/dashboard/catalog.ts';
 import { readCurves, readDays, type SliceFilter } from '../../../services/dashboard/curves.ts';
 import { loadRegistry } from '../../../store/registry.ts';
+import { jsonInPieces } from '../json-pieces.ts';
 import { type App, failure, json, type Services } from '../shared.ts';
 
 const optional = z.string().optional();
@@ -65,7 +66,7 @@ export function curveRoutes(app: App, { store }: Services): void {
       const { date: until, run: runId, pool, series, ...slice } = c.req.valid('query');
       const curves = await readCurves(store, { ...filterOf(slice), until, runId, series, isPooled: pool === 'true' });
       if (c.get('role') !== 'admin') curves.series = curves.series.map(({ ownership: _, ...rest }) => rest);
-      return c.json(curves, 200);
+      return jsonInPieces(c, curves);
     },
   );
 

@@ -8,6 +8,7 @@ import { formatCount } from '../../../core/format.ts';
 import { toNumber } from '../../../core/numbers.ts';
 import { oneLine } from '../../../core/text.ts';
 import { readTrend } from '../../../services/dashboard/trend.ts';
+import { jsonInPieces } from '../json-pieces.ts';
 import { type App, failure, json, type Services } from '../shared.ts';
 
 const within = ({ min, max }: { min: number; max: number }): z.ZodOptional<z.ZodType<number, string>> =>
@@ -64,7 +65,7 @@ export function trendRoutes(app: App, { store }: Services): void {
       } = c.req.valid('query');
       const filter = { kind, model, workload, precisions: precision?.split(',') };
       const question = { kind, by, measure: measureFor(kind, measure), target, threshold };
-      return c.json(await readTrend(store, filter, question, mine?.split(',')), 200);
+      return jsonInPieces(c, await readTrend(store, filter, question, mine?.split(',')));
     },
   );
 }

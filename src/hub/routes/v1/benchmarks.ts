@@ -2,6 +2,7 @@ import { createRoute, z } from '@hono/zod-openapi';
 import { modelsNamed, readBenchmarks, readHistory } from '../../../services/v1/benchmarks.ts';
 import { benchmarkRowSchema } from '../../../services/v1/schema.ts';
 import { loadRegistry } from '../../../store/registry.ts';
+import { jsonInPieces } from '../json-pieces.ts';
 import { type App, json, type Services } from '../shared.ts';
 import { BAD_DATE, dateParameter, refusals, refusing, TAGS, UNKNOWN_MODEL, type V1Refusal } from './refusals.ts';
 
@@ -45,7 +46,7 @@ export function benchmarkRoutes(app: App, { store }: Services): void {
       const models = await modelsNamed(store, registry, model);
       if (models.length === 0) return c.json(UNKNOWN_MODEL, 400);
       const when = { date: date || undefined, isExact: exact === 'true', runId, isExactRun: exactRun === 'true' };
-      return c.json(await readBenchmarks(store, registry, { models, ...when }), 200);
+      return jsonInPieces(c, await readBenchmarks(store, registry, { models, ...when }));
     },
     refusing({ model: UNKNOWN_MODEL, date: BAD_DATE }),
   );
@@ -67,7 +68,7 @@ export function benchmarkRoutes(app: App, { store }: Services): void {
       const registry = await loadRegistry(store);
       const models = await modelsNamed(store, registry, model);
       if (models.length === 0) return c.json(UNKNOWN_MODEL, 400);
-      return c.json(await readHistory(store, registry, models, lengths), 200);
+      return jsonInPieces(c, await readHistory(store, registry, models, lengths));
     },
     refusing({ model: NO_WORKLOAD }),
   );

@@ -9,6 +9,7 @@ import {
   submissionsSchema,
 } from '../../../services/v1/schema.ts';
 import type { Store } from '../../../store/schema.ts';
+import { jsonInPieces } from '../json-pieces.ts';
 import { type App, json, type Services } from '../shared.ts';
 import { TAGS } from './refusals.ts';
 
@@ -51,6 +52,6 @@ export function listRoutes(app: App, { store }: Services): void {
   for (const [name, { summary, reply, order, read }] of Object.entries(LISTS)) {
     const responses = { 200: json(reply, order) };
     const route = createRoute({ method: 'get', path: `/api/v1/${name}`, tags: TAGS, summary, responses });
-    app.openapi(route, async (c) => c.json(await read(store), 200));
+    app.openapi(route, async (c) => jsonInPieces(c, await read(store)));
   }
 }

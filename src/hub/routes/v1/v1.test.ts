@@ -7,6 +7,7 @@ import { type Row, v1Hub } from '../../../../test/support/v1.ts';
 import { namedResult } from '../../../core/registry/resolve.ts';
 import { complete } from '../../../ingest/complete.ts';
 import { benchmarkOf } from '../../../ingest/formats/inferencex/benchmarks.ts';
+import { rowConfigOf } from '../../../services/v1/config.ts';
 import { readGpuArtifacts } from '../../../services/v1/gpu-metrics.ts';
 import { benchmarkRowOf } from '../../../services/v1/rows.ts';
 import * as schemas from '../../../services/v1/schema.ts';
@@ -263,8 +264,10 @@ it('serves any deployment as a row that imports as the same result', () => {
     return item.result;
   }
   const source = { format: 'inferencex-api' } as never;
-  const served = (given: Row) =>
-    benchmarkRowOf(namedResult({ ...parsed(given), id: 'a', run_id: 'r', source }, shippedRegistry()));
+  function served(given: Row) {
+    const shared = namedResult({ ...parsed(given), id: 'a', run_id: 'r', source }, shippedRegistry());
+    return benchmarkRowOf({ shared, config: rowConfigOf(shared) }, { ...shared, conc: given.conc as number }, false);
+  }
   const property = fc.property(fc.oneof(single, pools, onePool, unsolved), (given) => {
     const once = served(given);
     const { gpus, disagg, metrics } = parsed(given);
