@@ -1,17 +1,12 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import { freshPage, launchBrowser, open, pointsDrawn, timeChange, timePan } from './dashboard/browser.ts';
 import { CROWD, writeHistory } from './dashboard/history.ts';
-import { BIN, type Finding, pitwall, whole } from './support.ts';
+import { type Finding, pitwall, quantile, whole } from './support.ts';
+import { withHub } from './with-hub.ts';
 
 const MODELS = ['gptoss120b', 'llama70b', 'glm5', 'kimik2.5', 'qwen3.5'];
 const ROUNDS = MODELS.length;
-
-const quantile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
 
 function timing(name: string, times: number[], most: number): Finding {
   const median = quantile(times, 0.5);
@@ -22,20 +17,6 @@ function timing(name: string, times: number[], most: number): Finding {
     target: `at most ${whole(most)} ms`,
     met: median <= most,
   };
-}
-
-/** A hub that has just started, and so has no reply in its cache. */
-async function withHub<T>(work: (link: URL) => Promise<T>): Promise<T> {
-  const hub = spawn(process.execPath, [BIN, 'up', '--port', '0', '--no-open', '--no-first-lap', '--json']);
-  const closed = once(hub, 'close');
-  try {
-    const [said] = await Promise.race([once(hub.stdout, 'data'), closed]);
-    await sleep(1000);
-    return await work(new URL(JSON.parse(`${said}`).sign_in_url));
-  } finally {
-    hub.kill();
-    await closed;
-  }
 }
 
 async function onPage<T>(browser: Browser, link: URL, work: (page: Page) => Promise<T>): Promise<T> {
@@ -51,7 +32,7 @@ async function firstChart(browser: Browser): Promise<Finding[]> {
   const [cold, warm] = [[] as number[], [] as number[]];
   let [code, data] = [0, 0];
   for (let round = 0; round < ROUNDS; round++) {
-    await withHub(async (link) => {
+    await withHub(async ({ link }) => {
       for (const times of [cold, warm]) {
         const load = await onPage(browser, link, (page) => open(page, '/explorer'));
         times.push(load.ms);
@@ -128,7 +109,7 @@ export async function dashboard(folder: string): Promise<Finding[]> {
   const browser = await launchBrowser();
   try {
     const first = await firstChart(browser);
-    return await withHub(async (link) => [
+    return await withHub(async ({ link }) => [
       ...first,
       ...(await onPage(browser, link, filters)),
       await onPage(browser, link, suddenModels),

@@ -19,6 +19,7 @@ import { readCommandLine } from './options.ts';
 import { peerAgreement } from './peer-agreement.ts';
 import { regressions } from './regressions.ts';
 import { sampling } from './sampling.ts';
+import { scale } from './scale/scale.ts';
 import { speed } from './speed.ts';
 import { startup } from './startup.ts';
 import type { Bench, Finding } from './support.ts';
@@ -34,6 +35,7 @@ const BENCHES: Record<string, Bench> = {
   kills,
   import: importing,
   dashboard,
+  scale,
   captures,
   sampling,
   fit,

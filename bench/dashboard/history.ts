@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { createWriteStream } from 'node:fs';
 import { finished } from 'node:stream/promises';
 
-const GPUS = ['h100', 'h200', 'b200', 'b300', 'gb200', 'gb300', 'mi300x', 'mi325x', 'mi355x'];
+export const GPUS = ['h100', 'h200', 'b200', 'b300', 'gb200', 'gb300', 'mi300x', 'mi325x', 'mi355x'];
 const SERIES = GPUS.flatMap((hardware) =>
   ['vllm', 'sglang'].flatMap((framework) => ['fp4', 'fp8'].map((precision) => ({ hardware, framework, precision }))),
 );
-const POINTS = [4, 8].flatMap((tp) => [4, 8, 16, 32, 64, 128, 256].map((conc) => ({ tp, conc })));
+export const POINTS = [4, 8].flatMap((tp) => [4, 8, 16, 32, 64, 128, 256].map((conc) => ({ tp, conc })));
 
 /** The first is what the Explorer opens on, and is the largest, as in the real data. */
 const SLICES: [model: string, isl: number, osl: number, results: number][] = [
@@ -25,11 +25,21 @@ export const CROWD = '/explorer?model=dsr1&seq=1k8k&prec=fp4,fp8&pool=1&series=a
 
 const DAY_MS = 86_400_000;
 
-function rowAt(index: number, model: string, isl: number, osl: number): Record<string, unknown> {
-  const place = Math.floor(index / POINTS.length) % SERIES.length;
-  const night = Math.floor(index / (POINTS.length * SERIES.length));
-  const { tp, conc } = POINTS[index % POINTS.length] as (typeof POINTS)[number];
-  const strength = (1 + place / 18) * (1 + night / 100) * (0.9 + 0.2 * ((index * Math.SQRT2) % 1));
+export const dateOf = (night: number): string =>
+  new Date(Date.UTC(2026, 0, 1) + night * DAY_MS).toISOString().slice(0, 10);
+
+export interface Job {
+  names: { model: string; hardware: string; framework: string; precision: string };
+  isl: number;
+  osl: number;
+  tp: number;
+  conc: number;
+  night: number;
+}
+
+/** `speed` is about 1, and scales its figures. */
+export function publishedRow({ names, isl, osl, tp, conc, night }: Job, speed: number): Record<string, unknown> {
+  const strength = speed * (1 + night / 100);
   const tpot = (0.01 + (0.0012 * conc) / tp) / strength;
   const output = conc / tpot / tp;
   const metrics: Record<string, number> = {
@@ -51,12 +61,23 @@ function rowAt(index: number, model: string, isl: number, osl: number): Record<s
     [`num_${side}_gpu`, tp],
   ]);
   return {
-    ...{ ...SERIES[place], model, spec_method: 'none', disagg: false, is_multinode: false, isl, osl, conc, metrics },
+    ...{ ...names, spec_method: 'none', disagg: false, is_multinode: false, isl, osl, conc, metrics },
     ...Object.fromEntries(roles),
     image: `example/engine:v0.${Math.floor(night / 7)}.0`,
-    date: new Date(Date.UTC(2026, 0, 1) + night * DAY_MS).toISOString().slice(0, 10),
+    date: dateOf(night),
     run_url: `https://github.com/example/bench/actions/runs/${1000 + night}`,
   };
+}
+
+/** Within a tenth of 1, and no two alike. */
+export const wobble = (index: number): number => 0.9 + 0.2 * ((index * Math.SQRT2) % 1);
+
+function rowAt(index: number, model: string, isl: number, osl: number): Record<string, unknown> {
+  const place = Math.floor(index / POINTS.length) % SERIES.length;
+  const night = Math.floor(index / (POINTS.length * SERIES.length));
+  const point = POINTS[index % POINTS.length] as (typeof POINTS)[number];
+  const names = { ...(SERIES[place] as (typeof SERIES)[number]), model };
+  return publishedRow({ names, isl, osl, night, ...point }, (1 + place / 18) * wobble(index));
 }
 
 /** Returns how many rows it wrote. */
