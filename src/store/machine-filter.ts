@@ -1,5 +1,5 @@
 // The results of one machine, under whatever names it has had.
-import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
+import { type Expression, type ExpressionBuilder, type SqlBool, sql } from 'kysely';
 import { fold } from '../core/registry/registry.ts';
 import { storedMachines } from './machines.ts';
 import { storedMembers } from './members.ts';
@@ -11,7 +11,13 @@ type Condition = (eb: ExpressionBuilder<Tables, 'results' | 'configs'>) => Expre
 export async function ofMachine(store: Store, wanted: string): Promise<Condition> {
   const isMeant = ({ id, name }: { id: string | null; name: string | null }): boolean =>
     id === wanted || fold(name ?? '') === fold(wanted);
-  const used = await store.selectFrom('results').select(['machine_id as id', 'machine as name']).distinct().execute();
+  const used = await store
+    .selectFrom('results')
+    .select(['machine_id as id', 'machine as name'])
+    .distinct()
+    // In the words of the index that holds them.
+    .where(sql<SqlBool>`(machine_id is not null or machine is not null)`)
+    .execute();
   const renamed = (await storedMachines(store)).filter(({ overrides }) => overrides.fields.name !== undefined);
   const now = [...(await storedMembers(store)), ...renamed].find(isMeant);
   const ids = now ? [now.id] : used.filter(isMeant).flatMap(({ id }) => id ?? []);

@@ -29,7 +29,7 @@ export async function* textOf(value: object, write: Write = JSON.stringify): Asy
   let before = '{';
   for (const [name, member] of Object.entries(value)) {
     if (member === undefined) continue;
-    if (Array.isArray(member)) {
+    if (Array.isArray(member) || Symbol.asyncIterator in Object(member)) {
       yield `${before}${JSON.stringify(name)}:`;
       yield* textOf(member, write);
     } else yield before + write({ [name]: member }).slice(1, -1);
@@ -42,7 +42,7 @@ async function* bytesOf(texts: AsyncIterable<string>): AsyncGenerator<Buffer> {
   for await (const text of texts) yield Buffer.from(text);
 }
 
-/** In place of `c.json`, for routes behind the cache, which reads all of it before the status is sent. */
+/** In place of `c.json`. A failure halfway cuts the reply off, unless the cache is reading it, which reads to the end first. */
 export function jsonInPieces(c: Context<HubEnv>, value: object): Response & TypedResponse<never, 200, 'json'> {
   const write = c.get('role') === 'read' ? (some: object): string => forReaders(JSON.stringify(some)) : undefined;
   c.set('isScreened', true);

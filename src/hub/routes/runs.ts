@@ -15,12 +15,20 @@ import { runDetail, runsPage, runToCompare } from '../../services/runs/read-runs
 import { failAbandonedRuns } from '../../store/heartbeat.ts';
 import { listResults } from '../../store/results.ts';
 import { deleteRun, findAnyRun } from '../../store/runs.ts';
+import { jsonInPieces } from './json-pieces.ts';
 import { type App, failure, json, type Services } from './shared.ts';
 
 const params = z.object({ id: z.string() });
 const optional = z.string().optional();
 const error = 'must be a whole number from 1 to 1,000';
 const limit = z.coerce.number({ error }).int({ error }).min(1, { error }).max(1000, { error });
+
+const mostResults = z.coerce
+  .number()
+  .int()
+  .min(1)
+  .optional()
+  .describe('End the page early, with the measured run that brings it to this many results');
 
 /** Entries in each list of an imported run's reply. */
 const MOST_LISTED = 1000;
@@ -64,15 +72,18 @@ export function runRoutes(app: App, { store, dispatcher }: Services): void {
       summary: 'Runs with their results, newest first',
       description:
         'Races, sweeps, plans, and compute and image runs. With kind=imported, the runs that something else measured, with counts.',
-      request: { query: z.object({ kind: optional, limit: limit.default(50), cursor: optional }) },
+      request: {
+        query: z.object({ kind: optional, limit: limit.default(50), cursor: optional, most_results: mostResults }),
+      },
       responses: {
         200: json(z.union([runsPageSchema, importedRunsPageSchema]), 'Pass `next` as `cursor` for more'),
         ...failure,
       },
     }),
     async (c) => {
-      const filter = c.req.valid('query');
-      return c.json(await (filter.kind === 'imported' ? importedRunsPage : runsPage)(store, filter), 200);
+      const { most_results, ...filter } = c.req.valid('query');
+      if (filter.kind === 'imported') return c.json(await importedRunsPage(store, filter), 200);
+      return jsonInPieces(c, await runsPage(store, filter, most_results));
     },
   );
 

@@ -1,11 +1,12 @@
 // The series and points of one chart.
 import { setImmediate } from 'node:timers/promises';
 import { collect } from '../../core/dashboard/collect.ts';
-import type { Curves, Days } from '../../core/dashboard/curves.ts';
+import type { Curves, Days, Point } from '../../core/dashboard/curves.ts';
 import { byAge, joined, narrowed, newestOf, only } from '../../core/dashboard/editions.ts';
 import { byText, groupBy } from '../../core/lists.ts';
 import type { Registry } from '../../core/registry/registry.ts';
 import { namedResult } from '../../core/registry/resolve.ts';
+import { sum } from '../../core/stats.ts';
 import { rowsOf, rowsOnDays, runsOf, type Sourced, type Span } from '../../store/dashboard/curves.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import { type JoinedRow, rawResultOf } from '../../store/result-rows.ts';
@@ -27,7 +28,8 @@ export interface SliceFilter {
 export interface CurvesQuestion extends SliceFilter, Span {
   /** Every run's points, and not only each series' newest. */
   isPooled?: boolean;
-  series?: string;
+  /** Only these, by their keys. */
+  series?: readonly string[];
 }
 
 async function partsIn(store: Store, registry: Registry, filter: SliceFilter): Promise<NamedPart[]> {
@@ -42,6 +44,11 @@ async function partsIn(store: Store, registry: Registry, filter: SliceFilter): P
   );
 }
 
+/** Of successful results, at most. */
+export async function countIn(store: Store, filter: SliceFilter): Promise<number> {
+  return sum((await partsIn(store, await loadRegistry(store), filter)).map(({ results }) => results));
+}
+
 const keyOf = ({ config_id, kind, isl, osl, method }: Part): string => `${config_id} ${kind} ${isl} ${osl} ${method}`;
 
 /** Each part's own series and points, with one result for each of their runs and credits. */
@@ -50,11 +57,23 @@ interface Drawn extends Omit<Curves, 'runs'> {
   sources: Sourced[];
 }
 
+/** Each row brings copies of the same few texts, which are a fifth of what a long history holds. */
+function shareTexts(points: Point[]): void {
+  const texts = new Map<string | null, string | null>();
+  for (const point of points) {
+    for (const name of ['run_id', 'date', 'version', 'parallelism'] as const) {
+      if (!texts.has(point[name])) texts.set(point[name], point[name]);
+      point[name] = texts.get(point[name]) as string;
+    }
+  }
+}
+
 function draw(part: NamedPart, rows: readonly JoinedRow[], registry: Registry, question: CurvesQuestion): Drawn {
   const results = rows.map((row) => namedResult(rawResultOf(row), registry, part.names));
   const all = { ...collect(results, registry), runs: [] };
+  if (question.isPooled) shareTexts(all.points);
   const wanted = all.series.filter(
-    ({ key, origin }) => key === (question.series ?? key) && (origin === 'own' || !question.isOwn),
+    ({ key, origin }) => (question.series?.includes(key) ?? true) && (origin === 'own' || !question.isOwn),
   );
   const sources = new Map(results.map(({ run_id, source }) => [run_id + source?.credit, { run_id, source }]));
   return { ...only(all, wanted), part, sources: [...sources.values()] };
@@ -116,7 +135,7 @@ export async function readDays(store: Store, filter: SliceFilter): Promise<Days>
   const found = await runDaysOf(store, await partsIn(store, await loadRegistry(store), filter));
   const days = [...groupBy(found, ({ date, run_id }) => `${date} ${run_id}`).values()].map((same) => {
     const { date, run_id } = same[0] as RunDay;
-    return { date: date || null, run_id, results: same.reduce((sum, { results }) => sum + results, 0) };
+    return { date: date || null, run_id, results: sum(same.map(({ results }) => results)) };
   });
   const older = byAge([]);
   return { days: days.sort((a, b) => older(b, a) || byText(b.run_id, a.run_id)) };

@@ -14,7 +14,7 @@ import { resultsOf } from '../../store/results.ts';
 import { untilRevised } from '../../store/revision.ts';
 import { runById } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
-import { readCurves, type SliceFilter } from './curves.ts';
+import { type CurvesQuestion, countIn, readCurves, type SliceFilter } from './curves.ts';
 
 interface History {
   curves: Curves;
@@ -22,7 +22,9 @@ interface History {
   sides: Map<string, Side>;
 }
 
-async function readHistory(store: Store, filter: SliceFilter): Promise<History> {
+type HistoryFilter = SliceFilter & Pick<CurvesQuestion, 'series'>;
+
+async function readHistory(store: Store, filter: HistoryFilter): Promise<History> {
   const curves = await readCurves(store, { ...filter, isPooled: true });
   // InferenceX's rows count no requests, so nothing bounds them, and they are most of any long history.
   const bounded = curves.series.filter(({ origin, method }) => origin === 'own' || !method.startsWith('inferencex'));
@@ -42,14 +44,17 @@ async function readHistory(store: Store, filter: SliceFilter): Promise<History> 
 }
 
 const MOST_KEPT = 3;
-const keptFor = untilRevised(async () => new Map<string, Promise<History>>());
+/** Points of a history that is too large to be kept beside another such. */
+const LARGE = 30_000;
+const keptFor = untilRevised(async () => new Map<string, { history: Promise<History>; isLarge: boolean }>());
 
 /** Reading takes far longer than the arithmetic, so another target or measure reads nothing again. */
-async function historyOf(store: Store, filter: SliceFilter): Promise<History> {
+async function historyOf(store: Store, filter: HistoryFilter): Promise<History> {
+  const isLarge = !filter.series && (await countIn(store, filter)) > LARGE;
   const [kept, key] = [await keptFor(store), JSON.stringify(filter)];
-  const history = kept.get(key) ?? readHistory(store, filter);
-  kept.delete(key);
-  kept.set(key, history);
+  const history = kept.get(key)?.history ?? readHistory(store, filter);
+  for (const [other, one] of kept) if (other === key || (isLarge && one.isLarge)) kept.delete(other);
+  kept.set(key, { history, isLarge });
   for (const old of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(old);
   history.catch(() => kept.delete(key));
   return history;
@@ -63,16 +68,8 @@ export async function readTrend(
   mine: string[] = [],
 ): Promise<Trend> {
   const slice = await historyOf(store, filter);
-  const own = mine.length > 0 ? await historyOf(store, { kind: filter.kind, isOwn: true }) : null;
-  const curves = own
-    ? joined([
-        slice.curves,
-        only(
-          own.curves,
-          mine.map((key) => ({ key })),
-        ),
-      ])
-    : slice.curves;
+  const own = mine.length > 0 ? await historyOf(store, { kind: filter.kind, isOwn: true, series: mine }) : null;
+  const curves = own ? joined([slice.curves, own.curves]) : slice.curves;
   const sideOf = (id: string): Side | undefined => slice.sides.get(id) ?? own?.sides.get(id);
   const evidence: Evidence = {
     intervalsOf: ({ id }) => sideOf(id)?.result.intervals ?? {},

@@ -1,16 +1,17 @@
 import type { RunCounts } from '../../core/api.ts';
 import { isCachedImage } from '../../core/compare/excuses.ts';
 import { laneNamesOf, runTitle } from '../../core/lane-names.ts';
+import { groupBy } from '../../core/lists.ts';
 import type { Result } from '../../core/result.ts';
 import type { AnyRun, Run } from '../../core/run.ts';
 import { isAcrossFleet, isTimed } from '../../core/run-spec.ts';
 import { workOf } from '../../core/timed-work.ts';
 import { PACES } from '../../core/verdicts/timed-standings.ts';
-import { resultsOfRuns } from '../../store/results.ts';
 import { countsOfRuns, namesOfRuns } from '../../store/run-contents.ts';
 import { importedAmong, listAnyRuns } from '../../store/runs.ts';
 import type { Store } from '../../store/schema.ts';
 import { subjectOf } from './imported-runs.ts';
+import { withResults } from './read-runs.ts';
 
 export interface ListedRun {
   run: AnyRun;
@@ -50,13 +51,16 @@ export async function listEveryRun(store: Store): Promise<ListedRun[]> {
     const ids = (runs: AnyRun[]): string[] => runs.map(({ id }) => id);
     const counts = await countsOfRuns(store, ids(items));
     const imported = await importedAmong(store, ids(items));
-    const results = await resultsOfRuns(store, ids(items.filter(({ spec }) => spec)));
-    const names = await namesOfRuns(store, ids(items.filter(({ spec }) => !spec)));
+    const gists = new Map<string, Gist>();
+    for await (const some of withResults(
+      store,
+      items.filter((run): run is Run => run.spec !== null),
+    )) {
+      for (const { run, results } of some) gists.set(run.id, ofMeasured(run, results));
+    }
+    const names = groupBy(await namesOfRuns(store, ids(items.filter(({ spec }) => !spec))), ({ run_id }) => run_id);
     for (const run of items) {
-      const isOwn = ({ run_id }: { run_id: string }): boolean => run_id === run.id;
-      const gist = run.spec
-        ? ofMeasured(run, results.filter(isOwn))
-        : { lanes: subjectOf(names.filter(isOwn)), best: null };
+      const gist = gists.get(run.id) ?? { lanes: subjectOf(names.get(run.id) ?? []), best: null };
       listed.push({ run, imported: imported.has(run.id), counts: counts.get(run.id) as RunCounts, ...gist });
     }
     cursor = next ?? undefined;

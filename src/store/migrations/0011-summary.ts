@@ -43,6 +43,8 @@ export async function up(store: Kysely<unknown>): Promise<void> {
     .addColumn('date', 'text', required)
     .addPrimaryKeyConstraint('pitwall_unsettled_key', ['config_id', 'date'])
     .execute();
+  await sql`create index results_by_machine on results (machine_id, machine)
+    where machine_id is not null or machine is not null`.execute(store);
   await sql`insert into pitwall_unsettled select distinct config_id, date from results`.execute(store);
   await (kindOf(store) === 'postgres' ? watchPostgres(store) : watchSqlite(store));
 }

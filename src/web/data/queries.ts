@@ -97,11 +97,14 @@ export function useMachines(busy = false): UseQueryResult<MachinesReply> {
 
 type RunFilter = { kind?: string; limit: number; cursor?: string };
 
+/** A page of nightly plans would otherwise be tens of megabytes at each poll. */
+const MOST_RESULTS = 2000;
+
 /** The kind `imported` gives an `ImportedRunsPage`. */
 export function useRuns<Page extends RunsPage | ImportedRunsPage = RunsPage>(filter: RunFilter): UseQueryResult<Page> {
   return useQuery({
     queryKey: ['runs', 'list', filter],
-    queryFn: () => request<Page>('GET', `/api/runs${queryString(filter)}`),
+    queryFn: () => request<Page>('GET', `/api/runs${queryString({ ...filter, most_results: MOST_RESULTS })}`),
     refetchInterval: 2 * POLL_MS,
     // Pages pick "the latest run" from a list, and one kept from an earlier visit would name the wrong run.
     gcTime: 0,

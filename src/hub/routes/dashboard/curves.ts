@@ -64,7 +64,13 @@ export function curveRoutes(app: App, { store }: Services): void {
     }),
     async (c) => {
       const { date: until, run: runId, pool, series, ...slice } = c.req.valid('query');
-      const curves = await readCurves(store, { ...filterOf(slice), until, runId, series, isPooled: pool === 'true' });
+      const curves = await readCurves(store, {
+        ...filterOf(slice),
+        until,
+        runId,
+        series: series === undefined ? undefined : [series],
+        isPooled: pool === 'true',
+      });
       if (c.get('role') !== 'admin') curves.series = curves.series.map(({ ownership: _, ...rest }) => rest);
       return jsonInPieces(c, curves);
     },
