@@ -64,3 +64,10 @@ it('gives the most users with their TTFT, and what stops more', () => {
       'At 5 users, the engine queued requests.',
   ]);
 });
+
+it('does not call it a miss when every point was cancelled', () => {
+  const spec = parseSpec({ kind: 'sweep', lanes: [{ engine: 'builtin', model: 'm' }], slo: SLO });
+  expect(capacitiesOf(spec, [aResult({ status: 'cancelled' })]).map((one) => capacityVerdict(one, 'm'))).toEqual([
+    `m finished no point, so whether it meets ${SLO} is not known.`,
+  ]);
+});

@@ -90,7 +90,11 @@ export function capacityVerdict(capacity: Capacity, name: string): string {
   const { slo, result_id, median_ttft_ms, p99_ttft_ms, request_goodput, limit } = capacity;
   const more = limit && isOwnFault(limit.misses) ? ', so the engine itself may serve more' : '';
   const miss = limit && `At ${formatLoad(limit)}, ${limit.misses.join(' and ')}${more}.`;
-  if (result_id === null) return `${name} met ${slo} at no load that was measured.${miss ? ` ${miss}` : ''}`;
+  if (result_id === null) {
+    return miss
+      ? `${name} met ${slo} at no load that was measured. ${miss}`
+      : `${name} finished no point, so whether it meets ${slo} is not known.`;
+  }
   return (
     `${name} meets ${slo} at ${formatLoad(capacity)}, where TTFT is ${formatMs(median_ttft_ms)} at the median and ` +
     `${formatMs(p99_ttft_ms)} at p99, and goodput is ${formatNumber(request_goodput)} requests/s. ` +
