@@ -5,12 +5,12 @@ import { formatCount } from '../../core/format.ts';
 import type { Flag, Result } from '../../core/result.ts';
 import { runNoun } from '../../core/run-nouns.ts';
 import { describeLoads } from '../../core/run-words.ts';
-import { listSome, visible } from '../../core/text.ts';
+import { capitalized, listSome, visible } from '../../core/text.ts';
 import { PANEL } from '../ui/panel.tsx';
 import type { RunView } from './view.ts';
 
 export function flagName(code: string): string {
-  return visible(code.charAt(0).toUpperCase() + code.slice(1).replaceAll('_', ' '));
+  return visible(capitalized(code.replaceAll('_', ' ')));
 }
 
 export function distinctFlags(results: Result[]): { flag: Flag; raisedBy: Result[] }[] {
@@ -61,7 +61,7 @@ function Alike({ flags }: { flags: Scoped[] }): ReactNode {
     <>
       {all[0]}
       <details className="space-y-2">
-        <summary className="w-fit cursor-pointer rounded text-link">{formatCount(all.length - 1)} more like it</summary>
+        <summary className="action w-fit">{formatCount(all.length - 1)} more like it</summary>
         {all.slice(1)}
       </details>
     </>

@@ -65,7 +65,7 @@ export function Beside({ field, view, change }: Props): ReactNode {
         )}
         {!hasSwept && (
           <p className="text-[13px] text-muted">
-            <Link to="/sweep" className="text-link underline">
+            <Link to="/sweep" className="link">
               Run a sweep
             </Link>{' '}
             to put your machine on this chart. A published point opens the command that repeats its workload.

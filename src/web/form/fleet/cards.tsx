@@ -3,8 +3,9 @@ import type { MemberView } from '../../../core/fleet/member.ts';
 import { ResetButton } from '../../fleet/engine-actions.tsx';
 import { MachineCard } from '../../fleet/machine-card.tsx';
 import { MachineGrid } from '../../fleet/machine-grid.tsx';
+import { isFound } from '../../fleet/search.ts';
 import type { Roster } from '../roster.ts';
-import { Finder, isFound } from './finder.tsx';
+import { Finder } from './finder.tsx';
 import { type Checked, clearanceOf } from './use-preflight.ts';
 
 interface Props {

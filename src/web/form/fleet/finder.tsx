@@ -3,19 +3,8 @@ import type { MemberView } from '../../../core/fleet/member.ts';
 import { formatCount, plural } from '../../../core/format.ts';
 import { useExcludeMachines } from '../../data/machines.ts';
 import { CONTROL } from '../../fields/fields.tsx';
-import { describeMachine } from '../../fleet/describe.ts';
 import { Button } from '../../ui/button.tsx';
 import { Problem } from '../../ui/states.tsx';
-
-/** Whether each of the words is in its name, its label, its hardware or its state. */
-export function isFound({ name, label, machine, online, excluded }: MemberView, words: string): boolean {
-  const states = [online ? 'online' : 'offline', excluded ? 'excluded' : 'included'];
-  const text = [name, label, ...states, ...(machine ? describeMachine(machine) : [])].join('\n').toLowerCase();
-  return words
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
-}
 
 interface Props {
   words: string;

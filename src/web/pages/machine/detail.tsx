@@ -6,6 +6,7 @@ import type { MemberView } from '../../../core/fleet/member.ts';
 import type { Problem as Trouble } from '../../../core/machine.ts';
 import { useHubBusy } from '../../data/live.ts';
 import { refresh } from '../../data/queries.ts';
+import { AddMachineLink } from '../../fleet/add-link.tsx';
 import { Button, buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
@@ -13,7 +14,6 @@ import { CostPanel } from './cost.tsx';
 import { useDoctor, useOwnerships } from './data.ts';
 import { EngineControls } from './engine-controls.tsx';
 import { EnginesPanel } from './engines.tsx';
-import { AddButton } from './fleet/add-dialog.tsx';
 import { CommandDialog, ManageMenu } from './fleet/manage.tsx';
 import { HardwarePanel } from './hardware.tsx';
 import { HealthPanel } from './health.tsx';
@@ -61,7 +61,7 @@ export function Detail({ member, isAlone }: { member: MemberView; isAlone: boole
               Get its command
             </Button>
           )}
-          {isAlone && <AddButton />}
+          {isAlone && <AddMachineLink look="primary" />}
           <ManageMenu member={member} />
         </>
       }

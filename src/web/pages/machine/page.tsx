@@ -3,12 +3,13 @@ import { ServerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHubBusy } from '../../data/live.ts';
 import { useIsAdmin, useMachines } from '../../data/queries.ts';
+import { AddMachineLink } from '../../fleet/add-link.tsx';
 import { AdminOnly } from '../../shell/signed-out.tsx';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Pending } from '../../ui/states.tsx';
 import { Detail } from './detail.tsx';
-import { AddButton, AddDialog } from './fleet/add-dialog.tsx';
+import { AddDialog } from './fleet/add-dialog.tsx';
 import { Fleet } from './fleet/fleet.tsx';
 import { RecordedMachines } from './recorded.tsx';
 
@@ -71,7 +72,7 @@ function Unknown(): ReactNode {
 function NoMachine(): ReactNode {
   return (
     <Page title="Machines">
-      <Empty icon={ServerOff} title="This hub has no machine to watch" actions={<AddButton />}>
+      <Empty icon={ServerOff} title="This hub has no machine to watch" actions={<AddMachineLink look="primary" />}>
         Add one, or start the hub without <code>--no-agent</code>. The{' '}
         <Link to="/fit" className="link">
           Fit page

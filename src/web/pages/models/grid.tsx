@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { Cell } from './cell.tsx';
 import { useChangePolicy, useSync } from './data.ts';
-import { MachineGrid } from './matrix.tsx';
+import { MachineMatrix } from './matrix.tsx';
 
 interface Props {
   table: ModelTable;
@@ -67,7 +67,7 @@ function ModelName({ row }: { row: ModelRow }): ReactNode {
 export function ModelGrid({ table: { machines, models }, tasks }: Props): ReactNode {
   const tasksOn = machines.map(({ name }) => tasks.filter(({ machine }) => machine === name));
   return (
-    <MachineGrid
+    <MachineMatrix
       noun="Model"
       machines={machines}
       rows={models}

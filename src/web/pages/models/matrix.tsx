@@ -29,7 +29,7 @@ function MachineName({ machine: { name, online, excluded } }: { machine: Machine
 }
 
 /** On a phone each row becomes a block, with a line for each machine. */
-export function MachineGrid<Row>({ noun, machines, rows, keyOf, heading, cell }: Props<Row>): ReactNode {
+export function MachineMatrix<Row>({ noun, machines, rows, keyOf, heading, cell }: Props<Row>): ReactNode {
   return (
     <Scroller label={`${noun}s on each machine`}>
       <table className="w-full text-left max-sm:block sm:[&_:is(td,th)]:px-4 sm:[&_:is(td,th)]:py-2.5">

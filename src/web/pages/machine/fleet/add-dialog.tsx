@@ -1,23 +1,14 @@
-import { Link, useLocation, useNavigate } from '@tanstack/react-router';
-import { Plus } from 'lucide-react';
+import { useLocation, useNavigate } from '@tanstack/react-router';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { visible } from '../../../../core/text.ts';
 import { readText, TextField } from '../../../fields/fields.tsx';
-import { Button, buttonStyle } from '../../../ui/button.tsx';
+import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { useAddMachine } from './data.ts';
 import { Invitation } from './invitation.tsx';
 
 const HASH = 'add';
-
-export function AddButton(): ReactNode {
-  return (
-    <Link to="/machine" hash={HASH} className={buttonStyle('primary')}>
-      <Plus /> Add machine
-    </Link>
-  );
-}
 
 /** Open while the address ends in #add. */
 export function AddDialog(): ReactNode {

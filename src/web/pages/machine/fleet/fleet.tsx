@@ -6,11 +6,11 @@ import type { MemberView } from '../../../../core/fleet/member.ts';
 import { plural } from '../../../../core/format.ts';
 import { visible } from '../../../../core/text.ts';
 import { CONTROL } from '../../../fields/fields.tsx';
-import { describeMachine } from '../../../fleet/describe.ts';
+import { AddMachineLink } from '../../../fleet/add-link.tsx';
 import { CARD_GRID, MachineGrid } from '../../../fleet/machine-grid.tsx';
+import { isFound } from '../../../fleet/search.ts';
 import { Page } from '../../../ui/page.tsx';
 import { Empty } from '../../../ui/states.tsx';
-import { AddButton } from './add-dialog.tsx';
 import { FleetCard } from './card.tsx';
 
 /** Fewer than this are all in sight at once. */
@@ -26,12 +26,6 @@ function summaryOf(members: readonly MemberView[]): string {
   return `${plural(members.length, 'machine')}: ${counts.join(', ')}.`;
 }
 
-function matches({ name, label, notes, machine, online, busy, excluded }: MemberView, query: string): boolean {
-  const states = [online ? 'online' : 'offline', busy && 'busy', excluded && 'excluded'];
-  const text = [name, label, notes, ...states, ...(machine ? describeMachine(machine) : [])].filter(Boolean).join(' ');
-  return query.split(/\s+/).every((word) => text.toLowerCase().includes(word.toLowerCase()));
-}
-
 function Search({ query }: { query: string }): ReactNode {
   const navigate = useNavigate();
   // The address follows a moment later, which would move the caret.
@@ -40,7 +34,7 @@ function Search({ query }: { query: string }): ReactNode {
     <input
       type="search"
       aria-label="Find a machine"
-      placeholder="Find by name, GPU or status"
+      placeholder="Find by name, hardware or state"
       className={`${CONTROL} sm:max-w-xs`}
       value={typed}
       onChange={({ target: { value } }): void => {
@@ -53,9 +47,9 @@ function Search({ query }: { query: string }): ReactNode {
 
 export function Fleet({ members }: { members: MemberView[] }): ReactNode {
   const { q: query = '' } = useSearch({ from: '/machine' });
-  const found = members.filter((member) => matches(member, query));
+  const found = members.filter((member) => isFound(member, query));
   return (
-    <Page title="Machines" summary={summaryOf(members)} actions={<AddButton />}>
+    <Page title="Machines" summary={summaryOf(members)} actions={<AddMachineLink look="primary" />}>
       {(members.length >= SEARCH_FROM || query !== '') && <Search query={query} />}
       {query === '' ? (
         <MachineGrid members={members}>
@@ -63,7 +57,7 @@ export function Fleet({ members }: { members: MemberView[] }): ReactNode {
         </MachineGrid>
       ) : found.length === 0 ? (
         <Empty icon={SearchX} title="No machine matches">
-          Names, labels, notes and hardware are searched, and the words online, offline, busy and excluded.
+          Names, labels, notes and hardware are searched, and the words online, offline, busy, included and excluded.
         </Empty>
       ) : (
         // A part of the fleet cannot be put in order.

@@ -7,7 +7,7 @@ import { visible } from '../../../../core/text.ts';
 import { Button } from '../../../ui/button.tsx';
 import { PANEL } from '../../../ui/panel.tsx';
 import { Pending, Problem } from '../../../ui/states.tsx';
-import { MachineGrid } from '../matrix.tsx';
+import { MachineMatrix } from '../matrix.tsx';
 import { AddForm } from './add-form.tsx';
 import { Cell } from './cell.tsx';
 import { useCheckpointTable, useSyncCheckpoints } from './data.ts';
@@ -18,7 +18,7 @@ const FIRST_STEP = 'Add one below. The hub downloads it once, and puts it in the
 function Grid({ table, tasks }: { table: CheckpointTable; tasks: readonly Task[] }): ReactNode {
   return (
     <div className="border-t">
-      <MachineGrid
+      <MachineMatrix
         noun="Checkpoint"
         machines={table.machines}
         rows={table.checkpoints}
