@@ -1,5 +1,5 @@
 import { Link, Navigate, useLocation } from '@tanstack/react-router';
-import { ChevronDown, type LucideIcon, Plus, RotateCw, SearchX } from 'lucide-react';
+import { Download, type LucideIcon, Plus, RotateCw, SearchX } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import type { MemberView } from '../../core/fleet/member.ts';
 import { prunedNotice } from '../../core/pruned.ts';
@@ -113,7 +113,7 @@ function LoadedRun({ of, view }: { of: RunKind; view: RunView }): ReactNode {
   const summary = [run.label, describeWork(run.spec), placeOf(run), formatTime(run.started_at)];
   const exportButton = (
     <Button>
-      Export <ChevronDown />
+      <Download /> Export
     </Button>
   );
   const actions = running ? (

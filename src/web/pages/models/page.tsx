@@ -1,4 +1,4 @@
-import { Boxes, Download, RefreshCw } from 'lucide-react';
+import { Boxes, Download, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { policyVerdict, syncableIn } from '../../../core/fleet/model-policy.ts';
 import { useIsAdmin } from '../../data/queries.ts';
@@ -27,7 +27,7 @@ function Models(): ReactNode {
   const actions = (
     <>
       <Button onClick={(): void => check.mutate()}>
-        <RefreshCw className={check.isPending ? 'motion-safe:animate-spin' : undefined} /> Check again
+        <RotateCw className={check.isPending ? 'motion-safe:animate-spin' : undefined} /> Check again
       </Button>
       <Button look="primary" disabled={syncableIn(table) === 0} onClick={(): void => sync.mutate({})}>
         <Download /> Sync missing

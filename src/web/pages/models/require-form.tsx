@@ -23,7 +23,7 @@ export function RequireForm(): ReactNode {
     <form onSubmit={add} className={`${PANEL} space-y-2 p-4`}>
       <Field label="Require a model of every machine" hint={HINT}>
         {(link): ReactNode => (
-          <div className="flex max-w-xl items-center gap-2">
+          <div className="flex max-w-xl gap-2 [&>button]:h-9">
             <input {...link} name="models" required autoComplete="off" spellCheck={false} className={CONTROL} />
             <Button type="submit" disabled={policy.isPending}>
               <Plus /> Require

@@ -54,7 +54,8 @@ export function StepTable({ scene, change }: { scene: Scene; change: ChangeView 
   ];
   const name = ({ member }: Mark): ReactNode => (
     <span className="wrap-anywhere flex items-center gap-2 font-normal">
-      <Swatch look={member.look} /> {member.label}
+      <Swatch look={member.look} />
+      <span className="self-baseline">{member.label}</span>
     </span>
   );
   return (
