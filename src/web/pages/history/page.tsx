@@ -94,14 +94,14 @@ function RunList({ runs, onAgain }: { runs: Listed[]; onAgain(id: string): void 
 
 function Filters({ kind }: { kind: string | undefined }): ReactNode {
   return (
-    <nav aria-label="Kind of run" className="flex flex-wrap rounded-lg border bg-panel p-0.5 font-medium text-[13px]">
+    <nav aria-label="Kind of run" className="flex flex-wrap rounded-lg bg-inset p-0.5 font-medium text-[13px]">
       {FILTERS.map((filter) => (
         <Link
           key={filter.label}
           to="/history"
           search={{ kind: filter.kind }}
           activeOptions={{ exact: true }}
-          className={`rounded-md px-2 py-1 sm:px-3 ${filter.kind === kind ? 'bg-inset' : 'text-muted hover:text-ink'}`}
+          className={`rounded-md px-2 py-1 sm:px-2.5 ${filter.kind === kind ? 'bg-panel ring-1 ring-edge' : 'text-muted hover:text-ink'}`}
         >
           {filter.label}
         </Link>
