@@ -26,13 +26,13 @@ function partsOf({ curves, evals: { evals } }: Overlay, names: Names, isOfEvals?
     : curves.series
         .filter(({ kind }) => kind === 'sweep')
         .map((one) => ({ ...one, name: workloadName(one, names), view: { seq: one.workload } }));
-  return [...groupBy<(typeof all)[number]>(all, ({ model, view }) => JSON.stringify([model, view])).values()].map(
-    (same): Part => {
-      const { model, name, view } = same[0] as (typeof all)[number];
-      const prec = listed([...new Set(same.map(({ precision }) => precision ?? UNKNOWN))]);
-      return [`${labelOf(names, 'model', model)} · ${name}`, { ...view, model, prec }];
-    },
-  );
+  return [
+    ...groupBy<(typeof all)[number], string>(all, ({ model, view }) => JSON.stringify([model, view])).values(),
+  ].map((same): Part => {
+    const { model, name, view } = same[0] as (typeof all)[number];
+    const prec = listed([...new Set(same.map(({ precision }) => precision ?? UNKNOWN))]);
+    return [`${labelOf(names, 'model', model)} · ${name}`, { ...view, model, prec }];
+  });
 }
 
 /** An overlay may be of another model than the chart's, so each of its own is a click away. */
