@@ -134,6 +134,7 @@ export type MachinesReply = z.infer<typeof machinesReplySchema>;
 export type RunReply = z.infer<typeof runReplySchema>;
 export type RunWithResults = z.infer<typeof runWithResultsSchema>;
 export type RunsPage = z.infer<typeof runsPageSchema>;
+export type RunExport = z.infer<typeof runExportSchema>;
 export type RunDetail = z.infer<typeof runDetailSchema>;
 export type AnyRunWithResults = Omit<RunWithResults, 'run'> & { run: AnyRun };
 export type RunCounts = z.infer<typeof runCountsSchema>;

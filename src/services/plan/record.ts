@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { RunWithResults } from '../../core/api.ts';
 import type { JobEvent, RunEvent } from '../../core/events.ts';
-import type { Result } from '../../core/result.ts';
+import { asStored } from '../../core/result-order.ts';
 import type { PlanSpec } from '../../core/spec.ts';
 import type { Rig } from '../../core/telemetry/rig.ts';
 import type { Emit } from '../../jobs/job.ts';
@@ -25,10 +25,6 @@ export interface PlanRecording {
   instruments: Instruments | null;
   signal: AbortSignal;
   onEvent(event: RunEvent): void;
-}
-
-function inOrder(a: Result, b: Result): number {
-  return a.lane - b.lane || (a.concurrency ?? 0) - (b.concurrency ?? 0) || (a.rate ?? 0) - (b.rate ?? 0);
 }
 
 /** Runs a plan's tasks in turn, measuring what its run has no ok result for. */
@@ -74,5 +70,5 @@ export async function recordPlan(plan: Plan, claim: Claim, recording: PlanRecord
 
   const outcome = await recordRun(run, { ...recording, execute, earlier: done });
   const results = new Map([...attempts.values(), ...outcome.results].map((result) => [result.id, result]));
-  return { ...outcome, results: [...results.values()].sort(inOrder) };
+  return { ...outcome, results: [...results.values()].sort(asStored) };
 }
