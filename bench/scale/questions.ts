@@ -11,7 +11,7 @@ const midway = (last: number): number => Math.floor(last / 2);
 
 export const CURVES = `/api/dashboard/curves?${SLICE}`;
 
-/** Of the largest model. */
+/** Of the largest model, unless they say otherwise. */
 export const TARGETED: Question[] = [
   ["Explorer's catalog", () => '/api/dashboard/catalog'],
   ["Explorer's curves", () => CURVES],
@@ -19,6 +19,7 @@ export const TARGETED: Question[] = [
   ["Explorer's curves, the lab's own", () => '/api/dashboard/curves?kind=sweep&own=true'],
   ["Explorer's dates", () => `/api/dashboard/days?${SLICE}`],
   ['v1/benchmarks', () => BENCHMARKS],
+  ['v1/benchmarks, of a smaller model', () => '/api/v1/benchmarks?model=GLM-5'],
   ['v1/benchmarks, as of a date', (last) => `${BENCHMARKS}&date=${dateOf(midway(last))}`],
   ['v1/benchmarks, on a date', (last) => `${BENCHMARKS}&date=${dateOf(midway(last))}&exact=true`],
   ['v1/benchmarks, as of a run', (last) => `${BENCHMARKS}&runId=${1000 + midway(last)}`],

@@ -6,7 +6,7 @@ import type { Registry } from '../../core/registry/registry.ts';
 import { isModel } from '../../ingest/sources/site/plan.ts';
 import type { Store } from '../../store/schema.ts';
 import { daysOfRun, endOf, type Moments, newestDays, runDaysOf } from '../../store/summary/find-days.ts';
-import { pointRows } from '../../store/v1/batches.ts';
+import { type PointRow, pointRows } from '../../store/v1/batches.ts';
 import { type RunHead, runHeads } from '../../store/v1/rows.ts';
 import {
   type Batch,
@@ -75,15 +75,21 @@ const ROWS_AT_ONCE = 200;
 
 /** One that has been deleted meanwhile is left out. */
 async function* rowsOf(store: Store, points: readonly Point[], isOfHistory: boolean): Rows {
-  for (const some of chunksOf(points, ROWS_AT_ONCE)) {
-    const stored = new Map(
-      (
-        await pointRows(
-          store,
-          some.map(({ id }) => id),
-        )
-      ).map((row) => [row.id, row]),
-    );
+  const pieces = [...chunksOf(points, ROWS_AT_ONCE)];
+  function read(at: number): Promise<PointRow[]> {
+    const ids = pieces[at]?.map(({ id }) => id);
+    const rows = ids ? pointRows(store, ids) : Promise.resolve([]);
+    // Nothing awaits it if the reader stops first.
+    rows.catch(() => {});
+    return rows;
+  }
+  let next = read(0);
+  for (const [at, some] of pieces.entries()) {
+    const stored = new Map((await next).map((row) => [row.id, row]));
+    // PostgreSQL finds the next rows while these are being written.
+    next = read(at + 1);
+    // For that to be sent, and for the hub to go on answering agents.
+    await nextTurn();
     yield some.flatMap(({ id, conc, batch }) => {
       const row = stored.get(id);
       if (!row) return [];
@@ -94,8 +100,6 @@ async function* rowsOf(store: Store, points: readonly Point[], isOfHistory: bool
       ];
       return benchmarkRowOf(batch, { id, conc, metrics, metered, source }, isOfHistory);
     });
-    // The store is read on the hub's own thread, which must go on answering agents.
-    await nextTurn();
   }
 }
 

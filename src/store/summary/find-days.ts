@@ -20,13 +20,12 @@ export const endOf = (date: string): string => `${date}T24`;
 
 async function daysWhere(store: Store, parts: readonly Part[], condition: Expression<SqlBool>): Promise<PartDay[]> {
   const { days } = await summaryOf(store);
-  const found: PartDay[][] = [];
-  for (const some of byWorkload(parts)) {
+  const found = byWorkload(parts).map(async (some) => {
     const rows = await days.select(['config_id', 'date']).where(among(some)).where(condition).execute();
     const { kind, isl, osl, method } = some[0] as Part;
-    found.push(rows.map(({ config_id, date }) => ({ config_id, kind, isl, osl, method, date })));
-  }
-  return found.flat();
+    return rows.map(({ config_id, date }) => ({ config_id, kind, isl, osl, method, date }));
+  });
+  return (await Promise.all(found)).flat();
 }
 
 const day = expressionBuilder<Tables, 'pitwall_days'>();
@@ -56,10 +55,8 @@ export interface RunDay {
 export async function runDaysOf(store: Store, parts: readonly Part[]): Promise<RunDay[]> {
   const { days } = await summaryOf(store);
   const counted = days.select(({ fn }) => ['date', 'run_id', fn.sum<number>('results').as('results')]);
-  const found: RunDay[][] = [];
-  for (const some of byWorkload(parts))
-    found.push(await counted.where(among(some)).groupBy(['date', 'run_id']).execute());
-  return found.flat();
+  const found = byWorkload(parts).map((some) => counted.where(among(some)).groupBy(['date', 'run_id']).execute());
+  return (await Promise.all(found)).flat();
 }
 
 /** Far within SQLite's limit on the depth of an expression. */

@@ -112,13 +112,14 @@ async function replaceRows(from: Store, to: Store, options: LoadOptions): Promis
   for (const name of own.toReversed()) await ask(to, `delete from ${quoted(name)}`);
   const transferred = await transfer(from, to, options);
   const logs = await packLogs(to, options.home, options);
-  await step(options, 'Summarising…');
-  await settle(to);
   // Both numbers, since a cache must not take the new rows for additions to those that it has.
   const [value, edits] = [randomInt(2 ** 48 - 1), randomInt(2 ** 48 - 1)];
   await to.updateTable('revision').set({ value, edits }).execute();
   // PostgreSQL would otherwise plan for empty tables until its next round of housekeeping.
-  if (kindOf(to) === 'postgres') await ask(to, `analyze pitwall_days, ${own.map(quoted).join(', ')}`);
+  if (kindOf(to) === 'postgres') await ask(to, `analyze ${own.map(quoted).join(', ')}`);
+  await step(options, 'Summarising…');
+  await settle(to);
+  if (kindOf(to) === 'postgres') await ask(to, 'analyze pitwall_days');
   await step(options, 'Committing…');
   return { ...transferred, logs };
 }

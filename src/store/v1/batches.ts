@@ -41,9 +41,7 @@ function batchRowsWhere(store: Store, condition: Expression<SqlBool>, runId?: st
 export const batchRowsOf = (store: Store, part: Part): Promise<BatchRow[]> => batchRowsWhere(store, among([part]));
 
 export async function batchRowsOn(store: Store, days: readonly PartDay[], runId?: string): Promise<BatchRow[]> {
-  const found: BatchRow[][] = [];
-  for (const some of onDays(days)) found.push(await batchRowsWhere(store, some, runId));
-  return found.flat();
+  return (await Promise.all(onDays(days).map((some) => batchRowsWhere(store, some, runId)))).flat();
 }
 
 /** What a batch's results do not share. */
