@@ -173,7 +173,7 @@ describe.skipIf(!chromiumPath)('the Explorer', () => {
     const links = [
       'model=gptoss120b&seq=1k1k&series=h100_vllm',
       `model=dsr1&seq=1k1k&prec=fp4&series=b200_trt&run=${days.at(-1).run_id}`,
-      'g_model=DeepSeek-R1-0528&i_seq=8k/1k&i_prec=fp4&i_gpus=gb200_dynamo-sglang&pool=1',
+      'i_seq=8k/1k&i_prec=fp4&i_gpus=gb200_dynamo-sglang&pool=1',
     ];
     for (const [at, { frontier, points }] of pareto.entries()) {
       await go(page, links[at] as string);

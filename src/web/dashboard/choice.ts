@@ -21,7 +21,7 @@ const RANKS = new Map([
 const sizeOf = ({ own, imported }: Slice): number => own + imported;
 
 /** A link may have a display name or an alias where a key belongs. */
-function isCalled(model: string, asked: string, names: Names): boolean {
+export function isCalled(model: string, asked: string, names: Names): boolean {
   const { display_name, label, aliases = [] } = entryOf(names, 'model', model) ?? {};
   return [model, display_name, label, ...aliases].some((name) => name?.toLowerCase() === asked.trim().toLowerCase());
 }

@@ -1,14 +1,27 @@
-import { createRootRoute, Outlet } from '@tanstack/react-router';
+import { createRootRoute, Outlet, redirect } from '@tanstack/react-router';
 import { Unplug } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
+import { queryString } from '../data/http.ts';
 import { followHub, useFeed } from '../data/live.ts';
 import { useSession } from '../data/queries.ts';
+import { type Address, type Destination, destinationOf } from '../from-inferencex/recognise.ts';
 import { Pending } from '../ui/states.tsx';
 import { Header } from './header.tsx';
 import { useShortcuts } from './shortcuts.ts';
 import { SignedOut } from './signed-out.tsx';
 
-export const rootRoute = createRootRoute({ component: Root });
+export const rootRoute = createRootRoute({
+  component: Root,
+  beforeLoad({ location }): Promise<never> | undefined {
+    const destination = destinationOf(location);
+    return destination && moveTo(destination, location);
+  },
+});
+
+async function moveTo(to: Destination, { search }: Address): Promise<never> {
+  const { translated } = await import('../from-inferencex/translate.ts');
+  throw redirect({ href: `${to}${queryString(translated(to, search))}`, replace: true });
+}
 
 function Root(): ReactNode {
   const session = useSession();

@@ -1,14 +1,26 @@
 // What a link asks of the evals, brought to the nearest that there is.
 import type { EvalSet } from '../../../core/dashboard/evals/schema.ts';
 import { type Grouping, kindsOf, type Shown } from '../../../core/dashboard/evals/scores.ts';
+import type { Names } from '../../../core/dashboard/names.ts';
 import { groupBy } from '../../../core/lists.ts';
+import { isCalled } from '../../dashboard/choice.ts';
 import { dayOf, listOf, oneOf, type View } from '../../dashboard/view.ts';
 
-/** The link's model comes before its task. */
-export function setOf<Set extends Omit<EvalSet, 'evals'>>(sets: readonly Set[], view: View): Set | undefined {
-  const ofModel = sets.filter(({ model }) => model === view.model?.toLowerCase());
+/** The link's model comes before its task. `missed` is what it asked for in vain, in words. */
+export function setOf<Set extends Omit<EvalSet, 'evals'>>(
+  sets: readonly Set[],
+  { model, task }: View,
+  names: Names,
+): { set: Set | undefined; missed: string[] } {
+  const exact = sets.filter((set) => set.model === model?.toLowerCase());
+  const ofModel = exact.length > 0 ? exact : sets.filter((set) => model && isCalled(set.model, model, names));
   const among = ofModel.length > 0 ? ofModel : sets;
-  return among.find(({ task }) => task === view.task?.toLowerCase()) ?? among[0];
+  const ofTask = among.find((set) => set.task === task?.toLowerCase());
+  const missed = [
+    ...(model && ofModel.length === 0 ? [`evals of ${model}`] : []),
+    ...(task && !ofTask ? [`task ${task}`] : []),
+  ];
+  return { set: ofTask ?? among[0], missed };
 }
 
 export const FILTERS = ['prec', 'gpus', 'engines'] as const;

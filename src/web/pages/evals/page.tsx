@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { EvalSets, Evals } from '../../../core/dashboard/evals/schema.ts';
 import { dashboardQuery, useNames } from '../../dashboard/data.ts';
+import { Missed } from '../../dashboard/missed.tsx';
 import { NoResults } from '../../dashboard/no-results.tsx';
 import { OverlayControl, useOverlayEvals } from '../../dashboard/overlay/overlay.tsx';
 import { useView } from '../../dashboard/view.ts';
@@ -18,7 +19,7 @@ function Body(): ReactNode {
   const overlay = useOverlayEvals(view) ?? NONE;
   // An overlay's come first, so that the page opens on what it was given.
   const sets = [...overlay.evals, ...(stored.data?.sets ?? [])];
-  const set = setOf(sets, view);
+  const { set, missed } = names.data ? setOf(sets, view, names.data) : { set: undefined, missed: [] };
   const query = useQuery({
     ...dashboardQuery<Evals>('evals', stored.data && set ? { model: set.model, task: set.task } : null),
     // The controls stay, and keep the keyboard's focus, while another model loads.
@@ -36,7 +37,12 @@ function Body(): ReactNode {
     [...query.data.evals, ...laid],
     [...overlay.runs, ...query.data.runs],
   ];
-  return <EvalAnswer {...{ sets, all, runs }} overlaid={overlay.evals.length} set={shown} names={names.data} />;
+  return (
+    <>
+      <Missed what={missed} />
+      <EvalAnswer {...{ sets, all, runs }} overlaid={overlay.evals.length} set={shown} names={names.data} />
+    </>
+  );
 }
 
 export function EvalsPage(): ReactNode {

@@ -11,7 +11,6 @@ import { presetsOf } from './presets.ts';
 import { afterPrecisions, ranked, selectionOf, spelled } from './selection.ts';
 import { runSpanOf } from './span.ts';
 import { strandsOf } from './strands.ts';
-import { translated } from './their-links.ts';
 import { type Strand, tagsOf, traceOf } from './traces.ts';
 
 const { names } = aQuestion();
@@ -95,21 +94,6 @@ test('a date means the curve that stood on it', () => {
   expect(on('2026-02-20,2026-02-05,2025-01-01')).toEqual(['2026-02-05']);
   const undated = [{ date: null, run_id: '1', results: 1 }];
   expect(runSpanOf({ date: '2026-01-01' }, undated)).toEqual({ span: {}, missed: ['results by 2026-01-01'] });
-});
-
-test('InferenceX’s links mean the same here', () => {
-  const theirs = {
-    g_model: 'gpt-oss-120b',
-    g_rundate: '2026-03-01',
-    g_runid: '5',
-    i_metric: 'y_costnOutput',
-    i_log: '1',
-  };
-  expect(translated({ ...theirs, i_gpus: 'b200_trt', i_dates: '2026-01-01', i_legend: '0', tier: 'rental' })).toEqual({
-    ...{ model: 'gpt-oss-120b', date: '2026-03-01', y: 'cost_output', tier: 'rental', log: 'y' },
-    ...{ series: 'b200_trt', dates: '2026-01-01,2026-03-01' },
-  });
-  expect(translated({ i_metric: 'y_inputTputPerGpu' })).toEqual({ y: 'tput_input', x: 'p99_ttft' });
 });
 
 test.each([

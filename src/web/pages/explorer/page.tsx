@@ -1,11 +1,11 @@
 import { ListChecks } from 'lucide-react';
-import { type ReactNode, Suspense, useEffect, useMemo } from 'react';
+import { type ReactNode, Suspense, useMemo } from 'react';
 import { joined } from '../../../core/dashboard/editions.ts';
-import { oneLine } from '../../../core/text.ts';
 import { useDays } from '../../dashboard/data.ts';
 import { type Field, useChoice, useField } from '../../dashboard/field.ts';
+import { Missed } from '../../dashboard/missed.tsx';
 import { OverlayControl, useOverlay } from '../../dashboard/overlay/overlay.tsx';
-import { type ChangeView, useView, type View } from '../../dashboard/view.ts';
+import { useView } from '../../dashboard/view.ts';
 import { LateMenu } from '../../ui/late-menu.tsx';
 import { later } from '../../ui/later.ts';
 import { Page } from '../../ui/page.tsx';
@@ -16,7 +16,6 @@ import { Question } from './controls.tsx';
 import { daysAsk } from './filters.tsx';
 import { type Props, useScene } from './scene.ts';
 import { type RunSpan, runSpanOf } from './span.ts';
-import { translated } from './their-links.ts';
 
 const PointDialog = later(async () => (await import('../../dashboard/point/dialog.tsx')).PointDialog);
 const Changelog = later(async () => (await import('./changelog.tsx')).Changelog);
@@ -25,19 +24,8 @@ const NoResults = later(async () => (await import('../../dashboard/no-results.ts
 const PresetItems = later(async () => (await import('./preset-items.tsx')).PresetItems);
 const Beside = later(async () => (await import('../../dashboard/beside/panel.tsx')).Beside);
 
-/** The link in this page's own words, which then replace any of InferenceX's in the address. */
-function useOwnView(): [View, ChangeView] {
-  const [given, change] = useView();
-  const view = useMemo(() => translated(given), [given]);
-  useEffect(() => {
-    const cleared = Object.fromEntries(Object.keys(given).map((name) => [name, undefined]));
-    if (view !== given) change({ ...cleared, ...view }, { replace: true });
-  }, [given, view, change]);
-  return [view, change];
-}
-
 export function ExplorerPage(): ReactNode {
-  const [view, change] = useOwnView();
+  const [view, change] = useView();
   const overlay = useOverlay(view);
   const { choice } = useChoice(view, 'sweep', overlay);
   const days = useDays(choice && (view.date || view.run) ? daysAsk(choice) : null);
@@ -90,16 +78,7 @@ function Explorer({ span, missed: missedRuns, ...rest }: ExplorerProps): ReactNo
       <Suspense>
         {field.catalog.slices.every(({ imported }) => imported === 0) && <NoResults what="sweeps" isBanner />}
       </Suspense>
-      {missed.length > 0 && (
-        <p role="status" className="wrap-anywhere rounded-lg border border-warn bg-panel px-4 py-2.5 text-[13px]">
-          Not found here:{' '}
-          {missed
-            .map((words) => oneLine(words, 80))
-            .slice(0, 8)
-            .join(', ')}
-          . This is the nearest view.
-        </p>
-      )}
+      <Missed what={missed} />
       <Question {...props} span={span} />
       <Board {...props} span={span} />
       <Problem error={scene.histories.error} />

@@ -3,19 +3,10 @@ import { shadeOf, type Theme } from '../../../core/colors.ts';
 import { entryOf, labelOf, type Names } from '../../../core/dashboard/names.ts';
 import { hardwareColor, type Look, SHAPE_PATHS, type Shape } from '../../../core/dashboard/palette.ts';
 import { QUANTITY_KEYS, type Quantity } from '../../../core/dashboard/power/quantities.ts';
-import type { Device, Power, Recording, Recordings } from '../../../core/dashboard/power/schema.ts';
+import type { Device, Power } from '../../../core/dashboard/power/schema.ts';
 import { dashesOf } from '../../../core/strokes.ts';
 import { listOf, oneOf, type View } from '../../dashboard/view.ts';
 import { GREY } from '../../fleet/colors.ts';
-
-/** `run` is a recording's id, or a run's for its first. */
-export function recordingOf({ recordings, first }: Recordings, { run }: View): Recording | undefined {
-  return (
-    recordings.find(({ id }) => id === run) ??
-    recordings.find(({ run_id }) => run_id === run) ??
-    recordings.find(({ id }) => id === first)
-  );
-}
 
 export interface Line extends Device {
   label: string;

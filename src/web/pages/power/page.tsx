@@ -4,13 +4,14 @@ import { Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Power, Recordings } from '../../../core/dashboard/power/schema.ts';
 import { dashboardQuery, useNames } from '../../dashboard/data.ts';
+import { Missed } from '../../dashboard/missed.tsx';
 import { positive, useView } from '../../dashboard/view.ts';
 import { useIsAdmin } from '../../data/queries.ts';
 import { buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Pending } from '../../ui/states.tsx';
 import { PowerAnswer } from './answer.tsx';
-import { recordingOf } from './choice.ts';
+import { recordingOf } from './recording.ts';
 import { RecordingPicker } from './controls.tsx';
 
 const NEXT_STEPS = (
@@ -27,7 +28,7 @@ const NEXT_STEPS = (
 function Body(): ReactNode {
   const [[view, change], isAdmin] = [useView(), useIsAdmin()];
   const [names, list] = [useNames(), useQuery(dashboardQuery<Recordings>('recordings'))];
-  const chosen = list.data && recordingOf(list.data, view);
+  const { chosen, missed } = list.data ? recordingOf(list.data, view) : { chosen: undefined, missed: [] };
   const ask = chosen && { id: chosen.id, from: positive(view.from)?.toString(), to: positive(view.to)?.toString() };
   const query = useQuery({ ...dashboardQuery<Power>('power', ask ?? null), placeholderData: keepPreviousData });
   if (!names.data) return <Pending what="The registry" query={names} />;
@@ -44,7 +45,12 @@ function Body(): ReactNode {
   const picker = <RecordingPicker {...{ recordings, chosen, change }} />;
   const [power, recording] = [query.data, recordings.find(({ id }) => id === query.data?.id)];
   if (power && recording && power.devices.length > 0) {
-    return <PowerAnswer {...{ recording, power, picker }} names={names.data} isStale={query.isPlaceholderData} />;
+    return (
+      <>
+        <Missed what={missed} />
+        <PowerAnswer {...{ recording, power, picker }} names={names.data} isStale={query.isPlaceholderData} />
+      </>
+    );
   }
   return (
     <>
