@@ -67,7 +67,7 @@ async function* readAddress(remote: Remote, typed: URL | null): AsyncGenerator<F
   throw new PitwallError(
     'not_found',
     (await isHub(remote, url))
-      ? 'It is a Pitwall hub, which cannot be imported by its address. Run `pitwall export` there, and import the file.'
+      ? 'It is a Pitwall hub that needs a sign-in. Run `pitwall export` there, and import the file.'
       : 'It is neither a file nor an InferenceX site that answers under /api/v1/. Check the address, and that it needs no sign-in.',
   );
 }
