@@ -58,13 +58,18 @@ function usualTarget(fastest = USUAL_TARGET): number {
   return Math.max(LIMITS.target.min, Math.min(USUAL_TARGET, round));
 }
 
-export function askedOf(view: View, { curves: { points }, terms, names }: Field): Asked {
+export function askedOf(view: View, { curves: { series, points }, terms, names }: Field): Asked {
   const statistics = STATISTICS.filter((one) => points.some((point) => speedOf(point, one)));
   const statistic = oneOf(view.stat, statistics) ?? usualStatistic(points);
-  const fastest = points.reduce((most, point) => Math.max(most, speedOf(point, statistic) ?? 0), 0) || undefined;
+  const fastestOf = (some: readonly Point[]): number | undefined =>
+    some.reduce((most, point) => Math.max(most, speedOf(point, statistic) ?? 0), 0) || undefined;
+  const fastest = fastestOf(points);
+  // Beside faster hardware, the user's own must not drop off the chart that they came to compare it on.
+  const own = new Set(series.flatMap(({ key, origin }) => (origin === 'own' ? [key] : [])));
+  const reached = fastestOf(points.filter((point) => own.has(point.series))) ?? fastest;
   return {
     ...{ terms, names, statistic, statistics, fastest },
-    target: amountOf(view, 'target') ?? usualTarget(fastest),
+    target: amountOf(view, 'target') ?? usualTarget(reached),
     wait_s: amountOf(view, 'wait'),
     utilization: (amountOf(view, 'util') ?? 100) / 100,
     metric: oneOf(view.metric, METRICS) ?? 'cost',

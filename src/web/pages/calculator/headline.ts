@@ -18,6 +18,18 @@ import {
 
 const MOST_NAMED = 3;
 
+function fastestOfSlow(rows: readonly Row[], { statistic }: Reckoning['asked']): Row | undefined {
+  const best = ({ quote }: Row): number => speedOf(quote.reading, statistic) ?? 0;
+  return rows.filter(({ quote }) => quote.status === 'too_slow').sort((a, b) => best(b) - best(a))[0];
+}
+
+/** Where nothing of the user's reaches the target, that is their answer. */
+function shortfallOf({ rows, asked }: Reckoning): string {
+  const own = rows.filter(({ series }) => series.origin === 'own');
+  const slow = !own.some(({ quote }) => isMet(quote)) && fastestOfSlow(own, asked);
+  return slow ? ` Yours is too slow: ${slow.place} reached ${speedInWords(slow.quote.points[0] as Point, asked)}.` : '';
+}
+
 function withoutBars({ rows, asked, measure }: Reckoning): string {
   const met = rows.filter(({ quote }) => isMet(quote));
   if (met.length > 0) {
@@ -26,8 +38,7 @@ function withoutBars({ rows, asked, measure }: Reckoning): string {
     const lacking = measure.needs && !hasRate ? measure.needs : `count of ${TOKEN_WORDS[asked.tokens]}`;
     return `${who} ${targetInWords(asked)}, but with no ${lacking} to go by.`;
   }
-  const best = ({ quote }: Row): number => speedOf(quote.reading, asked.statistic) ?? 0;
-  const [fastest] = rows.filter(({ quote }) => quote.status === 'too_slow').sort((a, b) => best(b) - best(a));
+  const fastest = fastestOfSlow(rows, asked);
   const limit = asked.wait_s === undefined ? '' : ` with its first token within ${asked.wait_s} s`;
   const nearest =
     fastest && ` The fastest is ${fastest.label}, at ${speedInWords(fastest.quote.points[0] as Point, asked)}.`;
@@ -84,5 +95,5 @@ export function headlineOf(reckoning: Reckoning): string {
   const busy =
     asked.metric === 'cost' && asked.utilization < 1 && named.some(({ quote }) => quote.rate.basis !== 'owned');
   const terms = `${targetInWords(asked)}${busy ? ` and ${percent(asked.utilization)} utilisation` : ''}`;
-  return `At ${terms}, ${what[asked.metric]} ${new Intl.ListFormat('en-GB').format(parts)}.`;
+  return `At ${terms}, ${what[asked.metric]} ${new Intl.ListFormat('en-GB').format(parts)}.${shortfallOf(reckoning)}`;
 }

@@ -43,6 +43,9 @@ export function notesOf(scene: Scene, { terms, others }: Field, span: RunSpan): 
   const busy = traces.flatMap(({ series: { ownership }, dots }) =>
     ownership && dots[0]?.rate.basis === 'owned' ? percent(ownership.utilization) : [],
   );
+  const isUnpowered = dots.some(
+    ({ rate, point: { figures } }) => rate.basis === 'owned' && !figures.own_kw && !figures.measured_w,
+  );
   const dominated = traces.reduce((sum, trace) => sum + trace.dots.length - trace.frontier.length, 0);
   const flagged = dots.filter(isFlagged).length;
   const lines = [
@@ -60,6 +63,7 @@ export function notesOf(scene: Scene, { terms, others }: Field, span: RunSpan): 
     [
       bases.has(terms.tier) && termsInWords(terms),
       bases.has('owned') && `Your machines are priced by what they cost to own and run, at ${some(busy)} utilisation.`,
+      isUnpowered && 'Electricity is left out where a machine’s power was neither metered nor stated.',
       bases.has('entered') && 'Prices that you entered replace the listed ones.',
       y.needs === 'power' &&
         `Power is provisioned and all-in, not measured: from the set ${terms.prices}, unless you gave your own.`,

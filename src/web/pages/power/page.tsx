@@ -11,8 +11,8 @@ import { buttonStyle } from '../../ui/button.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Pending } from '../../ui/states.tsx';
 import { PowerAnswer } from './answer.tsx';
-import { recordingOf } from './recording.ts';
 import { RecordingPicker } from './controls.tsx';
+import { recordingOf } from './recording.ts';
 
 const NEXT_STEPS = (
   <>
