@@ -7,7 +7,7 @@ import { plural } from '../../core/format.ts';
 import { toNumber } from '../../core/numbers.ts';
 import { TIERS } from '../../core/registry/tiers.ts';
 import { oneLine } from '../../core/text.ts';
-import type { ReportOrder } from '../../services/report/chosen.ts';
+import { NARROWED_BY, namesIn, type ReportOrder } from '../../services/report/chosen.ts';
 import { OPENING, writeReport } from '../../services/report/report.ts';
 import { collect } from '../options/job.ts';
 import { note, print, printJson, write } from '../terminal.ts';
@@ -25,7 +25,7 @@ interface Options extends Omit<ReportOrder, 'runs' | 'usd'> {
 const EXAMPLES = `
 Examples:
   pitwall report 3f9a 71c2 -o upgrade.html
-  pitwall report --model dsr1 --target 50 --tier rental
+  pitwall report --model dsr1 --seq 8k1k --hardware h200 --hardware mi355x --target 50 --tier rental
   pitwall report 3f9a 18577107964 --price h200=2.10`;
 
 function priceOf(written: string): [string, number] {
@@ -50,11 +50,13 @@ async function isOthers(path: string): Promise<boolean> {
   return start !== OPENING.source;
 }
 
-async function check({ model, hardware, output, title, target, json, force }: Options): Promise<void> {
+async function check(options: Options): Promise<void> {
+  const { output, title, target, json, force } = options;
   const refuse = (message: string): never => {
     throw new PitwallError('usage', message);
   };
-  const empty = Object.entries({ model, hardware, output, title }).find(([, value]) => value?.trim() === '');
+  const names = NARROWED_BY.flatMap((field) => namesIn(options, field).map((name) => [field, name]));
+  const empty = [...names, ...Object.entries({ output, title })].find(([, value]) => value?.trim() === '');
   if (empty) refuse(`--${empty[0]} needs a value. Give one, or leave it out.`);
   if (target !== undefined && !(target > 0 && target <= 1e6))
     refuse('--target is tok/s per user, above 0, such as 50.');
@@ -83,8 +85,10 @@ export function define(command: Command): void {
   command
     .argument('[run...]', 'ids of runs, or their starts (default: all)')
     .option('--run <id...>', 'the same, as `pitwall export` takes them')
-    .option('--model <name>', "only this model's results")
-    .option('--hardware <name>', "only this hardware's results")
+    .option('--model <name>', "only this model's results; repeat for more", collect)
+    .option('--hardware <name>', "only this hardware's results; repeat for more", collect)
+    .option('--precision <name>', 'only this precision; repeat for more', collect)
+    .option('--seq <name>', 'only these lengths, such as 8k1k; repeat for more', collect)
     .option('-o, --output <file>', 'where to write it; - is standard output (default: a new pitwall-report.html)')
     .option('--force', 'replace that file even if it is not a report')
     .option('--title <text>', "its heading (default: the run's label, or the models)")

@@ -10,6 +10,7 @@ import { choosePrices } from '../../core/registry/cost.ts';
 import { fold, type Registry } from '../../core/registry/registry.ts';
 import type { Result } from '../../core/result.ts';
 import type { AnyRun } from '../../core/run.ts';
+import { oneLine } from '../../core/text.ts';
 import { runsOf } from '../../store/dashboard/curves.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import { streamResults } from '../../store/results.ts';
@@ -25,11 +26,15 @@ import { withheld } from './withheld.ts';
 /** Each is a row of a table, and many more would make a file that no one opens twice. */
 const MOST_RESULTS = 10_000;
 
-export interface ReportOrder {
+/** What a report can be narrowed by, as its flags name them. */
+export const NARROWED_BY = ['model', 'hardware', 'precision', 'seq'] as const;
+
+type Narrowing = (typeof NARROWED_BY)[number];
+
+/** A result must match one of the names that each narrowing has. */
+export interface ReportOrder extends Partial<Record<Narrowing, string | readonly string[]>> {
   /** Ids, or their starts. By default every run that has a matching result. */
   runs?: readonly string[];
-  model?: string;
-  hardware?: string;
   prices?: string;
   tier?: string;
   /** US dollars for an hour of one GPU, by any of its names. */
@@ -54,15 +59,49 @@ export interface Chosen {
   gallery: Gallery;
 }
 
-async function resultsOf(store: Store, { model, hardware }: ReportOrder, runs: AnyRun[] | null): Promise<Result[]> {
-  const results: Result[] = [];
+export const namesIn = (order: ReportOrder, field: Narrowing): string[] => [order[field] ?? []].flat();
+
+type Match = Partial<Record<Narrowing, string>>;
+
+/** Every way to take one name of each narrowing. */
+function matchesOf(order: ReportOrder): Match[] {
+  let matches: Match[] = [{}];
+  for (const field of NARROWED_BY) {
+    const names = namesIn(order, field);
+    if (names.length > 0) matches = matches.flatMap((match) => names.map((name) => ({ ...match, [field]: name })));
+  }
+  return matches;
+}
+
+/** A misspelt GPU must not pass for one that lost. */
+function checkAllFound(order: ReportOrder, fruitful: readonly Match[]): void {
+  for (const field of NARROWED_BY) {
+    const lost = namesIn(order, field).find((name) => !fruitful.some((match) => match[field] === name));
+    if (lost === undefined) continue;
+    const problem = `No result matches --${field} ${oneLine(lost, 60)} and the other options.`;
+    throw new PitwallError('not_found', `${problem} Check the name with \`pitwall results\`, or leave it out.`);
+  }
+}
+
+async function resultsOf(store: Store, order: ReportOrder, runs: AnyRun[] | null): Promise<Result[]> {
+  // Two names may mean one GPU.
+  const found = new Map<string, Result>();
+  const fruitful = new Set<Match>();
+  const matches = matchesOf(order);
   for (const runId of runs?.map(({ id }) => id) ?? [undefined]) {
-    for await (const result of streamResults(store, { model, hardware, runId })) {
-      if (results.push(result) <= MOST_RESULTS) continue;
-      const problem = `A report takes at most ${formatCount(MOST_RESULTS)} results, and more than that match.`;
-      throw new PitwallError('usage', `${problem} Name fewer runs, or narrow it with --model or --hardware.`);
+    for (const match of matches) {
+      const { seq, ...names } = match;
+      for await (const result of streamResults(store, { ...names, sequence: seq, runId })) {
+        fruitful.add(match);
+        if (found.set(result.id, result).size <= MOST_RESULTS) continue;
+        const problem = `A report takes at most ${formatCount(MOST_RESULTS)} results, and more than that match.`;
+        const remedy = 'Name fewer runs, or narrow it with --model, --hardware, --precision or --seq.';
+        throw new PitwallError('usage', `${problem} ${remedy}`);
+      }
     }
   }
+  if (found.size > 0) checkAllFound(order, [...fruitful]);
+  const results = [...found.values()];
   const load = ({ rate, concurrency }: Result): number => rate ?? concurrency ?? 0;
   return results.sort((a, b) => a.lane - b.lane || (a.isl ?? 0) - (b.isl ?? 0) || load(a) - load(b));
 }

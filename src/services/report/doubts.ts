@@ -6,7 +6,7 @@ import { groupBy } from '../../core/lists.ts';
 import type { Flag, Result } from '../../core/result.ts';
 import { listSome, oneLine } from '../../core/text.ts';
 import { isTimedResult, workOf } from '../../core/timed-work.ts';
-import type { Chosen } from './chosen.ts';
+import { type Chosen, NARROWED_BY, namesIn } from './chosen.ts';
 import { type Content, html } from './html.ts';
 import { namerOf } from './lanes.ts';
 import { type Column, distinct, shortId, table } from './parts.ts';
@@ -60,9 +60,15 @@ function failuresOf(whole: AnyRunWithResults, chosen: Chosen): string[] {
   ];
 }
 
+const ANY_OTHER = {
+  model: 'of any model',
+  hardware: 'on any hardware',
+  precision: 'at any precision',
+  seq: 'at any lengths',
+};
+
 /** What no section says of itself. */
 export function omissionsOf(chosen: Chosen): string[] {
-  const { model, hardware } = chosen.order;
   const others = groupBy(
     chosen.results.filter(({ kind, status }) => status === 'ok' && !DRAWN_KINDS.includes(kind)),
     ({ kind }) => kind,
@@ -71,8 +77,10 @@ export function omissionsOf(chosen: Chosen): string[] {
     ({ kind, status, metrics }) => kind === 'eval' && status === 'ok' && !('score' in metrics),
   );
   return [
-    ...(model ? [`Results of any model but ${model}.`] : []),
-    ...(hardware ? [`Results on any hardware but ${hardware}.`] : []),
+    ...NARROWED_BY.flatMap((field) => {
+      const names = new Intl.ListFormat('en-GB').format(namesIn(chosen.order, field));
+      return names ? [`Results ${ANY_OTHER[field]} but ${names}.`] : [];
+    }),
     ...chosen.runs.flatMap((run) => failuresOf(run, chosen)),
     ...(unscored.length > 0 ? [`${plural(unscored.length, 'eval')} with no score.`] : []),
     ...[...others].map(

@@ -7,6 +7,7 @@ import { aSweep, storeRun } from '../../../test/support/stored-runs.ts';
 import { parseSpec } from '../../core/spec.ts';
 import { metricsOf } from '../../measure/metrics.ts';
 import { markPruned } from '../../store/retention.ts';
+import type { ReportOrder } from './chosen.ts';
 import { html, link } from './html.ts';
 import { writeReport } from './report.ts';
 import { linearScale, scaleOf } from './scale.ts';
@@ -66,6 +67,18 @@ describe('published curves', () => {
     expect(left_out.join(' ')).toMatch(/interactivity or a throughput: 1 point.*want of a price: 1 point of zx9/);
     expect(verdicts[1]?.text).toContain('H200 · SGLang is the cheapest of those with a price');
     expect(document).not.toMatch(/NaN|undefined|Infinity/);
+  });
+
+  it('are narrowed to any of several names, each of which must match', async () => {
+    const rows = [...ROWS, point('mi355x', 4, 50, 900), point('mi355x', 4, 50, 800, { isl: 2048, osl: 2048 })];
+    const { store } = await imported({ 'api.json': rows });
+    const count = async (order: ReportOrder) => (await writeReport(store, order)).results;
+    const onH200 = await count({ hardware: 'h200' });
+    expect(await count({ hardware: ['h200', 'H200', 'mi355x'] })).toBe(onH200 + 2);
+    expect(await count({ seq: ['2k2k'], precision: API.precision })).toBe(1);
+    const { left_out } = await writeReport(store, { hardware: ['h200', 'mi355x'] });
+    expect(left_out).toContain('Results on any hardware but h200 and mi355x.');
+    await expect(count({ hardware: ['h200', 'mi335x'] })).rejects.toThrow('No result matches --hardware mi335x');
   });
 
   it('never join two runs in one line', async () => {

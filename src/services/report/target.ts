@@ -123,5 +123,9 @@ export function targetVerdicts(
         : `${lead} ${cheapest.curve.label} costs ${price}. No other curve that is as fast has a price.`,
     );
   }
+  const yours = costs.findIndex(({ curve }) => curve.series.origin === 'own');
+  const own = yours > 1 && costs[yours];
+  // It is what the report was written for, wherever it ranks.
+  if (own) verdicts.push(`${own.curve.label} costs ${own.words} per million tokens${where(own)}.`);
   return verdicts;
 }
