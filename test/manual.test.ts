@@ -1,10 +1,11 @@
 // Holds the manual to the code. Each test lists what it finds as "page: word".
 import { existsSync } from 'node:fs';
-import { basename, join, posix } from 'node:path';
+import { basename, posix } from 'node:path';
 import type { Command } from 'commander';
 import { expect, it } from 'vitest';
 import { wholeProgram } from '../scripts/reference/cli.ts';
 import { GENERATED } from '../scripts/reference/pages.ts';
+import { packagePath } from '../src/machine/paths.ts';
 import {
   anchorsOf,
   codeOf,
@@ -19,13 +20,12 @@ import {
   strangeWords,
   type Text,
 } from './support/manual.ts';
-import { ROOT } from './support/pitwall.ts';
 
 const program = await wholeProgram();
 const pages = [read('README.md'), read('CONTRIBUTING.md'), ...filesIn('docs', /\.md$/)];
 const written = pages.filter(({ path }) => !(path in GENERATED));
 const sources = [...filesIn('src', /\.tsx?$/), ...filesIn('bin', /\.c?js$/)];
-const exists = (path: string): boolean => existsSync(join(ROOT, path));
+const exists = (path: string): boolean => existsSync(packagePath(path));
 
 const faults = (texts: readonly Text[], find: (text: string, path: string) => string[]): string[] => [
   ...new Set(texts.flatMap(({ path, text }) => find(text, path).map((word) => `${path}: ${word}`))),
@@ -59,8 +59,8 @@ const OTHERS_FLAGS = `--append-result --cache-lru --cache-none --cpu-offload-gb 
 it("names no option by itself that is neither Pitwall's nor listed as another program's", () => {
   const all = (command: Command): string[] => [...flagsOf(command), ...command.commands.flatMap(all)];
   const known = ['--help', ...all(program), ...OTHERS_FLAGS];
-  // That page is about the benchmark's options and those of other load generators.
-  const ofPitwall = pages.filter(({ path }) => path !== 'docs/accuracy.md');
+  // Those pages are about other load generators, and the programs that people move from.
+  const ofPitwall = pages.filter(({ path }) => !/^docs\/(accuracy|from-)/.test(path));
   const flags = (text: string): string[] => spansOf(text).flatMap((span) => span.match(/^--[a-z][\w-]*/) ?? []);
   expect(faults(ofPitwall, (text) => flags(text).filter((flag) => !known.includes(flag)))).toEqual([]);
 });

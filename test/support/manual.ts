@@ -1,9 +1,8 @@
 // The manual's pages, and the parts of them that can be held to the code.
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import { anchorOf } from '../../scripts/reference/markdown.ts';
-import { ROOT } from './pitwall.ts';
+import { packagePath } from '../../src/machine/paths.ts';
 
 export interface Text {
   path: string;
@@ -12,11 +11,11 @@ export interface Text {
 
 export const read = (path: string): Text => ({
   path,
-  text: readFileSync(join(ROOT, path), 'utf8').replaceAll('\r\n', '\n'),
+  text: readFileSync(packagePath(path), 'utf8').replaceAll('\r\n', '\n'),
 });
 
 export const pathsIn = (folder: string): string[] =>
-  readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map(
+  readdirSync(packagePath(folder), { recursive: true, encoding: 'utf8' }).map(
     (path) => `${folder}/${path.replaceAll('\\', '/')}`,
   );
 
