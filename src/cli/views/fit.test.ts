@@ -30,6 +30,20 @@ it('gives several machines a row each', () => {
   expect([first, second]).toEqual([expect.stringMatching(/^GOOD +GB10 /), expect.stringMatching(/^FAIL +RTX 4090 /)]);
 });
 
+it('names the fastest machine only where its range is clear of the others that fit', () => {
+  const report = reportOn(aModel(), { hardware: ['gb10', 'rtx4090'] });
+  const fastest = (...rows: [label: string, low?: number, high?: number][]) => {
+    const machines = rows.map(([label, low_tok_s, high_tok_s], at) => {
+      return { ...report.machines[0], machine: `m${at}`, label, speed: low_tok_s ? { low_tok_s, high_tok_s } : null };
+    });
+    return fitLines({ ...report, machines } as typeof report, false).find((line) => line.includes('Fastest'));
+  };
+  expect(fastest(['good', 40, 90], ['risk', 120, 280], ['fail', 300, 400])).toContain('Likely m1. ');
+  expect(fastest(['good', 40, 90], ['good', 35, 54], ['good', 5, 9])).toMatch(/Too close to call among m0\D+m1\. /);
+  expect(fastest(['good'], ['good', 35, 54], ['good', 5, 9])).toContain('Likely m1, of those with a prediction');
+  expect(fastest(['good'], ['good', 35, 54])).toBeUndefined();
+});
+
 it("shows a file's control characters instead of obeying them", () => {
   const model = { ...aModel(), name: 'a\x1b[2J', architecture: 'b\x1b[2J', notes: ['c\x1b[2J'] };
   expect(shown(model, { memory: '8GiB' }).join()).not.toContain('\x1b');

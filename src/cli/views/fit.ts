@@ -1,7 +1,7 @@
 import type { Alternative, FitLabel, FitReport, MachineFit, Speed } from '../../core/fit/report.ts';
 import { LEAST_RATIO } from '../../core/fit/verdict.ts';
 import { ABSENT, formatBytes, formatCount, formatNumber, formatParameters, plural } from '../../core/format.ts';
-import { oneLine } from '../../core/text.ts';
+import { listSome, oneLine } from '../../core/text.ts';
 import { figure, table, text } from '../table.ts';
 import { isInteractive, paint } from '../terminal.ts';
 import { rowsOf } from '../wrap.ts';
@@ -111,6 +111,18 @@ const COMPARISON = [
   figure<MachineFit>('tok/s', ({ speed }) => speedRange(speed)),
 ];
 
+/** These are predictions, so one leads only where its range is clear of the rest. */
+function fastestLines({ machines }: FitReport): string[] {
+  const able = machines.filter(({ label }) => label !== 'fail');
+  const known = able.flatMap((fit) => (fit.speed ? { name: where(fit), ...fit.speed } : []));
+  if (known.length < 2) return [];
+  const floor = Math.max(...known.map(({ low_tok_s }) => low_tok_s));
+  const leaders = known.filter(({ high_tok_s }) => high_tok_s >= floor).map(({ name }) => name);
+  const who = leaders.length > 1 ? `Too close to call among ${listSome(leaders)}` : `Likely ${leaders[0]}`;
+  const among = known.length < able.length ? ', of those with a prediction' : '';
+  return [titled('Fastest', `${who}${among}. A race measures it`)];
+}
+
 /** A row for each, and then only what a row cannot hold. */
 function comparisonLines(report: FitReport, about: string[]): string[] {
   const { machines } = report;
@@ -130,6 +142,7 @@ function comparisonLines(report: FitReport, about: string[]): string[] {
     '',
     titled('For', oneLine(report.model.name, 200)),
     ...about,
+    ...fastestLines(report),
     ...details,
     ...closingNotes([...shared, ...report.notes]),
   ];
