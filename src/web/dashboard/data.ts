@@ -7,7 +7,7 @@ import {
   type UseQueryResult,
   useQuery,
 } from '@tanstack/react-query';
-import { type Catalog, type Curves, type Days, type Series } from '../../core/dashboard/curves.ts';
+import type { Catalog, Curves, Days, Series } from '../../core/dashboard/curves.ts';
 import { type Names, UNKNOWN } from '../../core/dashboard/names.ts';
 import { queryString, request } from '../data/http.ts';
 import { queryClient } from '../data/queries.ts';
