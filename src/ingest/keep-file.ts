@@ -15,6 +15,7 @@ import { digestOf, identityOf } from './identity.ts';
 import type { Input, RunRef } from './input.ts';
 import { type AttachmentArrival, keepAttachments } from './keep-attachments.ts';
 import { type Arrival, keepResults } from './keep-results.ts';
+import { FAR_LENGTHS, hasFarLengths } from './lengths.ts';
 import { readInput } from './read.ts';
 import { Runs, runOfRow } from './runs.ts';
 import { MOST_LISTED, Tally } from './tally.ts';
@@ -138,6 +139,7 @@ class FileImport {
     // Another Pitwall's results are whole already, and their export's name says nothing of them.
     if (!hasOwnId) complete(said, this.#hints);
     else if (Object.values(flags).some((value) => value != null)) complete(said, flags);
+    if (!hasOwnId && hasFarLengths(said)) this.tally.note(FAR_LENGTHS);
     for (const name of unknownMetrics ?? [])
       if (this.tally.unknownMetrics.size < MOST_LISTED) this.tally.unknownMetrics.add(name);
     const result = Object.assign(said, { id, run_id: run?.id ?? '', source });

@@ -1,17 +1,13 @@
 import type { Counts, ImportReport, Rejection, SeenNames, SetupReport } from '../core/import-report.ts';
 import type { RawNames } from '../core/registry/resolve.ts';
 import type { ParsedResult } from './format.ts';
+import { lacksLengths } from './lengths.ts';
 
 /** Entries in each of a report's lists. */
 export const MOST_LISTED = 10_000;
 
 const COUNTS = ['new', 'duplicate', 'filled', 'superseded', 'conflicting'] as const;
 const MISSING = { model: 'model_raw', hardware: 'hardware_raw', gpus: 'gpus', date: 'date' } as const;
-
-/** Charts go by lengths, so such a result is not on the chart where it is looked for. A trace or a dataset has none. */
-function lacksLengths({ kind, method, isl, osl, workload }: ParsedResult): boolean {
-  return kind === 'sweep' && isl === null && osl === null && method !== 'inferencex-agentic' && !workload?.dataset;
-}
 
 /** What came of a file, or of a whole import. A file that turns out to be broken counts for nothing. */
 export class Tally {

@@ -16,7 +16,7 @@ import type { Store } from '../../store/schema.ts';
 import { namedHub, storeOptions } from '../options/hub.ts';
 import { note, paint, print, write } from '../terminal.ts';
 import { CostNotes } from '../views/cost-notes.ts';
-import { resultTables } from '../views/results.ts';
+import { byRun, resultTables } from '../views/results.ts';
 import { withStoreBriefly } from '../with-store.ts';
 import { wrap } from '../wrap.ts';
 
@@ -65,7 +65,7 @@ function bySeries(rows: Result[]): Result[] {
 
 async function asTable(results: Results, isPareto: boolean, notes: CostNotes, whenEmpty: string): Promise<void> {
   const rows: Result[] = [];
-  const flush = (): Promise<void> => print(resultTables(isPareto ? bySeries(rows.splice(0)) : rows.splice(0)));
+  const flush = (): Promise<void> => print(resultTables(isPareto ? bySeries(rows.splice(0)) : byRun(rows.splice(0))));
   for await (const result of results()) {
     if (rows.length === TABLE_ROWS * (isPareto ? 10 : 1)) await flush();
     rows.push(result);

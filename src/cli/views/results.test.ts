@@ -6,7 +6,7 @@ import { resolveResult } from '../../core/registry/resolve.ts';
 import type { RawResult } from '../../core/result.ts';
 import { shippedRegistry } from '../../store/registry.ts';
 import { CostNotes } from './cost-notes.ts';
-import { RESULT_COLUMNS } from './results.ts';
+import { byRun, RESULT_COLUMNS } from './results.ts';
 
 const registry = withChanges(shippedRegistry(), [
   { kind: 'gpu', key: 'box', entry: { prices: { '2026-08': { hyperscaler: 1 } } } },
@@ -36,4 +36,12 @@ it.each<[Partial<RawResult>, string, string]>([
   [{ model_raw: '/model', model_prefix: 'tiny8b' }, 'Model', 'tiny8b (/model)'],
 ])('shows %j under %s as %s', (fields, column, cell) => {
   expect(RESULT_COLUMNS.find(({ title }) => title === column)?.cell(read(fields))).toBe(cell);
+});
+
+it("lists a day's runs one at a time, and each curve by its load", () => {
+  const rows = ['x h200 16', 'y h200 1', 'x b200 8', 'x h200 4'].map((id) => {
+    const [run_id, hardware_raw, users] = id.split(' ');
+    return read({ id, run_id, hardware_raw, concurrency: Number(users) });
+  });
+  expect(byRun(rows).map(({ id }) => id)).toEqual(['x b200 8', 'x h200 4', 'x h200 16', 'y h200 1']);
 });

@@ -1,5 +1,7 @@
 import { ABSENT, formatCount, formatNumber } from '../../core/format.ts';
+import { groupBy } from '../../core/lists.ts';
 import { idOfMachine } from '../../core/machine-id.ts';
+import { seriesOf } from '../../core/pareto.ts';
 import { unknownPrefixOf } from '../../core/registry/prefix.ts';
 import type { Result } from '../../core/result.ts';
 import { isTimedResult } from '../../core/timed-work.ts';
@@ -91,6 +93,24 @@ export const RESULT_COLUMNS: Column<Result>[] = [
 /** With the machine after the run. */
 const resultColumns = (rows: readonly Result[]): Column<Result>[] =>
   RESULT_COLUMNS.toSpliced(2, 0, machineColumn(rows));
+
+/** Rows come by date and id, which shuffles a day's. For reading: each run together, and each of its curves by load. */
+export function byRun(rows: readonly Result[]): Result[] {
+  const load = ({ rate, concurrency }: Result): number => rate ?? concurrency ?? 0;
+  const keyed = rows.map((row) => ({ row, series: seriesOf(row) }));
+  const runs = groupBy(keyed, ({ row }) => `${row.date} ${row.run_id}`);
+  return [...runs.values()].flatMap((some) =>
+    some
+      .sort(
+        (a, b) =>
+          a.row.lane - b.row.lane ||
+          a.series.localeCompare(b.series, 'en', { numeric: true }) ||
+          (a.row.gpus ?? 0) - (b.row.gpus ?? 0) ||
+          load(a.row) - load(b.row),
+      )
+      .map(({ row }) => row),
+  );
+}
 
 /** A table for each sort of figure that the rows have: tokens, primes and images. */
 export function resultTables(rows: readonly Result[]): string[] {

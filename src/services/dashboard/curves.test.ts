@@ -114,7 +114,10 @@ it("says that a tool's file lacks its lengths, and counts it apart from publishe
   const { store, run } = await importer();
   const folder = folderOf({ 'rows.json': [row(1, 1, 4)], 'mine.json': vllmFile({ model_id: 'dsr1' }) });
   expect((await run(folder)).missing.lengths).toBe(1);
-  expect((await run(folder, { flags: { isl: 8192, osl: 1024 } })).missing.lengths).toBeUndefined();
+  // It has 1,000 tokens in and 100 out.
+  expect((await run(folder, { flags: { isl: 1024, osl: 128 }, dryRun: true })).notes).toEqual([]);
+  const { missing, notes } = await run(folder, { flags: { isl: 8192, osl: 1024 } });
+  expect([missing.lengths, notes]).toEqual([undefined, [expect.stringContaining('under half, or over twice')]]);
   expect((await readCatalog(store)).slices).toMatchObject([{ ...SLICE, own: 0, imported: 2, from_tools: 1 }]);
 });
 

@@ -1,6 +1,8 @@
 // Curves as they are drawn: each point placed on the two axes, and the frontier among them.
+
 import { frontierOf } from '../../../core/dashboard/along.ts';
 import type { Point, Series } from '../../../core/dashboard/curves.ts';
+import { isFromTool, isPublished } from '../../../core/dashboard/differences.ts';
 import { lackingFor, type Measure, measured } from '../../../core/dashboard/measures.ts';
 import { labelOf, type Names } from '../../../core/dashboard/names.ts';
 import type { Look } from '../../../core/dashboard/palette.ts';
@@ -73,11 +75,12 @@ export function tagsOf(all: readonly Series[], names: Names): Map<string, string
     ({ disagg }): string | null => (disagg ? 'disaggregated' : null),
     ({ conditions }): string | null => conditions ?? null,
   ];
+  const sideOf = (series: Series): string => (isFromTool(series) ? 'tool' : series.origin);
   const placeOf = ({ machine, hardware }: Series): string => machine ?? labelOf(names, 'gpu', hardware);
   return new Map(
     all.map((series) => {
       const words = [placeOf(series)];
-      let twins = all.filter((other) => placeOf(other) === words[0] && other.origin === series.origin);
+      let twins = all.filter((other) => placeOf(other) === words[0] && sideOf(other) === sideOf(series));
       for (const aspect of aspects) {
         const alike = twins.filter((twin) => aspect(twin) === aspect(series));
         if (alike.length < twins.length) words.push(aspect(series) ?? '');
@@ -85,6 +88,7 @@ export function tagsOf(all: readonly Series[], names: Names): Map<string, string
       }
       if (series.origin === 'overlay') words.push('(overlay)');
       if (series.origin === 'own' && all.some(({ origin }) => origin !== 'own')) words.push('(yours)');
+      if (isFromTool(series) && all.some(isPublished)) words.push('(yours)');
       return [series.key, twins.length > 1 ? undefined : words.filter(Boolean).join(' ')];
     }),
   );
