@@ -70,6 +70,8 @@ describe('a change', () => {
       { kind: 'sequence', key: 'rag', entry: { isl: 3000, osl: 500 } },
     ]);
     expect([resolved, await results({ sequence: 'rag' })]).toMatchObject([1, [{ sequence: 'rag' }]]);
+    expect(await results({ sequence: '3000/500' })).toMatchObject([{ sequence: 'rag' }]);
+    expect((await loadRegistry(store)).lengthsNamed('8k/128')).toEqual({ isl: 8192, osl: 128 });
     expect(await ownOf(store)).toMatchObject({ sequences: { '2k4k': { isl: 2048, osl: 4096 } } });
   });
 

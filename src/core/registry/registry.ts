@@ -1,5 +1,6 @@
 import type { Ownership } from '../doctor.ts';
 import { PitwallError } from '../errors.ts';
+import { toTokens } from '../numbers.ts';
 import { type Entries, type Entry, KINDS, type Kind, noEntries, patched } from './entries.ts';
 import { fold } from './fold.ts';
 
@@ -105,14 +106,16 @@ export class Registry {
     return isl % 1024 === 0 && osl % 1024 === 0 ? `${isl / 1024}k${osl / 1024}k` : null;
   }
 
-  /** Of a registered sequence, or of any `<n>k<m>k`. */
+  /** Of a registered sequence, of any `<n>k<m>k`, or of `256/128`, as plans and tables write them. */
   lengthsNamed(name: string): { isl: number; osl: number } {
     const { isl, osl } = this.entries.sequence.get(this.owner('sequence', name) ?? '') ?? lengthsOf(name) ?? {};
     if (isl && osl) return { isl, osl };
+    const [, input, output] = /^([1-9]\d{0,5}k?)\/([1-9]\d{0,5}k?)$/.exec(fold(name)) ?? [];
+    if (input && output) return { isl: toTokens(input), osl: toTokens(output) };
     const known = [...this.entries.sequence.keys()].join(', ');
     throw new PitwallError(
       'usage',
-      `There is no sequence "${name}". Choose from ${known}, or write any lengths like 1k1k.`,
+      `There is no sequence "${name}". Choose from ${known}, or write any lengths like 1k1k or 256/128.`,
     );
   }
 
