@@ -60,8 +60,6 @@ async function faultOf(
 
 type ClientOptions = Pick<SourceOptions, 'signal' | 'onProgress' | 'isFenced'>;
 
-const TIMEOUTS = { connectTimeout: STALL_MS / 3, headersTimeout: STALL_MS, bodyTimeout: STALL_MS };
-
 export class Client {
   readonly #options: ClientOptions;
   readonly #settings: Agent.Options;
@@ -75,7 +73,8 @@ export class Client {
 
   constructor(options: ClientOptions) {
     this.#options = options;
-    this.#settings = options.isFenced ? { ...TIMEOUTS, connect: { lookup: publicLookup } } : TIMEOUTS;
+    const timeouts = { connectTimeout: STALL_MS / 3, headersTimeout: STALL_MS, bodyTimeout: STALL_MS };
+    this.#settings = options.isFenced ? { ...timeouts, connect: { lookup: publicLookup } } : timeouts;
     this.#direct = new Agent(this.#settings);
   }
 
