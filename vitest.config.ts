@@ -1,30 +1,38 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { configDefaults, defineConfig } from 'vitest/config';
+import { defineConfig } from 'vitest/config';
 import { findPart } from './test/support/parts.ts';
 
 const common = { setupFiles: ['test/support/setup.ts'], testTimeout: 90_000, hookTimeout: 120_000 };
 
-/** Real engines take every core. And when a neighbour makes Pitwall late, it rightly withholds verdicts on the engine. */
-const ALONE = [
-  'src/engines/builtin/builtin.test.ts',
-  'test/{engines,page-first-lap,proxy,search}.test.ts',
-  'test/quirks/{llama-cpp,ollama,ollama-gateway}.test.ts',
-  'test/*.real.test.ts',
-];
-
 /** These run on the real clock, where a stall of the test machine raises flags that are true but not expected. */
 const onTheClock = { ...common, retry: 2 };
 
-/** Every unit test that opens a store, but for those that choose its database themselves. */
-const OF_STORES = readdirSync('src', { recursive: true, encoding: 'utf8' })
+/** Starting a process and loading the libraries costs more than most unit files do, so these take turns in a few. */
+const sharing = { ...common, isolate: false, setupFiles: [...common.setupFiles, 'test/support/sharing-setup.ts'] };
+
+const ALONE = [
+  // A real engine that generates takes every core.
+  'src/engines/builtin/builtin.test.ts',
+  'test/{engines,page-first-lap}.test.ts',
+  'test/{ceiling,fleet,telemetry}.real.test.ts',
+  // When a neighbour makes Pitwall late, it rightly withholds the verdicts that these expect.
+  'test/{nightly,proxy,search}.test.ts',
+  'test/quirks/{llama-cpp,ollama,ollama-gateway}.test.ts',
+];
+
+const UNITS = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .map((path) => `src/${path.replaceAll('\\', '/')}`)
-  .filter((path) => path.endsWith('.test.ts'))
-  .filter((path) => {
-    const text = readFileSync(path, 'utf8');
-    const choosesItself = /support\/postgres\.ts|sqlite-dialect\.ts/.test(text);
-    return /\b(openStore|importer|hubRoutes|v1Hub|storeRun)\b/.test(text) && !choosesItself;
-  });
+  .filter((path) => path.endsWith('.test.ts') && !ALONE.includes(path));
+
+const unitsWith = (pattern: RegExp): string[] => UNITS.filter((path) => pattern.test(readFileSync(path, 'utf8')));
+
+/** A mocked module would outlast its file in a shared process. */
+const MOCKING = unitsWith(/\bvi\.mock\(/);
+
+const CHOOSING_A_DATABASE = unitsWith(/support\/postgres\.ts|sqlite-dialect\.ts/);
+
+const OF_STORES = unitsWith(/\b(openStore|importer|hubRoutes|v1Hub|storeRun)\b/);
 
 const OF_THE_API =
   'test/{api,fleet-access,fleet-runs,hub,hub-store,import,imported-runs,mcp,registry,timed-readers}.test.ts';
@@ -34,12 +42,14 @@ const postgres = {
   ...onTheClock,
   name: 'postgres',
   include: [...OF_STORES, OF_THE_API],
+  exclude: CHOOSING_A_DATABASE,
   globalSetup: ['test/support/postgres-project.ts'],
   setupFiles: [...common.setupFiles, 'test/support/postgres-setup.ts'],
 };
 
 const suite = [
-  { ...common, name: 'unit', include: ['src/**/*.test.ts'], exclude: [...configDefaults.exclude, ...ALONE] },
+  { ...sharing, name: 'unit', include: UNITS, exclude: MOCKING },
+  { ...common, name: 'unit-mocking', include: MOCKING },
   { ...onTheClock, name: 'end-to-end', include: ['test/*.test.ts', 'test/quirks/*.test.ts'], exclude: ALONE },
   ...(findPart('postgres') ? [postgres] : []),
   { ...onTheClock, name: 'alone', include: ALONE, fileParallelism: false, sequence: { groupOrder: 1 } },
@@ -56,8 +66,8 @@ export default defineConfig(({ mode }) => {
   if (mode !== 'install') delete process.env.NODE_EXTRA_CA_CERTS;
   return {
     test: {
-      // Much of a test's time is spent waiting, so two cores have room for more than the default of one file.
-      maxWorkers: Math.min(6, Math.max(2, availableParallelism())),
+      // Much of a test's time is spent waiting, so there is room for more files than cores.
+      maxWorkers: Math.min(6, availableParallelism() + 1),
       projects: ({ install, stores }[mode] ?? suite).map((test) => ({ test })),
     },
   };
