@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { delta, startOpenAi } from './support/fake-openai.ts';
 import { type Call, deadAddress, startServer } from './support/fake-server.ts';
-import { codesOf } from './support/jobs.ts';
+import { codesOf } from './support/flags.ts';
 import { findPart } from './support/parts.ts';
 import { launch, pitwall, ROOT, startHub, until } from './support/pitwall.ts';
 import { processesOf } from './support/processes.ts';

@@ -7,8 +7,9 @@ import { fakeEngine } from './support/control.ts';
 import { fakeNvidiaSmi, RTX_4090 } from './support/fake-nvidia.ts';
 import { startOpenAi } from './support/fake-openai.ts';
 import { type Call, deadAddress } from './support/fake-server.ts';
+import { codesOf } from './support/flags.ts';
 import { memberOf, startAgent, type TestHub } from './support/fleet.ts';
-import { codesOf, endedRun, laneOn, latch, SHORT_RACE, startRun, watchLive } from './support/fleet-runs.ts';
+import { endedRun, laneOn, latch, SHORT_RACE, startRun, watchLive } from './support/fleet-runs.ts';
 import { pitwall, startHub, until } from './support/pitwall.ts';
 import { tempFolder } from './support/temp.ts';
 
@@ -112,9 +113,9 @@ test('the start waits only until its deadline, and the late lane says so', async
   const { results } = await endedRun(hub, id, 'ok');
   live.stop();
   expect(told()).toHaveLength(1);
-  expect(results.map((result) => codesOf(result)?.includes('late_start'))).toEqual([false, true, false]);
+  expect(results.map((result) => codesOf(result).includes('late_start'))).toEqual([false, true, false]);
   // The late one was warming up beside the others, and then had the host to itself.
-  expect(results.map((result) => codesOf(result)?.includes('shared_host'))).toEqual([true, false, true]);
+  expect(results.map((result) => codesOf(result).includes('shared_host'))).toEqual([true, false, true]);
 });
 
 test('a lane that is refused or fails holds up no other, and a run with no lane left is refused', async () => {

@@ -3,8 +3,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import type { RunExport } from '../src/core/api.ts';
 import { ensureShape } from '../src/engines/shapes/write.ts';
 import { chromiumPath, expectUsable, openPage, textOf } from './support/browser.ts';
+import { codesOf } from './support/flags.ts';
 import { createToken, startAgent } from './support/fleet.ts';
-import { codesOf, endedRun, startRun, watchLive } from './support/fleet-runs.ts';
+import { endedRun, startRun, watchLive } from './support/fleet-runs.ts';
 import { findPart } from './support/parts.ts';
 import { startHub, until } from './support/pitwall.ts';
 import { startLlamaServer, startRealOllama } from './support/real-engines.ts';
@@ -55,7 +56,7 @@ test.skipIf(!ollamaBin || !llamaBin || !builtin)(
       expect(result.metrics.total_output_tokens).toBe(2 * TOKENS);
       expect(result.metrics.median_intvty).toBeGreaterThan(0);
       // It is one file, though each engine has its own name for it and its own kind of digest.
-      expect(codesOf(result)?.filter((code) => /^(shared_host|different_)/.test(code))).toEqual(['shared_host']);
+      expect(codesOf(result).filter((code) => /^(shared_host|different_)/.test(code))).toEqual(['shared_host']);
       expect(live.messages).toContainEqual(expect.objectContaining({ type: 'text', lane }));
       expect(spans).toContainEqual(expect.objectContaining({ lane, phase: 'measuring', result_id: result.id }));
       expect(samples).toContainEqual(expect.objectContaining({ machine: lane }));

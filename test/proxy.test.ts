@@ -2,9 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { makeCertificate } from './support/certificate.ts';
 import { type FakeOpenAi, startOpenAi } from './support/fake-openai.ts';
-import { codesOf } from './support/jobs.ts';
-import { makeCertificate, startNginx } from './support/nginx.ts';
+import { codesOf } from './support/flags.ts';
+import { startNginx } from './support/nginx.ts';
 import { findPart } from './support/parts.ts';
 import { pitwall } from './support/pitwall.ts';
 import { flagOf, token } from './support/streams.ts';
@@ -59,7 +60,8 @@ describe.skipIf(!nginx)('behind nginx', () => {
     };
 
     async function start() {
-      const tls = makeCertificate(openssl as string, tempFolder());
+      const { keyPath, certPath } = makeCertificate(openssl as string);
+      const tls = { key: keyPath, cert: certPath };
       const gate = `${STREAMING} keepalive_requests 3; if ($http_x_gate != "open-sesame-1") { return 403; }`;
       return {
         ...(await startProxied(gate, { tls, prefix: '/team/llm', engine: { routes } })),

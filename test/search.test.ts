@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { startOpenAi } from './support/fake-openai.ts';
-import { codesOf, sweep } from './support/jobs.ts';
+import { codesOf } from './support/flags.ts';
+import { sweep } from './support/jobs.ts';
 import { launch, pitwall, until } from './support/pitwall.ts';
 
 const args = (url: string, more: string) => ['sweep', '--model', 'fake', '--url', url, ...more.split(' ')];

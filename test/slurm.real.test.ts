@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Result } from '../src/core/result.ts';
 import { ensureShape } from '../src/engines/shapes/write.ts';
+import { freePort } from '../src/machine/server/ports.ts';
 import { chromiumPath, openPage, textOf } from './support/browser.ts';
 import { findPart } from './support/parts.ts';
 import { launch, pitwall, startHub, until } from './support/pitwall.ts';
 import { postgresUrl } from './support/postgres.ts';
-import { freePort } from './support/real-engines.ts';
 import { startCluster } from './support/slurm-cluster.ts';
 import { tempFolder } from './support/temp.ts';
 

@@ -2,10 +2,10 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { freePort } from '../../src/machine/server/ports.ts';
 import { findPart } from '../support/parts.ts';
 import { machinesOf, newUserHome, paste } from '../support/paste.ts';
 import { launch, startHub, until } from '../support/pitwall.ts';
-import { freePort } from '../support/real-engines.ts';
 import { tempFolder } from '../support/temp.ts';
 
 vi.setConfig({ testTimeout: 300_000 });

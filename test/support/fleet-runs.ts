@@ -1,6 +1,5 @@
 import { vi } from 'vitest';
 import type { LiveMessage, RunDetail } from '../../src/core/api.ts';
-import type { Result } from '../../src/core/result.ts';
 import type { TestHub } from './fleet.ts';
 
 type Hub = Pick<TestHub, 'api' | 'url' | 'token'>;
@@ -26,8 +25,6 @@ export async function endedRun(hub: Hub, id: string, status?: string): Promise<R
   // Seldom, since a run may wait many seconds for a machine that has gone.
   return vi.waitUntil(ended, { timeout: 80_000, interval: 100 });
 }
-
-export const codesOf = (result: Result | undefined) => result?.flags.map(({ code }) => code);
 
 /** What a page would be sent, from now until `stop`. */
 export async function watchLive({ url, token }: Hub) {

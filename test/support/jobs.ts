@@ -4,6 +4,7 @@ import type { RawResult, RequestRecord } from '../../src/core/result.ts';
 import { parseSpec } from '../../src/core/spec.ts';
 import type { Workbench } from '../../src/jobs/job.ts';
 import { runJob } from '../../src/jobs/run-job.ts';
+import { codesOf } from './flags.ts';
 
 export const MACHINE: Machine = {
   id: 'machine-1',
@@ -57,8 +58,6 @@ export async function job(spec: object, { keys = {}, extras, flags, onEvent }: E
     flags: codesOf(result),
   };
 }
-
-export const codesOf = (result: Pick<RawResult, 'flags'>) => result.flags.map((flag) => flag.code);
 
 /** One small point against the model `fake`. */
 export function sweep(url: string, fields: object = {}, extras?: Extras) {

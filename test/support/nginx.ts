@@ -1,18 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { deadAddress } from './fake-server.ts';
+import { freePort } from '../../src/machine/server/ports.ts';
 import { until } from './pitwall.ts';
-
-/** A certificate for 127.0.0.1 that signs itself. */
-export function makeCertificate(openssl: string, folder: string) {
-  const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
-  const request = 'req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-  execFileSync(openssl, [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
-  return { key, cert };
-}
 
 function accepts(port: number) {
   const socket = connect(port, '127.0.0.1');
@@ -31,7 +23,7 @@ export async function startNginx(
   directives: string,
   tls?: { key: string; cert: string },
 ) {
-  const port = Number(new URL(await deadAddress()).port);
+  const port = await freePort();
   const [config, log] = [join(folder, 'nginx.conf'), join(folder, 'access.log')];
   const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path "${folder}";`);
   // Started by root, it looks for a group named nobody, which Debian lacks.

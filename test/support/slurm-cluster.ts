@@ -8,7 +8,7 @@ import { hostname, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { freePort } from './real-engines.ts';
+import { freePort } from '../../src/machine/server/ports.ts';
 
 async function configuration(folder: string, more: string) {
   const { username } = userInfo();

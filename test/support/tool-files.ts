@@ -16,8 +16,6 @@ export async function imported(content: unknown, name = 'file.json') {
   };
 }
 
-export const codesOf = (result?: { flags: { code: string }[] }) => result?.flags.map(({ code }) => code);
-
 /** 20 requests of 1,000 tokens in and 100 out, in 10 seconds. */
 export const vllmFile = (more = {}) => ({
   date: '20260301-235900',

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { benchRaceRun, codesOf, imported } from '../../../../test/support/tool-files.ts';
+import { codesOf } from '../../../../test/support/flags.ts';
+import { benchRaceRun, imported } from '../../../../test/support/tool-files.ts';
 
 const TIMED = { status: 'complete', ttft_ms: 500, tok_s: 40, total_ms: 3000, tokens: 100 };
 

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { codesOf } from '../../../../test/support/flags.ts';
 import { folderOf, importer } from '../../../../test/support/importing.ts';
-import { codesOf, imported, llamaBenchTest } from '../../../../test/support/tool-files.ts';
+import { imported, llamaBenchTest } from '../../../../test/support/tool-files.ts';
 import { hardwareOf, splitModelType } from './llama-bench-names.ts';
 
 const TESTS = [

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { codesOf } from '../../../../test/support/flags.ts';
 import { folderOf, importer } from '../../../../test/support/importing.ts';
 import {
   aiperfFile,
-  codesOf,
   guidellmBenchmark,
   guidellmFile,
   guidellmMetrics,
