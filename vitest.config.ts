@@ -27,8 +27,8 @@ const UNITS = readdirSync('src', { recursive: true, encoding: 'utf8' })
 
 const unitsWith = (pattern: RegExp): string[] => UNITS.filter((path) => pattern.test(readFileSync(path, 'utf8')));
 
-/** A mocked module would outlast its file in a shared process. */
-const MOCKING = unitsWith(/\bvi\.mock\(/);
+/** In a shared process a mocked module would outlast its file, and so might a hub's or an agent's timers. */
+const APART = [...unitsWith(/\bvi\.mock\(/), 'src/{agent,hub}/**/*.test.ts'];
 
 const CHOOSING_A_DATABASE = unitsWith(/support\/postgres\.ts|sqlite-dialect\.ts/);
 
@@ -48,8 +48,8 @@ const postgres = {
 };
 
 const suite = [
-  { ...sharing, name: 'unit', include: UNITS, exclude: MOCKING },
-  { ...common, name: 'unit-mocking', include: MOCKING },
+  { ...sharing, name: 'unit', include: UNITS, exclude: APART },
+  { ...common, name: 'unit-apart', include: APART },
   { ...onTheClock, name: 'end-to-end', include: ['test/*.test.ts', 'test/quirks/*.test.ts'], exclude: ALONE },
   ...(findPart('postgres') ? [postgres] : []),
   { ...onTheClock, name: 'alone', include: ALONE, fileParallelism: false, sequence: { groupOrder: 1 } },
