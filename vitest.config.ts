@@ -17,7 +17,7 @@ const ALONE = [
   'test/{engines,page-first-lap}.test.ts',
   'test/{ceiling,fleet,telemetry}.real.test.ts',
   // When a neighbour makes Pitwall late, it rightly withholds the verdicts that these expect.
-  'test/{nightly,proxy,search}.test.ts',
+  'test/{image.real,nightly,proxy,search}.test.ts',
   'test/quirks/{llama-cpp,ollama,ollama-gateway}.test.ts',
 ];
 
