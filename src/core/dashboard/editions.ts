@@ -2,8 +2,6 @@
 import { byText, groupBy } from '../lists.ts';
 import type { CurveRun, Curves, Point, Series } from './curves.ts';
 
-export { groupBy };
-
 export interface Edition {
   run_id: string;
   date: string | null;
