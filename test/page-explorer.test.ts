@@ -317,11 +317,11 @@ describe.skipIf(!chromiumPath)('the Explorer', () => {
     await page.getByRole('radio', { name: 'Table' }).click();
     await page.getByRole('button', { name: /^Throughput, all tokens/ }).click();
     await soon(() => page.locator('tbody td:nth-child(2)').allInnerTexts()).toEqual([
-      '10.0',
-      '100',
-      '400',
-      '500',
       '900',
+      '500',
+      '400',
+      '100',
+      '10.0',
     ]);
     await page.locator('tbody button').first().press('Enter');
     await textOf(page.getByRole('dialog')).toContain('MI300X');
