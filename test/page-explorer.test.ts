@@ -323,7 +323,7 @@ describe.skipIf(!chromiumPath)('the Explorer', () => {
       '100',
       '10.0',
     ]);
-    await page.locator('tbody button').first().press('Enter');
+    await page.locator('tbody button').last().press('Enter');
     await textOf(page.getByRole('dialog')).toContain('MI300X');
   });
 

@@ -3,10 +3,11 @@ import { Beside } from '../../dashboard/beside/panel.tsx';
 import { useCast } from '../../dashboard/cast.ts';
 import { precisionsOf } from '../../dashboard/choice.ts';
 import { type Field, useChoice, useField } from '../../dashboard/field.ts';
+import { Headline } from '../../dashboard/headline.tsx';
+import { Missed } from '../../dashboard/missed.tsx';
 import { NoResults } from '../../dashboard/no-results.tsx';
 import { OverlayControl, useOverlay } from '../../dashboard/overlay/overlay.tsx';
 import { PointDialog } from '../../dashboard/point/dialog.tsx';
-import { choiceInWords } from '../../dashboard/slice-picker.tsx';
 import { type ChangeView, listed, oneOf, useView, type View } from '../../dashboard/view.ts';
 import { Segments } from '../../fields/toggles.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -64,19 +65,11 @@ function Calculator({ field }: { field: Field }): ReactNode {
   const hasPublished = field.catalog.slices.some(({ kind, imported }) => kind === 'sweep' && imported > 0);
   return (
     <>
-      {missed.length > 0 && (
-        <p role="status" className="wrap-anywhere text-[13px] text-warn">
-          There are no results for {missed.join(' or ')}, so this is {choiceInWords(field)}.
-        </p>
-      )}
+      <Missed what={missed} />
       {/* The answer is beside the controls, so that a second line of it cannot move the slider from under a hand. */}
       <div className="grid items-start gap-x-4 lg:grid-cols-[minmax(0,1fr)_22rem] lg:grid-rows-[auto_1fr]">
         <div className="min-w-0 space-y-4">
-          <section aria-label="Answer" aria-live="polite" aria-busy={field.isStale} className="stale-fades">
-            <p className="wrap-anywhere font-medium text-lg tabular-nums leading-snug tracking-tight">
-              {headlineOf(reckoning)}
-            </p>
-          </section>
+          <Headline isStale={field.isStale}>{headlineOf(reckoning)}</Headline>
           <Answer reckoning={reckoning} change={change} />
         </div>
         <div className="min-w-0 max-lg:mt-4 lg:row-span-2">

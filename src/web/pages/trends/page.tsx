@@ -8,8 +8,10 @@ import type { Trend } from '../../../core/dashboard/trend/trend.ts';
 import { useCast } from '../../dashboard/cast.ts';
 import { dashboardQuery, useCatalog, useDays } from '../../dashboard/data.ts';
 import { type Field, useField } from '../../dashboard/field.ts';
+import { Headline } from '../../dashboard/headline.tsx';
+import { Missed } from '../../dashboard/missed.tsx';
 import { NoResults } from '../../dashboard/no-results.tsx';
-import { choiceInWords, pinnedOf } from '../../dashboard/slice-picker.tsx';
+import { pinnedOf } from '../../dashboard/slice-picker.tsx';
 import { type ChangeView, useView, type View } from '../../dashboard/view.ts';
 import { Segments } from '../../fields/toggles.tsx';
 import { Button, buttonStyle } from '../../ui/button.tsx';
@@ -66,18 +68,8 @@ function Trends({ field, asked, view, change }: Props): ReactNode {
   const isEmpty = scene?.all.length === 0;
   return (
     <>
-      {choice.missed.length > 0 && (
-        <p role="status" className="wrap-anywhere text-[13px] text-warn">
-          There are no results for {choice.missed.join(' or ')}, so this is {choiceInWords(field)}.
-        </p>
-      )}
-      {scene && !isEmpty && (
-        <section aria-label="Answer" aria-live="polite" aria-busy={isStale} className="stale-fades">
-          <p className="wrap-anywhere font-medium text-lg tabular-nums leading-snug tracking-tight">
-            {headlineOf(scene)}
-          </p>
-        </section>
-      )}
+      <Missed what={choice.missed} />
+      {scene && !isEmpty && <Headline isStale={isStale}>{headlineOf(scene)}</Headline>}
       {!scene && <Pending what="The trend" query={query} />}
       {scene && isEmpty && <NoSteps trend={scene.trend} change={change} />}
       {scene && !isEmpty && <Board {...{ scene, field, view, change, isStale }} />}
