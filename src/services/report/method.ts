@@ -3,7 +3,6 @@
 import type { AnyRunWithResults } from '../../core/api.ts';
 import { methodName } from '../../core/dashboard/differences.ts';
 import { formatCount, plural } from '../../core/format.ts';
-import type { Machine } from '../../core/machine.ts';
 import type { Result } from '../../core/result.ts';
 import type { Run } from '../../core/run.ts';
 import { type Facts, machineFacts, settingFacts, splitShared } from '../../core/run-facts.ts';

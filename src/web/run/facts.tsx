@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { DEFAULT_PROMPT } from '../../core/defaults.ts';
 import { plural } from '../../core/format.ts';
 import { engineName } from '../../core/lane-names.ts';
-import type { Machine } from '../../core/machine.ts';
 import { type Facts, machineFacts, settingFacts, splitShared } from '../../core/run-facts.ts';
 import { specOfLane } from '../../core/run-spec.ts';
 import type { RunSpec } from '../../core/spec.ts';

@@ -1,4 +1,4 @@
-import { Copy, TriangleAlert } from 'lucide-react';
+import { TriangleAlert } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useId, useRef, useState } from 'react';
 import type { Enrolment } from '../../../../core/fleet/enrolment.ts';
