@@ -67,6 +67,8 @@ export class Tally {
       const name = what as keyof typeof MISSING;
       // A count of primes has no model to lack.
       if (name === 'model' && result.kind === 'compute') continue;
+      // Its runs hold several machines, and the flag that the report would suggest gives them all one's hardware.
+      if ((name === 'hardware' || name === 'gpus') && result.method === 'bench-race') continue;
       if (result[MISSING[name]] === null) this.missing[name] = (this.missing[name] ?? 0) + 1;
     }
     if (lacksLengths(result)) this.missing.lengths = (this.missing.lengths ?? 0) + 1;

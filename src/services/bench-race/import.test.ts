@@ -30,6 +30,7 @@ test('a checkout gives its machines, policy, checkpoints and runs, and names the
   const { store, run } = await importer();
   const report = await run(folderOf(checkout()));
   expect(report).toMatchObject({ new: 1, rejected: [], skipped: [] });
+  expect(report.missing).toEqual({});
   expect(await setupOf(store)).toMatchObject({
     machines: [
       {
