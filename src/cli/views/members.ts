@@ -1,7 +1,7 @@
 // The machines of a fleet, and the command that adds one.
-import { otherHubOf } from '../../core/fleet/absence.ts';
 import { describeDeclared } from '../../core/fleet/declared-words.ts';
 import type { Enrolment } from '../../core/fleet/enrolment.ts';
+import { otherHubOf } from '../../core/fleet/other-hub.ts';
 import { openingCommand } from '../../core/fleet/paste.ts';
 import { formatBytes, plural } from '../../core/format.ts';
 import { machineSchema } from '../../core/machine.ts';

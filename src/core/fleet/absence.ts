@@ -2,6 +2,7 @@
 import { PitwallError } from '../errors.ts';
 import { nameAsWord } from './contradictions.ts';
 import type { MemberView } from './member.ts';
+import { otherHubOf } from './other-hub.ts';
 
 /** Until it has first connected, a machine has no agent to start. */
 export const howToEnrol = (name: string): string =>
@@ -10,11 +11,6 @@ export const howToEnrol = (name: string): string =>
 export function offlineError(name: string, hasConnected: boolean): PitwallError {
   const remedy = hasConnected ? 'Start `pitwall agent` on it.' : howToEnrol(name);
   return new PitwallError('unreachable', `${name} is offline. ${remedy}`);
-}
-
-/** Which hub runs the fleet, where the one that was asked does not. It lists every machine as offline, running or not. */
-export function otherHubOf({ problems }: Pick<MemberView, 'problems'>): string | null {
-  return problems.find(({ code }) => code === 'other_hub')?.message ?? null;
 }
 
 /** Why a machine that is not online cannot be asked. */

@@ -1,11 +1,11 @@
 // Which machine has which model, from what their engines advertise.
 import type { EngineInfo, ModelInfo } from '../catalog.ts';
 import type { Registry } from '../registry/registry.ts';
-import { otherHubOf } from './absence.ts';
 import { canFetch, heldBy, isBuiltinName, isModelNamed, nameKey, whyUnfetchable } from './fetchable.ts';
 import { matchModel } from './match.ts';
 import type { MemberView } from './member.ts';
 import type { ModelCell, ModelCopy, ModelRow } from './models.ts';
+import { otherHubOf } from './other-hub.ts';
 import { advertisedWeights, weightsDifferences } from './weights.ts';
 
 type Holder = Pick<MemberView, 'name' | 'online' | 'engines'> & Partial<Pick<MemberView, 'problems'>>;

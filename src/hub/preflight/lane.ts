@@ -3,10 +3,11 @@
 import type { EngineInfo } from '../../core/catalog.ts';
 import { computeRefusal } from '../../core/compute/limits.ts';
 import { BUILTIN } from '../../core/defaults.ts';
-import { howToEnrol, otherHubOf } from '../../core/fleet/absence.ts';
+import { howToEnrol } from '../../core/fleet/absence.ts';
 import { canFetch } from '../../core/fleet/fetchable.ts';
 import { advertOf, matchModel } from '../../core/fleet/match.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
+import { otherHubOf } from '../../core/fleet/other-hub.ts';
 import { whyOutdated } from '../../core/fleet/outdated.ts';
 import type { Finding, Fix } from '../../core/fleet/preflight.ts';
 import { noComfyui, whyWrongEngine } from '../../core/fleet/suited.ts';

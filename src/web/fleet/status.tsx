@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { otherHubOf } from '../../core/fleet/absence.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
+import { otherHubOf } from '../../core/fleet/other-hub.ts';
 import { visible } from '../../core/text.ts';
 import { usePatchMachine } from '../data/machines.ts';
 import { Problem } from '../ui/states.tsx';

@@ -1,8 +1,8 @@
 import { Link } from '@tanstack/react-router';
 import { ChevronLeft, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { otherHubOf } from '../../../core/fleet/absence.ts';
 import type { MemberView } from '../../../core/fleet/member.ts';
+import { otherHubOf } from '../../../core/fleet/other-hub.ts';
 import type { Problem as Trouble } from '../../../core/machine.ts';
 import { useHubBusy } from '../../data/live.ts';
 import { refresh } from '../../data/queries.ts';

@@ -1,8 +1,8 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { otherHubOf } from '../../../../core/fleet/absence.ts';
 import type { MemberView } from '../../../../core/fleet/member.ts';
+import { otherHubOf } from '../../../../core/fleet/other-hub.ts';
 import { plural } from '../../../../core/format.ts';
 import { visible } from '../../../../core/text.ts';
 import { CONTROL } from '../../../fields/fields.tsx';
