@@ -80,7 +80,7 @@ describe.skipIf(!chromiumPath)('the race page', () => {
     await page.getByRole('button', { name: 'Start race' }).click();
     for (const length of [32, 64]) {
       const table = page.getByRole('region', { name: `Standings for a prompt of ${length} tokens` });
-      await textOf(table).toMatch(/sound .* tok\/s broken Failed .*<img/);
+      await textOf(table).toMatch(/sound .* tok\/s [\d.,]+ m?s broken Failed .*<img/);
     }
   });
 });
