@@ -12,10 +12,10 @@ const onTheClock = { ...common, retry: 2 };
 const sharing = { ...common, isolate: false, setupFiles: [...common.setupFiles, 'test/support/sharing-setup.ts'] };
 
 const ALONE = [
-  // A real engine that generates takes every core.
+  // A real engine that generates takes every core, and doctor waits only so long for one to start.
   'src/engines/builtin/builtin.test.ts',
   'test/{engines,page-first-lap}.test.ts',
-  'test/{ceiling,fleet,telemetry}.real.test.ts',
+  'test/{ceiling,doctor,fleet,telemetry}.real.test.ts',
   // When a neighbour makes Pitwall late, it rightly withholds the verdicts that these expect.
   'test/{image.real,nightly,proxy,search}.test.ts',
   'test/quirks/{llama-cpp,ollama,ollama-gateway}.test.ts',
