@@ -83,6 +83,9 @@ export function reasonOf(error: unknown): string {
   throw error;
 }
 
+const unsettledBy = (error: unknown): string =>
+  `The results are stored, but charts are slower until the next import or run, as their summary could not be written: ${messageOf(error)}`;
+
 function withWhatIsKept(error: unknown, store: Store): unknown {
   if (!(error instanceof PitwallError) || error.code !== 'store' || kindOf(store) === 'sqlite') return error;
   const kept = 'Files before this one are stored, and importing them again adds nothing twice.';
@@ -211,7 +214,8 @@ async function importInto(store: Store, base: Store | null, order: ImportOrder):
   }
   const correction = { added: -tally.settle(), changed: 0, attachments: 0 };
   await surely(() => new Journal(store, base, record).count(correction), order);
-  if (!dryRun) await surely(() => settle(store), order);
+  // Every file is stored by now, and readers are right without this, so its failure must not cost the report.
+  if (!dryRun) await surely(() => settle(store), order).catch((error) => tally.note(unsettledBy(error)));
   await analyseAfter(store, tally.counts.new);
   const isRecorded = !dryRun && (await surely(() => listImports(store), order)).some(({ id }) => id === record.id);
   return { import_id: isRecorded ? record.id : null, dry_run: dryRun, files, ...reportOf(tally, registry) };

@@ -18,8 +18,8 @@ const PER_GPU: RawBuilder<string> = sql`case
   else '{}' end`;
 
 export interface Alike {
-  /** Enough to tell its series by. It has no id, and its figures are not real. */
-  result: RawResult;
+  /** Enough to tell its series by. It has no id, and its figures are not real. Reading it throws if the row is damaged. */
+  readonly result: RawResult;
   row: Pick<JoinedRow, (typeof ALIKE)[number]>;
   /** One for each result, with 0 for none. */
   concurrencies: string[];
@@ -47,11 +47,17 @@ export async function alikeWhere(store: Store, condition: Expression<SqlBool>): 
     .select(['runs.kind as run_kind', 'source'])
     .select(sql<number>`case when runs.origin = 'null' then 1 else 0 end`.as('is_recorded'))
     .execute();
-  return rows.map((row) => ({
-    result: rawResultOf(Object.assign({}, UNREAD, row, { metrics: row.per_gpu })),
-    row,
-    concurrencies: row.concurrencies.split(','),
-    isOwn: row.run_kind !== 'imported',
-    isRecorded: row.is_recorded === 1,
-  }));
+  return rows.map((row) => {
+    let parsed: RawResult | undefined;
+    return {
+      get result(): RawResult {
+        parsed ??= rawResultOf(Object.assign({}, UNREAD, row, { metrics: row.per_gpu }));
+        return parsed;
+      },
+      row,
+      concurrencies: row.concurrencies.split(','),
+      isOwn: row.run_kind !== 'imported',
+      isRecorded: row.is_recorded === 1,
+    };
+  });
 }

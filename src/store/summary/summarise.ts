@@ -3,16 +3,31 @@ import { expressionBuilder } from 'kysely';
 import { groupBy } from '../../core/lists.ts';
 import type { Store, Tables } from '../schema.ts';
 import { type Alike, alikeWhere } from './alike.ts';
-import { keysOf, shortKey } from './keys.ts';
+import { type Keys, keysOf, shortKey } from './keys.ts';
 import { type DaysTable, NEVER, PART } from './tables.ts';
 
 const listed = (keys: string[]): string => [...new Set(keys)].sort().join(' ');
 
+/**
+ * One damaged row must not stop every write, nor the migration without which the store cannot be opened. Its day is still
+ * counted, under a key that no other day has, so readers go on reading it. `pitwall db check` names the row.
+ */
+function read(groups: Alike[]): { keys: Map<Alike, Keys>; creditOf(group: Alike): unknown } {
+  try {
+    return { keys: keysOf(groups), creditOf: ({ result }) => result.source?.credit };
+  } catch {
+    const succeeded = groups.filter(({ row }) => row.status === 'ok');
+    const keys = new Map(succeeded.map((group) => [group, { series: shortKey([group.row.date]), points: [] }]));
+    return { keys, creditOf: ({ row }) => row.source_id };
+  }
+}
+
 function daysOf(groups: Alike[]): DaysTable[] {
-  const keys = keysOf(groups);
-  const days = groupBy(groups, ({ row, result }) =>
-    shortKey([PART.map((name) => row[name]), row.date, row.run_id, result.source?.credit]),
-  );
+  const { keys, creditOf } = read(groups);
+  const days = groupBy(groups, (group) => {
+    const { row } = group;
+    return shortKey([PART.map((name) => row[name]), row.date, row.run_id, creditOf(group)]);
+  });
   return [...days].map(([id, same]) => {
     const { row, isOwn } = same[0] as Alike;
     const { config_id, kind, status, isl, osl, method, date, run_id, source_id } = row;
@@ -22,7 +37,7 @@ function daysOf(groups: Alike[]): DaysTable[] {
       ...{ id: `${date}${id}`, config_id, kind, status, isl, osl, method, date, run_id, source_id },
       results,
       own: isOwn ? results : 0,
-      gpus: same.reduce((most, { result }) => Math.max(most, result.gpus ?? 1), 0),
+      gpus: same.reduce((most, group) => Math.max(most, group.row.gpus ?? 1), 0),
       series: listed(found.map(({ series }) => series)),
       points: listed(found.flatMap(({ points }) => points)),
       series_until: NEVER,

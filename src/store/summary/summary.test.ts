@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
 import { folderOf, importer } from '../../../test/support/importing.ts';
 import { API, runUrl } from '../../../test/support/inferencex.ts';
@@ -179,6 +180,29 @@ it('is left settled by an import, a run, deleting one and undoing the other', as
   expect(await counted()).toEqual([[], [1]]);
   await deleteRun(store, (await runById(store, id)) as never);
   expect(await counted()).toEqual([[], []]);
+});
+
+it.each([
+  ['setup', '{tp: 8}'],
+  ['flags', 'null'],
+])('goes on storing runs beside a result whose %s is damaged, and still counts it', async (column, text) => {
+  const { store, home } = await importer();
+  await storeRun(home, aSweep(), [{ ...POINT, date: dateOf(1) }]);
+  await store
+    .updateTable('results')
+    .set({ [column]: text })
+    .execute();
+  await storeRun(home, aSweep(), [{ ...POINT, date: dateOf(2) }]);
+  expect([await unsettled(store), await tallies(store)]).toMatchObject([[], [{ results: 2 }]]);
+  expect(await newestDays(store, await tallies(store), 'series', {})).toHaveLength(2);
+});
+
+it('reports an import whose summary cannot be written, and charts it all the same', async () => {
+  const { store, run } = await importer();
+  await sql`alter table pitwall_tallies rename column own to other`.execute(store);
+  const report = await run(folderOf({ 'rows.json': [{ ...API, date: '2026-03-01', run_url: runUrl(1) }] }));
+  expect(report).toMatchObject({ new: 1, notes: [expect.stringContaining('summary could not be written')] });
+  expect((await readCurves(store, { kind: 'sweep' })).points).toHaveLength(1);
 });
 
 it("serves a point's newest date where one run has several", async () => {
