@@ -38,14 +38,32 @@ export async function* textOf(value: object, write: Write = JSON.stringify): Asy
   yield before === '{' ? '{}' : '}';
 }
 
-async function* bytesOf(texts: AsyncIterable<string>): AsyncGenerator<Buffer> {
+/** Characters written before the status is sent. Most replies are shorter, so their failure is an error with its cause. */
+const HELD_BACK = 2 ** 18;
+
+async function beginningOf(texts: AsyncGenerator<string>): Promise<string> {
+  let text = '';
+  while (text.length < HELD_BACK) {
+    const { done, value } = await texts.next();
+    if (done) break;
+    text += value;
+  }
+  return text;
+}
+
+async function* bytesOf(beginning: string, texts: AsyncIterable<string>): AsyncGenerator<Buffer> {
+  yield Buffer.from(beginning);
   for await (const text of texts) yield Buffer.from(text);
 }
 
-/** In place of `c.json`. A failure halfway cuts the reply off, unless the cache is reading it, which reads to the end first. */
-export function jsonInPieces(c: Context<HubEnv>, value: object): Response & TypedResponse<never, 200, 'json'> {
+/** In place of `c.json`. A later failure cuts the reply off, unless the cache is reading it, which reads to the end first. */
+export async function jsonInPieces(
+  c: Context<HubEnv>,
+  value: object,
+): Promise<Response & TypedResponse<never, 200, 'json'>> {
   const write = c.get('role') === 'read' ? (some: object): string => forReaders(JSON.stringify(some)) : undefined;
+  const texts = textOf(value, write);
+  const body = ReadableStream.from(bytesOf(await beginningOf(texts), texts)) as globalThis.ReadableStream;
   c.set('isScreened', true);
-  const body = ReadableStream.from(bytesOf(textOf(value, write))) as globalThis.ReadableStream;
   return c.body(body, 200, { 'Content-Type': 'application/json' }) as never;
 }
