@@ -55,7 +55,7 @@ function newestPoints(batches: Batch[]): Point[] {
     const editions = new Map<number, string>();
     const kept = new Map<string, Point>();
     for (const batch of curve.sort(age).reverse()) {
-      // A file that names no run can hold several dates.
+      // The rows of one run may give several dates.
       const edition = `${batch.date} ${batch.run.id}`;
       for (const { id, conc } of batch.points) {
         if ((editions.get(conc) ?? edition) !== edition) continue;

@@ -96,7 +96,7 @@ describe('however results come, change and go', () => {
       const ids: string[] = [];
       for (const { action, day, run, results, settles } of steps) {
         const [date, some] = [dateOf(day), ids[(day * 3 + run) % ids.length] ?? ''];
-        // Labels part the series of a run, and only a file's run, which has none, spans days.
+        // Labels part the series of a measured run, whose results all have its date.
         const run_id = runIds[results.some(({ label }) => label) ? 3 + day : run];
         if (action === 'move')
           await store
