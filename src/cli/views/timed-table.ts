@@ -1,6 +1,8 @@
 // The standings of a compute or an image race.
+
 import { workName } from '../../core/compute/words.ts';
 import { ABSENT, formatCount, formatEstimate, formatMs, formatNumber, plural } from '../../core/format.ts';
+import { isBatched } from '../../core/image/records.ts';
 import type { Result } from '../../core/result.ts';
 import type { TimedSpec } from '../../core/spec.ts';
 import { capitalized, oneLine } from '../../core/text.ts';
@@ -30,7 +32,6 @@ const OWN: Record<TimedSpec['kind'], Columns> = {
 };
 
 const STAGES: Columns = [
-  metric('Image', 'image_ms'),
   metric('Queue', 'queue_ms'),
   metric('Load', 'load_ms'),
   metric('Text encoding', 'text_encode_ms'),
@@ -62,7 +63,7 @@ export function timedTables(spec: TimedSpec, results: readonly Result[], names: 
     ...known(OWN[spec.kind]),
     text<TimedStanding>('', ({ result }) => doubts(result)),
   ];
-  const stages = known(STAGES);
+  const stages = known([metric(results.some(isBatched) ? 'Batch' : 'Image', 'image_ms'), ...STAGES]);
   const timed = standings.filter(({ rank }) => rank !== null);
   return [
     '',

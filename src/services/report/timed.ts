@@ -1,6 +1,8 @@
 // A section for each compute or image race: its lanes as bars, and an image's stages and pictures.
+
 import type { AnyRunWithResults } from '../../core/api.ts';
 import { formatCount, formatEstimate, formatMs, formatNumber } from '../../core/format.ts';
+import { isBatched } from '../../core/image/records.ts';
 import { groupBy } from '../../core/lists.ts';
 import type { Result } from '../../core/result.ts';
 import type { Estimate } from '../../core/stats.ts';
@@ -27,7 +29,7 @@ const time = (title: string, metric: string): Column<TimedStanding> => ({
   cell: ({ result }): string => formatMs(result.metrics[metric]),
 });
 
-const OWN_COLUMNS: Record<Kind, Column<TimedStanding>[]> = {
+const ownColumns = (hasBatches: boolean): Record<Kind, Column<TimedStanding>[]> => ({
   compute: [
     time('Time', 'elapsed_ms'),
     { title: 'Threads', cell: ({ result }): string => formatCount(threadsOf(result)) },
@@ -35,19 +37,23 @@ const OWN_COLUMNS: Record<Kind, Column<TimedStanding>[]> = {
   ],
   image: [
     { title: 'Steps', unit: 'steps/s', cell: ({ result }): string => formatNumber(result.metrics.steps_per_s) },
-    time('An image', 'image_ms'),
+    time(hasBatches ? 'A batch' : 'An image', 'image_ms'),
     time('Queueing', 'queue_ms'),
     time('Loading', 'load_ms'),
     time('Text encoding', 'text_encode_ms'),
     time('Sampling', 'sample_ms'),
     time('Decoding', 'decode_ms'),
   ],
-};
+});
 
-const columnsOf = (kind: Kind, { unit, scaled }: ReturnType<typeof paceScale>): Column<TimedStanding>[] => [
+const columnsOf = (
+  kind: Kind,
+  { unit, scaled }: ReturnType<typeof paceScale>,
+  hasBatches: boolean,
+): Column<TimedStanding>[] => [
   { title: 'Lane', isText: true, cell: ({ name }): string => name },
   { title: 'Pace', unit, cell: (one): string => formatEstimate(scaled(paceOf(one))) },
-  ...OWN_COLUMNS[kind],
+  ...ownColumns(hasBatches)[kind],
   {
     ...{ title: 'Flags', isText: true },
     cell: ({ result }): string => (result.status === 'ok' ? doubtsOf(result).join(', ') : result.status),
@@ -101,7 +107,7 @@ function sectionOf(whole: AnyRunWithResults, results: Result[], chosen: Chosen):
     verdicts: first.method === 'pitwall' ? verdict : [],
     body: [
       bars({ title: 'Pace', unit: `${scale.unit} · higher is better` }, standings.map(barOf)),
-      table('The lanes of the race', columnsOf(kind, scale), standings),
+      table('The lanes of the race', columnsOf(kind, scale, results.some(isBatched)), standings),
       list(notes, 'notes'),
       picturesOf(whole, standings, chosen),
     ],

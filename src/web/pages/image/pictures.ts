@@ -1,5 +1,6 @@
 import { formatMs } from '../../../core/format.ts';
 import type { ImageRecord } from '../../../core/image/picture.ts';
+import { isBatched, recordsOf } from '../../../core/image/records.ts';
 import type { Result } from '../../../core/result.ts';
 import type { LaneView } from '../../run/view.ts';
 
@@ -9,11 +10,6 @@ export interface Shot {
   result: Result;
   record: ImageRecord;
   url: string;
-}
-
-/** `details` is open-ended, and may have come from another Pitwall's file. */
-function recordsOf({ details: { images } }: Result): ImageRecord[] {
-  return Array.isArray(images) ? images.filter((one) => Number.isInteger(one?.position)) : [];
 }
 
 export function shotsOf(lane: LaneView): Shot[] {
@@ -42,4 +38,4 @@ export function timeOf({ record: { total_ms, batch = 1 } }: Shot): string {
 
 /** What one of a run's stage times is of. */
 export const pieceOf = (lanes: readonly Pick<LaneView, 'results'>[]): 'image' | 'batch' =>
-  lanes.some(({ results }) => results.flatMap(recordsOf).some(({ batch = 1 }) => batch > 1)) ? 'batch' : 'image';
+  lanes.some(({ results }) => results.some(isBatched)) ? 'batch' : 'image';
