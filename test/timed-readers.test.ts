@@ -1,8 +1,10 @@
 // What every other reader of results makes of compute and image runs, measured and imported.
+import { text as textOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { resultTables } from '../src/cli/views/results.ts';
 import { runsTable } from '../src/cli/views/run-list.ts';
 import { storedRunReport } from '../src/cli/views/stored-run.ts';
+import { timedTables } from '../src/cli/views/timed-table.ts';
 import { resultsCsv } from '../src/core/csv.ts';
 import type { ImportReport } from '../src/core/import-report.ts';
 import { choosePrices, whyNoCost } from '../src/core/registry/cost.ts';
@@ -29,6 +31,7 @@ import { answerTo } from '../src/store/views/query.ts';
 import { Views } from '../src/store/views/views.ts';
 import { folderOf } from './support/importing.ts';
 import { MACHINE } from './support/jobs.ts';
+import { anImageRecord } from './support/pictures.ts';
 import { tempFolder } from './support/temp.ts';
 import {
   aCompute,
@@ -121,6 +124,19 @@ it('an assistant has a view of each kind, and no prompt', async () => {
   views.discard();
 });
 
+it("the terminal does not give a batch's time as an image's", () => {
+  const tablesOf = (batch: number) => {
+    const timing = { details: { images: [anImageRecord(0, { batch })] } };
+    const made = timedRun(anImage(), timing).results.map((one) => ({
+      ...one,
+      metrics: { ...one.metrics, image_ms: 500 },
+    }));
+    return timedTables(anImage(), made, ['A']).join('\n');
+  };
+  expect(tablesOf(1)).toMatch(/By stage\nLane +Image\b/);
+  expect(tablesOf(4)).toMatch(/By stage\nLane +Batch\b/);
+});
+
 it('the terminal lists them in their own units', async () => {
   const tables = resultTables(results).join('\n');
   expect(tables).toMatch(/Segmented sieve +1,000,000,000 +8 +50,847,534 +1\.00 s +50,847,534 ± /);
@@ -131,7 +147,7 @@ it('the terminal lists them in their own units', async () => {
   expect(listed).toMatch(/50\.8 million primes\/s +Segmented sieve to 10⁹/);
   expect(listed).toMatch(/60\.0 images\/min +Tiny-fp16\.safetensors, 512×512 in 20 steps/);
   expect(storedRunReport(await runDetail(store, imageRun)).join('\n')).toMatch(/Prompt +PRIVATE.*images\/min/s);
-  expect(resultsCsv(results)).toMatch(
+  expect(await textOf(resultsCsv(() => results))).toMatch(
     /,algorithm,n,width,height,steps,sampler,scheduler,torch\n.*,segmented_sieve,1000000000,/s,
   );
 });

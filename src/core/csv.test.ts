@@ -1,3 +1,4 @@
+import { text as textOf } from 'node:stream/consumers';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
@@ -17,9 +18,9 @@ it('gives any text back to a CSV reader, and none of it as a formula', () => {
   );
 });
 
-it('leaves a metric that a result lacks empty, and numbers as they are', () => {
+it('leaves a metric that a result lacks empty, and numbers as they are', async () => {
   const results = [{ a: -1.5 }, { b: 0 }].map((metrics) => resolved(aResult({ metrics })));
-  expect(parse(resultsCsv(results), { columns: true })).toMatchObject([
+  expect(parse(await textOf(resultsCsv(() => results)), { columns: true })).toMatchObject([
     { a: '-1.5', b: '', gpus: '0' },
     { a: '', b: '0' },
   ]);

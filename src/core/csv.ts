@@ -72,7 +72,7 @@ const LATER_CELLS: Record<string, (result: Result) => Cell> = {
 };
 
 /** A result's metrics, and then the ends of their 95% intervals. */
-export function figuresOf({ metrics, intervals }: Result): Record<string, number> {
+function figuresOf({ metrics, intervals }: Result): Record<string, number> {
   const ends = Object.entries(intervals).flatMap(([name, { low, high }]) => [
     [`${name}_low`, low],
     [`${name}_high`, high],
@@ -81,7 +81,7 @@ export function figuresOf({ metrics, intervals }: Result): Record<string, number
 }
 
 /** Metrics are open-ended, so the caller names the ones that its results have. */
-export function resultHeader(metrics: readonly string[]): string {
+function resultHeader(metrics: readonly string[]): string {
   return csvLine([
     ...RESULT_FIELDS,
     'engine_version',
@@ -93,7 +93,7 @@ export function resultHeader(metrics: readonly string[]): string {
   ]);
 }
 
-export function resultLine(result: Result, metrics: readonly string[]): string {
+function resultLine(result: Result, metrics: readonly string[]): string {
   const figures = figuresOf(result);
   return csvLine([
     ...RESULT_FIELDS.map((field) => result[field]),
@@ -106,9 +106,13 @@ export function resultLine(result: Result, metrics: readonly string[]): string {
   ]);
 }
 
-export function resultsCsv(results: readonly Result[]): string {
-  const metrics = [...new Set(results.flatMap((result) => Object.keys(figuresOf(result))))];
-  return resultHeader(metrics) + results.map((result) => resultLine(result, metrics)).join('');
+/** Reads them twice, since the header must name every metric before the first row, and they may not fit in memory. */
+export async function* resultsCsv(results: () => AsyncIterable<Result> | Iterable<Result>): AsyncGenerator<string> {
+  const names = new Set<string>();
+  for await (const result of results()) for (const name in figuresOf(result)) names.add(name);
+  const metrics = [...names];
+  yield resultHeader(metrics);
+  for await (const result of results()) yield resultLine(result, metrics);
 }
 
 const REQUEST_FIELDS = [

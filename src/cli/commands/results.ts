@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { figuresOf, resultHeader, resultLine } from '../../core/csv.ts';
+import { resultsCsv } from '../../core/csv.ts';
 import { plural } from '../../core/format.ts';
 import { frontiersOf, pointOf, seriesOf } from '../../core/pareto.ts';
 import { choosePrices } from '../../core/registry/cost.ts';
@@ -47,12 +47,7 @@ async function asJson(results: Results): Promise<void> {
 }
 
 async function asCsv(results: Results): Promise<void> {
-  // Two passes, since the header must name every metric before the first row.
-  const names = new Set<string>();
-  for await (const result of results()) for (const name in figuresOf(result)) names.add(name);
-  const metrics = [...names];
-  await write(resultHeader(metrics));
-  for await (const result of results()) await write(resultLine(result, metrics));
+  for await (const line of resultsCsv(results)) await write(line);
 }
 
 /** Frontiers read best one at a time, each from its slowest point to its fastest. */

@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { aResult, resolved } from '../../../test/support/records.ts';
 import { resultsCsv } from '../../core/csv.ts';
@@ -11,9 +12,9 @@ const metered = resolved(
   }),
 );
 
-it('says what was metered beside each figure, however small', () => {
+it('says what was metered beside each figure, however small', async () => {
   expect(usageReport([metered], ['A'])[1]).toMatch(/^64 users +0\.00432 J \(GPU\) +312 W +20\.0 GiB \(VRAM\)$/);
-  expect(resultsCsv([metered])).toMatch(/,metered_energy,metered_memory\b.*\n.*,gpu,vram\b/);
+  expect(await text(resultsCsv(() => [metered]))).toMatch(/,metered_energy,metered_memory\b.*\n.*,gpu,vram\b/);
 });
 
 it("shows an owner's cost but not a price set's, and nothing where nothing is known", () => {

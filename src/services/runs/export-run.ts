@@ -1,6 +1,6 @@
 // Runs as JSON and CSV, in pieces, since a run's results or records may not fit in memory.
 
-import { figuresOf, resultHeader, resultLine } from '../../core/csv.ts';
+import { resultsCsv } from '../../core/csv.ts';
 import type { Result } from '../../core/result.ts';
 import type { AnyRun } from '../../core/run.ts';
 import { isTimedKind } from '../../core/run-spec.ts';
@@ -131,10 +131,5 @@ export async function* runCsv(store: Store, ...runs: AnyRun[]): AsyncGenerator<s
     for await (const result of results()) yield timedLines(kind, result);
     return;
   }
-  // Two passes, since the header must name every metric before the first row.
-  const names = new Set<string>();
-  for await (const result of results()) for (const name in figuresOf(result)) names.add(name);
-  const metrics = [...names];
-  yield resultHeader(metrics);
-  for await (const result of results()) yield resultLine(result, metrics);
+  yield* resultsCsv(results);
 }
