@@ -43,6 +43,9 @@ export function redirectOf({ statusCode, headers: { location } }: Response, url:
   return next && /^https?:$/.test(next.protocol) ? next : null;
 }
 
+/** What comes over plain HTTP could be swapped on its way. */
+export const isDowngrade = (from: URL, to: URL): boolean => from.protocol === 'https:' && to.protocol === 'http:';
+
 /** Where in its file a reply starts. NaN for a part that does not say. */
 export function startOf({ statusCode, headers }: Response): number {
   return statusCode === 206 ? Number(/^bytes (\d+)-/.exec(String(headers['content-range']))?.[1]) : 0;

@@ -2,7 +2,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { PitwallError, systemCode } from '../../core/errors.ts';
 import type { Response } from '../download.ts';
-import { discard, downloadAgent, MAX_REDIRECTS, redirectOf, requestBytes } from '../download.ts';
+import { discard, downloadAgent, isDowngrade, MAX_REDIRECTS, redirectOf, requestBytes } from '../download.ts';
 import { endpoint } from '../huggingface/hub.ts';
 
 const STALL_MS = 60_000;
@@ -74,7 +74,7 @@ export class Source {
   #next(response: Response, url: URL): URL {
     const next = redirectOf(response, url);
     if (!next) throw refusal(response.statusCode, url);
-    if (url.protocol === 'https:' && next.protocol === 'http:' && !this.#isPinned) {
+    if (isDowngrade(url, next) && !this.#isPinned) {
       throw new PitwallError(
         'download',
         `${url.host} redirects to plain HTTP, where the file could be swapped. Add it again with its SHA-256.`,

@@ -2,7 +2,15 @@
 import type { Dispatcher } from 'undici';
 import { z } from 'zod';
 import { messageOf, PitwallError, systemCode } from '../../core/errors.ts';
-import { discard, downloadAgent, MAX_REDIRECTS, type Response, redirectOf, requestBytes } from '../download.ts';
+import {
+  discard,
+  downloadAgent,
+  isDowngrade,
+  MAX_REDIRECTS,
+  type Response,
+  redirectOf,
+  requestBytes,
+} from '../download.ts';
 import type { RepoFile } from './choose.ts';
 
 const MAX_PAGES = 100;
@@ -61,7 +69,7 @@ export class Hub {
       }
       const next = /<([^>]+)>;\s*rel="?next/.exec(String(headers.link))?.[1];
       if (next === undefined || !URL.canParse(next, url.href)) return files;
-      url = new URL(next, url);
+      url = this.#secure(url, new URL(next, url));
     }
     throw new PitwallError(
       'download',
@@ -132,9 +140,17 @@ export class Hub {
       discard(response);
       const next = redirectOf(response, url);
       if (!next) throw this.#refusal(response, url);
-      url = next;
+      url = this.#secure(url, next);
     }
     throw new PitwallError('download', `${this.#base.host} redirects in a loop for ${this.#repo}. Check HF_ENDPOINT.`);
+  }
+
+  #secure(from: URL, to: URL): URL {
+    if (!isDowngrade(from, to)) return to;
+    throw new PitwallError(
+      'download',
+      `${from.host} redirects to plain HTTP, where ${this.#repo} could be swapped. Check HF_ENDPOINT, or download the file yourself and give its path.`,
+    );
   }
 
   #refusal({ statusCode: status, headers }: Response, url: URL): PitwallError {
