@@ -62,6 +62,14 @@ it.each([
   expect(() => field(on, ...models)).toThrow(problem);
 });
 
+it('blames no engine of a machine that has yet to list them', () => {
+  const views = [member('new', [], { problems: [{ code: 'no_answer', severity: 'warning', message: 'Slow.' }] })];
+  const ask = (on: string, model: string) => fieldOf(entriesOf([on], [model], views), views, shippedRegistry());
+  for (const on of ['new', 'new@ollama']) expect(() => ask(on, 'tiny')).toThrow('new has not listed its engines yet');
+  expect(() => ask('all', 'tiny')).toThrow('new (engines not listed yet)');
+  expect(ask('new', 'shape:smollm2-135m').lanes).toMatchObject([{ engine: 'builtin' }]);
+});
+
 it('says where the fleet is, and not that its machines are offline, on a hub that does not run it', () => {
   const problems = [{ code: 'other_hub', severity: 'note', message: 'Use that hub.' } as const];
   const views = [member('mac', [OLLAMA], { online: false, problems })];

@@ -44,12 +44,14 @@ export function enginesNamed({ engines }: MemberView, written: string | null): E
   return engines.filter((engine) => wordsFor(engine).some((own) => own === word || own === SYNONYMS[word]));
 }
 
+const isBuiltin = (model: string): boolean => /^(shape|hf):/i.test(model);
+
 /**
  * Where a lane that cannot run is sent, so that it fails for the most telling reason. A server of no known kind may
  * answer to any name with whatever it has loaded, so it is never chosen for a model that it does not list.
  */
 function likeliest(engines: readonly EngineInfo[], model: string): string {
-  const servers = /^(shape|hf):/i.test(model) ? [] : engines.filter(({ address }) => address !== BUILTIN);
+  const servers = isBuiltin(model) ? [] : engines.filter(({ address }) => address !== BUILTIN);
   const found =
     servers.find(({ problem }) => problem !== null) ??
     servers.find((engine) => canFetch(engine, model)) ??
@@ -57,7 +59,15 @@ function likeliest(engines: readonly EngineInfo[], model: string): string {
   return found?.address ?? BUILTIN;
 }
 
+/** It has just joined and is slow to say what it has, so nothing can be said to be missing. */
+const isUnlisted = ({ online, engines, problems }: MemberView): boolean =>
+  online && engines.length === 0 && problems.some(({ code }) => code === 'no_answer');
+
 function fallback(view: MemberView, { engine, model }: Entry<MemberView>): string {
+  if (isUnlisted(view) && (engine === null ? !isBuiltin(model) : !isAddress(engine))) {
+    const remedy = 'Run this again in a moment. If it lasts, run `pitwall doctor` there.';
+    throw new PitwallError('busy', `${view.name} has not listed its engines yet. ${remedy}`);
+  }
   if (engine === null) return likeliest(view.engines, model);
   const [named] = enginesNamed(view, engine);
   if (named || isAddress(engine)) return named?.address ?? baseAddress(engine);
@@ -71,6 +81,7 @@ export function whyAbsent({ excluded, online }: MemberView): string | null {
 }
 
 function whyNot(view: MemberView, { engine, model }: Entry<MemberView>, keys: ModelKeys): string | null {
+  if (isUnlisted(view)) return 'engines not listed yet';
   const engines = enginesNamed(view, engine);
   if (engines.length === 0 && engine !== null) return `no ${engine}`;
   const match = matchModel(model, engines, keys);
