@@ -1,6 +1,8 @@
 // Which machine has which checkpoint, and what came of changing the list.
+
 import { canSyncAny, checkpointVerdict, hubCopyWords, STATE_WORDS } from '../../core/fleet/checkpoint-words.ts';
 import type { Added, CheckpointCell, CheckpointRow, CheckpointTable, Freed } from '../../core/fleet/checkpoints.ts';
+import { asideOf } from '../../core/fleet/table-heading.ts';
 import { ABSENT, formatBytes } from '../../core/format.ts';
 import { listSome, oneLine } from '../../core/text.ts';
 import { type Column, table, text } from '../table.ts';
@@ -19,10 +21,8 @@ function cellText({ state, held_bytes }: CheckpointCell): string {
 
 function machineColumns({ machines }: CheckpointTable): Column<CheckpointRow>[] {
   if (machines.length <= MOST_COLUMNS) {
-    return machines.map(({ name, online, excluded }, at) =>
-      text(`${oneLine(name, 30)}${excluded ? ' (excluded)' : online ? '' : ' (offline)'}`, ({ cells }) =>
-        cellText(cells[at] as CheckpointCell),
-      ),
+    return machines.map((machine, at) =>
+      text(`${oneLine(machine.name, 30)}${asideOf(machine)}`, ({ cells }) => cellText(cells[at] as CheckpointCell)),
     );
   }
   const where = (title: string, ...states: CheckpointCell['state'][]): Column<CheckpointRow> =>

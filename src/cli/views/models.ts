@@ -1,7 +1,9 @@
 // Which machine has which model, and what came of changing that.
+
 import stringWidth from 'string-width';
 import { policyVerdict, syncableIn } from '../../core/fleet/model-policy.ts';
 import type { ModelCell, ModelRow, ModelTable, Policy, SyncReply } from '../../core/fleet/models.ts';
+import { asideOf } from '../../core/fleet/table-heading.ts';
 import type { Task } from '../../core/fleet/task.ts';
 import { ABSENT, formatBytes, plural } from '../../core/format.ts';
 import { engineName } from '../../core/lane-names.ts';
@@ -38,8 +40,8 @@ function grid({ machines, models }: ModelTable): string[] {
     text('Model', ({ name }) => name),
     text('Policy', ({ required }) => (required ? 'required' : '')),
   ];
-  const columns = machines.map(({ name, online, excluded }, at) =>
-    text<ModelRow>(`${oneLine(name, 30)}${excluded ? ' (excluded)' : online ? '' : ' (offline)'}`, (row) =>
+  const columns = machines.map((machine, at) =>
+    text<ModelRow>(`${oneLine(machine.name, 30)}${asideOf(machine)}`, (row) =>
       cellText(row.cells[at] as ModelCell, row.required),
     ),
   );

@@ -57,7 +57,18 @@ const rowSchema = z.object({
 
 /** `GET /api/models`. */
 export const modelTableSchema = z.object({
-  machines: z.array(z.object({ id: z.string(), name: z.string(), online: z.boolean(), excluded: z.boolean() })),
+  machines: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      online: z.boolean(),
+      excluded: z.boolean(),
+      other_hub: z
+        .literal(true)
+        .optional()
+        .describe('Another hub runs the fleet, so it may be running though not `online`'),
+    }),
+  ),
   models: z.array(rowSchema).describe('The required ones in their order, and then all others that a machine has'),
   checkpoints: z.array(checkpointSchema.omit({ url: true })).describe('/api/checkpoints says which machine has them'),
 });

@@ -1,9 +1,11 @@
 // Which machine has which checkpoint.
+
 import { absentError } from '../../core/fleet/absence.ts';
 import { NO_COMFYUI } from '../../core/fleet/checkpoint-words.ts';
 import type { CheckpointCell, CheckpointTable, Stock, Wanted } from '../../core/fleet/checkpoints.ts';
 import type { MemberView } from '../../core/fleet/member.ts';
 import type { Checkpoint } from '../../core/fleet/models.ts';
+import { headingOf } from '../../core/fleet/table-heading.ts';
 import { COMFYUI } from '../../core/image/defaults.ts';
 import { hubCopyOf } from './copies.ts';
 import { listedOf } from './list.ts';
@@ -39,7 +41,7 @@ export function checkpointTable(
   surveys: ReadonlyMap<string, Survey>,
 ): CheckpointTable {
   return {
-    machines: machines.map(({ id, name, online, excluded }) => ({ id, name, online, excluded })),
+    machines: machines.map(headingOf),
     checkpoints: checkpoints.map((checkpoint) => ({
       ...listedOf(checkpoint),
       hub: hubCopyOf(checkpoint),

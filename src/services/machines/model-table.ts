@@ -1,12 +1,13 @@
 import type { MemberView } from '../../core/fleet/member.ts';
 import { modelRows } from '../../core/fleet/model-table.ts';
 import type { ModelTable } from '../../core/fleet/models.ts';
+import { type Headed, headingOf } from '../../core/fleet/table-heading.ts';
 import { COMFYUI } from '../../core/image/defaults.ts';
 import { listCheckpoints, requiredModels } from '../../store/model-policy.ts';
 import { loadRegistry } from '../../store/registry.ts';
 import type { Store } from '../../store/schema.ts';
 
-type Listed = Pick<MemberView, 'id' | 'name' | 'online' | 'excluded' | 'engines'>;
+type Listed = Headed & Pick<MemberView, 'engines'>;
 
 /** Its checkpoints have a table of their own, and no engine could pull one that was required here. */
 const withoutComfy = (machine: Listed): Listed => ({
@@ -16,7 +17,7 @@ const withoutComfy = (machine: Listed): Listed => ({
 
 export async function modelTable(store: Store, machines: readonly Listed[]): Promise<ModelTable> {
   return {
-    machines: machines.map(({ id, name, online, excluded }) => ({ id, name, online, excluded })),
+    machines: machines.map(headingOf),
     models: modelRows(machines.map(withoutComfy), await requiredModels(store), await loadRegistry(store)),
     // An address may hold a token.
     checkpoints: (await listCheckpoints(store)).map(({ url: _, ...checkpoint }) => checkpoint),

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ModelTable } from '../../../core/fleet/models.ts';
+import { absenceOf } from '../../../core/fleet/table-heading.ts';
 import { visible } from '../../../core/text.ts';
 import { Scroller } from '../../ui/scroller.tsx';
 
@@ -18,11 +19,11 @@ interface Props<Row> {
 /** It stays in sight while many machines scroll past. */
 const FIRST = 'bg-panel sm:sticky sm:left-0 sm:z-10 sm:w-80 sm:min-w-64';
 
-function MachineName({ machine: { name, online, excluded } }: { machine: Machine }): ReactNode {
-  const notes = [!online && 'offline', excluded && 'excluded'].filter(Boolean).join(', ');
+function MachineName({ machine }: { machine: Machine }): ReactNode {
+  const notes = [absenceOf(machine), machine.excluded && 'excluded'].filter(Boolean).join(', ');
   return (
     <>
-      <span className="wrap-anywhere font-medium">{visible(name)}</span>
+      <span className="wrap-anywhere font-medium">{visible(machine.name)}</span>
       {notes && <span className="font-normal text-muted"> {notes}</span>}
     </>
   );
