@@ -1,7 +1,7 @@
 import { formatCount, plural } from '../../core/format.ts';
 import type { ImportReport, Rejection } from '../../core/import-report.ts';
 import { listSome, oneLine } from '../../core/text.ts';
-import { paint } from '../terminal.ts';
+import { isInteractive, paint } from '../terminal.ts';
 import { wrap } from '../wrap.ts';
 import { setupLines, setupSummary } from './import-setup.ts';
 
@@ -65,22 +65,23 @@ function notesOf({ notes, missing, unknown_metrics, conflicting }: ImportReport)
 
 function verdict(report: ImportReport, isOnHub: boolean): string[] {
   const { filled, superseded, attachments, rejected_count, import_id, files } = report;
+  // A script that reads these would take 2,264 for 264.
+  const count: (amount: number) => string = isInteractive(process.stdout) ? formatCount : String;
   const ofThose = [
-    filled && `${formatCount(filled)} filled in`,
-    superseded && `${formatCount(superseded)} replaced by a later attempt`,
+    filled && `${count(filled)} filled in`,
+    superseded && `${count(superseded)} replaced by a later attempt`,
   ].filter(Boolean);
-  // Without separators, for the scripts that read this line.
-  const counts = `${report.new} new, ${report.duplicate} duplicate${ofThose.length > 0 ? ` (${ofThose.join(', ')})` : ''}`;
+  const counts = `${count(report.new)} new, ${count(report.duplicate)} duplicate${ofThose.length > 0 ? ` (${ofThose.join(', ')})` : ''}`;
   const details = [
     `From ${plural(files, 'file')}.`,
     report.setup && setupSummary(report.setup, report.dry_run),
     attachments.new + attachments.duplicate > 0 &&
-      `Attachments: ${formatCount(attachments.new)} added, ${formatCount(attachments.duplicate)} known.`,
+      `Attachments: ${count(attachments.new)} added, ${count(attachments.duplicate)} known.`,
     report.dry_run && 'This was a dry run, and nothing was written.',
     import_id && `\`pitwall imports undo ${import_id}\` takes it back${isOnHub ? ", on the hub's machine" : ''}.`,
   ];
   return [
-    paint('bold', `${counts}${rejected_count > 0 ? `, ${rejected_count} rejected` : ''}`),
+    paint('bold', `${counts}${rejected_count > 0 ? `, ${count(rejected_count)} rejected` : ''}`),
     paint('dim', wrap(details.filter(Boolean).join(' '))),
   ];
 }

@@ -35,6 +35,6 @@ export async function systemOf(store: Store, question: SpeedQuestion, mayProbe: 
   const give = `give its bandwidth with ${howToSet(question, '--bandwidth')}`;
   if (!memory.bandwidth) return `its memory cannot be probed from here. Ask a hub that it is connected to, or ${give}.`;
   return mayProbe
-    ? `memory could not be probed. Free some, or ${give}.`
+    ? `memory could not be probed: the machine was too busy, or had too little free. Ask again when it is idle, or ${give}.`
     : 'memory has not been probed yet, and is not while a job is running. Ask again after it.';
 }
