@@ -26,7 +26,7 @@ import { configKindOf } from './bench-race/files.ts';
 import { unknownNames } from './propose/unknown.ts';
 
 /** Rows that readers may have to count for themselves. Summarising after each of many small files would cost more. */
-const MOST_UNSETTLED = 10_000;
+const MOST_UNSETTLED = 500;
 
 export { withoutSecrets };
 

@@ -1,6 +1,7 @@
 // A reply as the cache holds it, and as each client is then sent it.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { ReadableStream } from 'node:stream/web';
 import { createGunzip, createGzip } from 'node:zlib';
@@ -13,21 +14,26 @@ const GZIP_LEVEL = 4;
 /** Of bytes that have not been compressed yet. */
 const MOST_WAITING = 2 ** 20;
 
+/** A longer body stays in blocks of about this size, since joining them would hold it twice. */
+const BLOCK_BYTES = 2 ** 20;
+
 export interface KeptReply {
   status: number;
   headers: [string, string][];
   /** Of the body, so a write that leaves this reply as it was still gives a 304. Weak, since it covers both encodings. */
   etag: string;
   /** Only one encoding is held, which lets the same memory hold several times as many. */
-  body: Buffer;
+  blocks: Buffer[];
   isGzipped: boolean;
   /** Before that. */
   bytes: number;
 }
 
+export const lengthOf = (pieces: Uint8Array[]): number => pieces.reduce((bytes, { length }) => bytes + length, 0);
+
 /** In memory of its own. `Buffer.concat` gives a slice of a larger buffer when short, which it would keep alive uncounted. */
 function joined(pieces: Uint8Array[]): Buffer {
-  const whole = Buffer.allocUnsafeSlow(pieces.reduce((bytes, { length }) => bytes + length, 0));
+  const whole = Buffer.allocUnsafeSlow(lengthOf(pieces));
   let at = 0;
   for (const piece of pieces) {
     whole.set(piece, at);
@@ -43,8 +49,11 @@ export async function keepReply(
 ): Promise<KeptReply> {
   const [digest, plain] = [createHash('sha256'), [] as Uint8Array[]];
   const zip = createGzip({ level: GZIP_LEVEL, chunkSize: 2 ** 16 });
-  const zipped: Buffer[] = [];
-  zip.on('data', (piece: Buffer) => zipped.push(piece));
+  const [blocks, zipped] = [[] as Buffer[], [] as Buffer[]];
+  zip.on('data', (piece: Buffer) => {
+    if (lengthOf(zipped) >= BLOCK_BYTES) blocks.push(joined(zipped.splice(0)));
+    zipped.push(piece);
+  });
   let bytes = 0;
   try {
     for await (const piece of body) {
@@ -62,7 +71,7 @@ export async function keepReply(
     status,
     headers: [...headers].filter(([name]) => name !== 'content-length'),
     etag: `W/"${digest.digest('base64url').slice(0, 27)}"`,
-    body: joined([...plain, ...zipped]),
+    blocks: [...blocks, joined([...plain, ...zipped])],
     isGzipped: bytes >= LEAST_GZIPPED,
     bytes,
   };
@@ -84,10 +93,12 @@ function isHeld(header: string | null, etag: string): boolean {
 }
 
 /** As the client reads it, so that slow ones do not each hold a whole copy. */
-const gunzipped = (body: Buffer): ReadableStream => ReadableStream.from(createGunzip({ chunkSize: 2 ** 18 }).end(body));
+function gunzipped(blocks: Buffer[]): ReadableStream {
+  return ReadableStream.from(Readable.from(blocks).pipe(createGunzip({ chunkSize: 2 ** 18 })));
+}
 
 export function responseOf(reply: KeptReply, asked: Headers, wasKept: boolean): Response {
-  const { status, etag, body, isGzipped, bytes } = reply;
+  const { status, etag, blocks, isGzipped, bytes } = reply;
   const headers = new Headers(reply.headers);
   headers.set('Vary', 'Accept-Encoding, Authorization, Cookie');
   if (status === 200) {
@@ -99,7 +110,9 @@ export function responseOf(reply: KeptReply, asked: Headers, wasKept: boolean): 
   }
   const isSentGzipped = isGzipped && acceptsGzip(asked.get('accept-encoding'));
   if (isSentGzipped) headers.set('Content-Encoding', 'gzip');
-  headers.set('Content-Length', String(isSentGzipped ? body.length : bytes));
-  const sent = isGzipped && !isSentGzipped ? gunzipped(body) : body;
+  headers.set('Content-Length', String(isSentGzipped ? lengthOf(blocks) : bytes));
+  const held = (): Buffer | ReadableStream =>
+    blocks.length === 1 ? (blocks[0] as Buffer) : ReadableStream.from(blocks);
+  const sent = isGzipped && !isSentGzipped ? gunzipped(blocks) : held();
   return new Response(bytes > 0 ? (sent as Uint8Array<ArrayBuffer>) : null, { status, headers });
 }

@@ -5,7 +5,7 @@ import { Replies } from './replies.ts';
 import { Turns } from './turns.ts';
 
 const reply = (etag: string, bytes = 0, status = 200): KeptReply => ({
-  ...{ status, headers: [], etag, body: Buffer.alloc(bytes), isGzipped: false, bytes },
+  ...{ status, headers: [], etag, blocks: [Buffer.alloc(bytes)], isGzipped: false, bytes },
 });
 
 it('drops the least recently used past its bytes, and never holds one that is too large', async () => {

@@ -1,10 +1,10 @@
 // The replies to one revision of the store, within a number of bytes.
-import type { KeptReply } from './kept-reply.ts';
+import { type KeptReply, lengthOf } from './kept-reply.ts';
 
 /** An entry's objects and headers, so that many tiny replies are bounded too. */
 const OVERHEAD_BYTES = 1024;
 
-const bytesOf = (key: string, { body }: KeptReply): number => OVERHEAD_BYTES + 2 * key.length + body.length;
+const bytesOf = (key: string, { blocks }: KeptReply): number => OVERHEAD_BYTES + 2 * key.length + lengthOf(blocks);
 
 export class Replies {
   readonly #mostBytes: number;

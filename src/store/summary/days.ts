@@ -22,7 +22,9 @@ const untilOf = (name: string): Expression<string> => sql`case when exists (
       and one.date > pitwall_days.date and one.date <= ${sql.ref(name)}
   ) then ${sql.lit(NEVER)} else ${sql.ref(name)} end`;
 
-const UNSETTLED = sql`(config_id, date) in (select config_id, date from pitwall_unsettled)`;
+/** A cross join keeps SQLite to this order. It would otherwise pass over all of each configuration's results. */
+const UNSETTLED_RESULTS = sql`(select config_id as its_config, date as its_date from pitwall_unsettled) one
+  cross join results where config_id = its_config and date = its_date`;
 
 const WITH_UNSETTLED = sql<Day>`(
   select ${SHARED}, results, own, gpus, ${untilOf('series_until')} as series_until, ${untilOf('points_until')} as points_until
@@ -33,7 +35,7 @@ const WITH_UNSETTLED = sql<Day>`(
   union all
   select ${SHARED}, count(*), count(*) filter (where run_id in (select id from runs where kind != 'imported')),
     max(coalesce(gpus, 1)), ${sql.lit(NEVER)}, ${sql.lit(NEVER)}
-  from results where ${UNSETTLED} group by ${SHARED}
+  from ${UNSETTLED_RESULTS} group by ${SHARED}
 )`;
 
 export async function summaryOf(store: Store): Promise<Summary> {
