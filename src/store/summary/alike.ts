@@ -31,11 +31,16 @@ export interface Alike {
 
 /** In no order. */
 export async function alikeWhere(store: Store, condition: Expression<SqlBool>): Promise<Alike[]> {
-  const grouped = store
+  const narrow = store
     .selectFrom('results')
-    .select([...ALIKE, PER_GPU.as('per_gpu')])
-    .select(sql<string>`string_agg(cast(coalesce(concurrency, 0) as text), ',')`.as('concurrencies'))
+    .select([...ALIKE, 'concurrency', PER_GPU.as('per_gpu')])
     .where(condition)
+    // With a limit SQLite keeps this query apart, and does not carry every result's figures through its sort.
+    .limit(sql.lit(Number.MAX_SAFE_INTEGER));
+  const grouped = store
+    .selectFrom(narrow.as('narrow'))
+    .select([...ALIKE, 'per_gpu'])
+    .select(sql<string>`string_agg(cast(coalesce(concurrency, 0) as text), ',')`.as('concurrencies'))
     .groupBy([...ALIKE, 'per_gpu']);
   const rows = await store
     .selectFrom(grouped.as('alike'))

@@ -9,8 +9,8 @@ import { summarise } from './summarise.ts';
 import { supersede } from './supersede.ts';
 import { type DaysTable, PART } from './tables.ts';
 
-/** Configurations' days to a round, which bounds its memory. */
-const ROUND = 500;
+/** A round ends at either of these, which bound its memory. */
+const ROUND = { days: 500, results: 20_000 };
 
 const isSame = (a: DaysTable, b?: DaysTable): boolean =>
   b !== undefined && (Object.keys(a) as (keyof DaysTable)[]).every((name) => a[name] === b[name]);
@@ -46,13 +46,30 @@ async function settleDays(store: Store, configIds: string[], dates: string[]): P
 }
 
 async function settleAll(store: Store): Promise<void> {
-  const unsettled = store.selectFrom('pitwall_unsettled').selectAll().orderBy('config_id').orderBy('date').limit(ROUND);
-  let round = await unsettled.execute();
+  const unsettled = await store
+    .selectFrom('pitwall_unsettled as one')
+    .selectAll()
+    .select((eb) =>
+      eb
+        .selectFrom('results')
+        .select(eb.fn.countAll<number>().as('count'))
+        .whereRef('results.config_id', '=', 'one.config_id')
+        .whereRef('results.date', '=', 'one.date')
+        .as('results'),
+    )
+    .orderBy('config_id')
+    .orderBy('date')
+    .execute();
   // A replica is trusted by its revision, and must not answer from a summary that the primary has since settled.
-  if (round.length > 0) await renewRevision(store);
-  for (; round.length > 0; round = await unsettled.execute()) {
+  if (unsettled.length > 0) await renewRevision(store);
+  let [start, results] = [0, 0];
+  for (const [at, day] of unsettled.entries()) {
+    results += day.results ?? 0;
+    if (at + 1 < Math.min(unsettled.length, start + ROUND.days) && results < ROUND.results) continue;
+    const round = unsettled.slice(start, at + 1);
     const distinct = (name: 'config_id' | 'date'): string[] => [...new Set(round.map((row) => row[name]))].sort();
     await settleDays(store, distinct('config_id'), distinct('date'));
+    [start, results] = [at + 1, 0];
   }
 }
 

@@ -167,6 +167,14 @@ it("needs only the last night of a lab's own, whose labels, ports, versions and 
   expect(await dates('series', { to: '2026-03-03' })).toEqual(['2026-03-02']);
 });
 
+it('settles more days than one round holds', async () => {
+  const days = Array.from({ length: 520 }, (_, at) => new Date(Date.UTC(2025, 0, 1 + at)).toISOString().slice(0, 10));
+  const { store, run } = await importer();
+  await run(folderOf({ 'rows.json': days.map((date, at) => ({ ...API, date, run_url: runUrl(1 + at) })) }));
+  expect([await unsettled(store), await tallies(store)]).toMatchObject([[], [{ results: 520 }]]);
+  expect(await newestDays(store, await tallies(store), 'points', {})).toMatchObject([{ date: days.at(-1) }]);
+});
+
 it('is left settled by an import, a run, deleting one and undoing the other', async () => {
   const { store, home, run } = await importer();
   const counted = async () => [await unsettled(store), (await daysIn(store)).map(({ results }) => results).sort()];
